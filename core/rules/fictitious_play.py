@@ -1,3 +1,5 @@
+from functools import cached_property
+
 import numpy as np
 
 from core.arrays import Floats
@@ -29,6 +31,10 @@ class FictitiousPlay(AttractionRule):
     source = "Brown 1951; Cheung and Friedman 1997"
     parameters = (DISCOUNT, TEMPERATURE, EXPERIENCE)
 
+    @cached_property
+    def _is_smooth(self) -> bool:
+        return bool(np.all(self.settings["temperature"] > 0))
+
     def attractions_for(self, probabilities: Floats) -> Floats:
         attractions: Floats = logs_of(probabilities) * self.settings["temperature"]
         return attractions
@@ -37,7 +43,7 @@ class FictitiousPlay(AttractionRule):
         values, kept = seen.ex_ante(), self.settings["discount"] * state[2]
         experience = seen.note("New experience", kept + 1)
         means = seen.note("New attractions", (kept * state[1] + values) / experience)
-        if np.all(self.settings["temperature"] > 0):
+        if self._is_smooth:
             return logit(below_best(means) / self.settings["temperature"], seen), means, experience
-        best = seen.note("Best responses", np.where(below_best(means) >= -seen.tie, 1.0, 0.0))
+        best = seen.note("Best responses", (below_best(means) >= -seen.tie).astype(float))
         return shares(best), means, experience

@@ -22,18 +22,19 @@ class SelfTuningEwa(AttractionRule):
         return *super().start(probabilities), nothing, nothing
 
     def update(self, state: State, seen: Feedback) -> State:
-        values, others, periods = seen.ex_ante(), seen.others(), state[3] + 1
+        values, others, periods = seen.ex_ante(), seen.others(), state[3] + 1.0
         history = seen.note("The others' mean", (state[3] * state[4] + others) / periods, True)
         gaps = seen.note("Less their last play", history - others, True)
         surprise = seen.note(
             "Surprise", np.add.reduce(gaps * gaps, keepdims=True) / seen.other_sets
         )
-        phi = seen.note("Phi", 1 - surprise / 2)
+        phi = seen.note("Phi", 1.0 - surprise / 2.0)
         payoff = seen.note("Payoff", np.add.reduce(seen.own * values, keepdims=True))
-        delta = seen.note("Delta", np.where(values >= payoff - seen.tie, 1.0, 0.0))
-        weights = seen.note("Weights", delta + (1 - delta) * seen.own)
-        experience = seen.note("New experience", phi * state[2] + 1)
-        gained = phi * state[2] * state[1] + weights * seen.reward(values)
+        delta = seen.note("Delta", (values >= payoff - seen.tie).astype(float))
+        weights = seen.note("Weights", delta + (1.0 - delta) * seen.own)
+        kept = phi * state[2]
+        experience = seen.note("New experience", kept + 1.0)
+        gained = kept * state[1] + weights * seen.reward(values)
         attractions = seen.note("New attractions", gained / experience)
         play = logit(self.settings["lambda"] * below_best(attractions), seen)
         return play, attractions, experience, periods, history

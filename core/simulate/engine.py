@@ -173,7 +173,7 @@ class Engine:
 
     def _seating(self, periods: range) -> Seating:
         cells = seat_cells(self.game, self.matching.seats(periods), self.slots, self.one_role)
-        return Seating(periods, cells, self._blocks, self.place, self.slots)
+        return Seating(periods, cells, self._values, self._blocks, self.place, self.slots)
 
     def _draws(self, period: int) -> Draws:
         matches = self.matching.seats(range(period, period + 1)).shape[2]
@@ -189,31 +189,32 @@ class Engine:
         known: list[list[Floats] | None] | None,
         draws: Draws | None,
     ) -> Stretch:
-        rule, blocks, first = self.rule, self._blocks, seating.periods.start
+        rule, first = self.rule, seating.periods.start
         periods = range(at.period, min(at.period + self._stretch, seating.periods.stop))
         states, held = list(at.states), []
         drawn = zip(*self._repeated(draws.next(len(periods))), strict=True) if draws else None
-        for period in periods:
-            now, luck = period - first, None
-            played = [rule.play(state) for state in states]
+        span = range(periods.start - first, periods.stop - first)
+        for now, (seated, all_seats, all_met) in zip(span, seating.rounds(span), strict=True):
+            played, luck = list(map(rule.play, states)), None
             held.append(population := _joined(played))
             if known and (given := known[now]):  # then every run has the same matches
                 played, population = given, _joined(given)
             elif imposed is not None or draws:
-                forced = None if imposed is None else imposed[period]
+                forced = None if imposed is None else imposed[first + now]
                 acted, luck = self._acted(played, forced, next(drawn) if drawn else None)
                 played, population = (
                     [own.astype(float, copy=False) for own in acted],
                     _joined(acted),
                 )
-            matches = Matches(self._values, population.take(seating.seated[now], 0), luck)
-            for index, block in enumerate(blocks):
-                sat, before = seating.where_sat[index][now], states[index]
-                states[index] = rule.update(before, Seen(matches, block, sat, played[index]))
-                if not seating.all_met[now]:
+            matches = Matches(self._values, population.take(seated, 0), luck)
+            for index, seats in enumerate(all_seats):
+                before = states[index]
+                states[index] = rule.update(before, Seen(matches, seats, played[index]))
+                if not all_met:
+                    absent = seats.cells[:1, ..., None] < 0
                     pairs = zip(states[index], before, strict=True)
-                    states[index] = tuple(np.where(sat[:1, ..., None] < 0, b, a) for a, b in pairs)
-        cells = seating.cells[periods.start - first : periods.stop - first]
+                    states[index] = tuple(np.where(absent, b, a) for a, b in pairs)
+        cells = seating.cells[span.start : span.stop]
         after = Checkpoint(periods.stop, tuple(states))
         return Stretch(periods, held, self.place, cells, after, matches)
 

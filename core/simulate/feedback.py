@@ -1,7 +1,7 @@
 """Turning a period's matches into what each subject saw."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -43,6 +43,46 @@ def blocks_of(game: Game) -> list[Block]:
     return blocks
 
 
+class Seats:
+    """Where a block's subjects sat, and what follows from that alone.
+
+    While a matching stays the same, one of these serves every period.
+    """
+
+    def __init__(self, values: Sweeps, block: Block, cells: Ints, matches: int) -> None:
+        """`cells` has the shape of a rule's state, less the runs."""
+        self._values, self._matches = values, matches
+        self.block, self.cells = block, cells
+
+    @cached_property
+    def stakes(self) -> Stakes:
+        return stakes_of(self._values.game)
+
+    @cached_property
+    def payoff_range(self) -> Floats:
+        return self.stakes.payoff_range[self.block.players[None]]
+
+    @cached_property
+    def maximin(self) -> Floats:
+        return self.stakes.maximin[self.block.players[None]]
+
+    @cached_property
+    def other_sets(self) -> Floats:
+        return self.stakes.other_sets[self.block.players[None]]
+
+    @cached_property
+    def payoff_cells(self) -> Ints:
+        """Each subject's place among the (players x matches)."""
+        return _player_cells(self._values, self._matches).take(self.cells[:1])
+
+    @cached_property
+    def other_cells(self) -> Ints:
+        """The other players' places among the (actions x matches); negative ones only fill."""
+        row, match = np.divmod(self.cells[0], self._matches)
+        cells: Ints = self.stakes.other_rows[:, self._values.row_player[row]] * self._matches
+        return cells + match
+
+
 @lru_cache(maxsize=16)
 def _player_cells(values: Sweeps, matches: int) -> Ints:
     """For each of the (actions x matches), its place among the (players x matches)."""
@@ -81,71 +121,61 @@ class Matches:
             self._ex_ante = self._values.ex_ante(self._profile).reshape(-1, self._runs)
         return self._ex_ante
 
-    @property
-    def stakes(self) -> Stakes:
-        return stakes_of(self._values.game)
+    def played(self) -> Floats:
+        """With one more action, which is never played."""
+        padded = np.zeros((len(self._profile) + 1, self._profile.shape[1]))
+        padded[:-1] = self._profile
+        return padded.reshape(-1, self._runs)
 
-    def others(self, cells: Ints) -> Floats:
-        """For subjects by one cell of theirs: the other players' rows, then `cells`' shape."""
-        rows, matches = self.stakes.other_rows, self._profile.shape[1] // self._runs
-        check_watched(len(rows) * cells.size * self._runs)
-        padded = np.concatenate([self._profile, np.zeros((1, self._profile.shape[1]))])
-        row, match = np.divmod(cells, matches)
-        played: Floats = padded.reshape(len(padded), matches, -1)[
-            rows[:, self._values.row_player[row]], match
-        ]
-        return played
-
-    def payoff(self, cells: Ints) -> Floats:
-        """For subjects by one cell of theirs."""
+    def payoffs(self) -> Floats:
+        """Shape (players x matches, runs)."""
         if self._payoff is None:
             self._payoff = self._values.payoffs(self._profile, self._luck).reshape(-1, self._runs)
-        matches = self._profile.shape[1] // self._runs
-        return self._payoff.take(_player_cells(self._values, matches).take(cells), 0)
+        return self._payoff
 
 
 class Seen:
-    """The `Feedback` for one block. `cells` says where each subject sat."""
+    """The `Feedback` for one block."""
 
-    __slots__ = ("_cells", "_floor", "_matches", "_players", "own", "tie")
+    __slots__ = ("_matches", "_seats", "own", "tie")
 
-    def __init__(self, matches: Matches, block: Block, cells: Ints, own: Floats) -> None:
+    def __init__(self, matches: Matches, seats: Seats, own: Floats) -> None:
         self._matches = matches
-        self._cells = cells
-        self._floor = block.floor
-        self.tie = block.tie
-        self._players = block.players
+        self._seats = seats
+        self.tie = seats.block.tie
         self.own = own
 
     @property
     def payoff_range(self) -> Floats:
-        return self._matches.stakes.payoff_range[self._players[None]]
+        return self._seats.payoff_range
 
     @property
     def maximin(self) -> Floats:
-        return self._matches.stakes.maximin[self._players[None]]
+        return self._seats.maximin
 
     @property
     def other_sets(self) -> Floats:
-        return self._matches.stakes.other_sets[self._players[None]]
+        return self._seats.other_sets
 
     def others(self) -> Floats:
-        return self._matches.others(self._cells[0])
+        seats, played = self._seats, self._matches.played()
+        check_watched(len(seats.stakes.other_rows) * seats.cells[0].size * played.shape[1])
+        return played.take(seats.other_cells, 0)
 
     def conditional(self) -> Floats:
-        return self._matches.conditional().take(self._cells, 0)
+        return self._matches.conditional().take(self._seats.cells, 0)
 
     def ex_ante(self) -> Floats:
-        return self._matches.ex_ante().take(self._cells, 0)
+        return self._matches.ex_ante().take(self._seats.cells, 0)
 
     def payoff(self) -> Floats:
-        return self._matches.payoff(self._cells[:1])
+        return self._matches.payoffs().take(self._seats.payoff_cells, 0)
 
     def reward(self, values: Floats) -> Floats:
-        if self._floor is None:
+        if (floor := self._seats.block.floor) is None:
             return values
         # Rounding can leave a value a hair under the lowest payoff.
-        return np.maximum(values - self._floor, 0.0)
+        return np.maximum(values - floor, 0.0)
 
     def note(self, title: str, values: Floats, of_others: bool = False) -> Floats:
         return values

@@ -12,7 +12,7 @@ from core.rules.rule import Rule, State
 from core.rules.steps import StepRule
 from core.rules.terms import Term, numbers, terms_of, traced
 from core.simulate.engine import Checkpoint, Engine, Stretch
-from core.simulate.feedback import Block, Matches, Seen, blocks_of
+from core.simulate.feedback import Block, Matches, Seats, Seen, blocks_of
 
 ValueKind = Literal["conditional", "ex-ante", "payoff"]
 
@@ -82,9 +82,10 @@ class Stepped:
 class Listener(Seen):
     def __init__(self, turn: Turn) -> None:
         luck = None if turn.luck is None else turn.luck[:, None]
-        matches = Matches(evaluator(turn.game), turn.match[:, None, None], luck)
+        values = evaluator(turn.game)
+        matches = Matches(values, turn.match[:, None, None], luck)
         own = numbers(turn.match[turn.rows].reshape(-1, 1, 1, 1), turn.player)
-        super().__init__(matches, turn.block, turn.block.rows[..., None], own)
+        super().__init__(matches, Seats(values, turn.block, turn.block.rows[..., None], 1), own)
         self.turn, self.watched = turn, False  # whether the rule looked at all the others' play
         self.heard: list[Asked | Noted | Stepped] = []
 

@@ -1,29 +1,54 @@
 """Where everyone sits in some periods, worked out at once so that the period loop only looks up."""
 
+from collections.abc import Iterator
+from itertools import repeat
+from typing import NamedTuple
+
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.simulate.feedback import Block
+from core.game.sweeps import Sweeps
+from core.simulate.feedback import Block, Seats
+
+
+class Round(NamedTuple):
+    seated: Ints  # (actions, matches), into the population in the loop's order
+    seats: list[Seats]  # of each block
+    all_met: bool
 
 
 class Seating:
     """Its arrays have the periods on their first axis."""
 
     def __init__(
-        self, periods: range, cells: Ints, blocks: list[Block], place: Ints, slots: int
+        self,
+        periods: range,
+        cells: Ints,
+        values: Sweeps,
+        blocks: list[Block],
+        place: Ints,
+        slots: int,
     ) -> None:
         """`cells` is from `seat_cells`, and `place` gives each action's row in the loop's order."""
-
-        def each_period(values: Ints) -> Ints:
-            return np.broadcast_to(values, (len(periods), *values.shape[1:]))
-
-        self.periods, self._blocks = periods, blocks
-        self.cells = each_period(cells)
-        self.seated = each_period(place[cells // slots] * slots + cells % slots)
+        self.periods, self._values, self._blocks = periods, values, blocks
+        self.cells = np.broadcast_to(cells, (len(periods), *cells.shape[1:]))
+        self._seated = place[cells // slots] * slots + cells % slots
         by_subject = _seats_by_subject(cells, slots)
-        where_sat = [by_subject.take(block.rows, 1) for block in blocks]
-        self.where_sat = list(map(each_period, where_sat))
-        self.all_met = each_period(np.min([sat.min(axis=(1, 2, 3)) for sat in where_sat], 0) >= 0)
+        self._where_sat = [by_subject.take(block.rows, 1) for block in blocks]
+        self._all_met = np.min([sat.min(axis=(1, 2, 3)) for sat in self._where_sat], 0) >= 0
+
+    def rounds(self, span: range) -> Iterator[Round]:
+        """`span` counts from the first of these periods."""
+        if len(self._seated) == 1:
+            return repeat(self._round(0), len(span))
+        return map(self._round, span)
+
+    def _round(self, now: int) -> Round:
+        seats = [
+            Seats(self._values, block, sat[now], self.cells.shape[2])
+            for block, sat in zip(self._blocks, self._where_sat, strict=True)
+        ]
+        return Round(self._seated[now], seats, bool(self._all_met[now]))
 
     def known(self, imposed: Floats) -> list[list[Floats] | None]:
         """For each period, what is played in each block, or None if anyone in a match is free."""
