@@ -8,6 +8,8 @@ import numpy as np
 from core.arrays import Floats
 from core.rules.rule import Rule, State
 
+_OTHER = np.array([1, 0])  # NumPy sets up a call more slowly for a reversed view than for a copy
+
 
 class StepRule(Rule):
     """A rule whose state begins with the number of steps on each action."""
@@ -37,8 +39,8 @@ def whole_steps(probabilities: Floats, count: float) -> Floats:
 def one_step(steps: Floats, score: Floats, tie: Floats | float) -> Floats:
     """-1 for the lowest-scoring action in use and +1 for the highest, or all 0 if they tie."""
     if len(steps) == 2:  # the same as below, in a third of the calls
-        gains = np.minimum(score - score[::-1] > tie, steps[::-1])
-        move: Floats = gains - gains[::-1]
+        gains = np.minimum(score - score.take(_OTHER, 0) > tie, steps.take(_OTHER, 0))
+        move: Floats = gains - gains.take(_OTHER, 0)
         return move
     in_use = np.where(steps > 0, score, np.inf)
     highest, lowest = score.max(axis=0), in_use.min(axis=0)

@@ -79,8 +79,9 @@ class Seats:
     def other_cells(self) -> Ints:
         """The other players' places among the (actions x matches); negative ones only fill."""
         row, match = np.divmod(self.cells[0], self._matches)
-        cells: Ints = self.stakes.other_rows[:, self._values.row_player[row]] * self._matches
-        return cells + match
+        rows = self.stakes.other_rows[:, self._values.row_player[row]]
+        cells: Ints = rows * self._matches + match
+        return cells
 
 
 @lru_cache(maxsize=16)
