@@ -93,7 +93,7 @@ class Desk(QWidget):
             self._stack.setCurrentWidget(shown)
             if before:
                 self._stack.removeWidget(before)
-                before.setParent(wings_of(self))
+                wings_of(self).call(before)
 
     def show_panel(self, shown: bool, most_height: int | None) -> None:
         self.panel.setVisible(shown)

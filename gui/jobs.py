@@ -69,6 +69,9 @@ class Runner(QObject):
         self._awaited: _Task | None = None
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._collect)
+        # Whatever paused the workers has usually left a paint to do, which comes before a timer.
+        self._waking = QTimer(self, singleShot=True, interval=0)
+        self._waking.timeout.connect(self._resume)
 
     @property
     def lanes_at_work(self) -> list[str]:
@@ -131,8 +134,12 @@ class Runner(QObject):
             yield
         finally:
             self._paused_since = before
-            if not before:
-                self._wake_workers()
+            if not before and self._tasks:
+                self._waking.start()
+
+    def _resume(self) -> None:
+        self._polled = perf_counter()
+        self._wake_workers()
 
     def _wake_workers(self) -> None:
         with self._news:
@@ -174,8 +181,8 @@ class Runner(QObject):
         if not self._tasks:
             self._timer.stop()
         self.progressed.emit()
-        self._polled = perf_counter()
-        self._wake_workers()
+        if not self._waking.isActive():
+            self._resume()
 
     def _collect_from(self, lane: str) -> None:
         task, future = self._tasks[lane]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QEvent, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from core.errors import InputError
@@ -32,6 +32,7 @@ from gui.playback import Playback
 from gui.results import Results
 from gui.saving import ask_what_to_open
 from gui.store import Store
+from gui.stray_drags import StrayDrags
 from gui.tree.pane import Moment, TreePane
 from gui.views.catalogue import Views
 from gui.views.view import View
@@ -64,6 +65,7 @@ class MainWindow(QMainWindow, OnDemand):
         )
         self.views = Views(self.store, self.results, self._adopt)
         self.faults = Faults(self, self.results.failed.emit)
+        self._stray_drags = StrayDrags(self)
         self.is_attended = True  # by somebody who can answer a dialog
         self.transport = Transport(self.playback, self.runner, self.results)
         self.error = Banner(button("Dismiss", "Hide this message (Esc)", self.dismiss), error=True)
@@ -204,7 +206,8 @@ class MainWindow(QMainWindow, OnDemand):
 
     def attempt(self, run: Callable[[], object]) -> None:
         try:
-            run()
+            with self.runner.workers_paused():
+                run()
         except InputError as error:
             self.show_error(error)
 
@@ -273,6 +276,10 @@ class MainWindow(QMainWindow, OnDemand):
         if came_from is None or (came_from.isVisible() and came_from.isEnabled()):
             self.help.ring.surround_focus()
         return moved
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._stray_drags.watch()
+        super().showEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._rescale()

@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QWindow
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
-from shiboken6 import isValid
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWindow
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -21,7 +20,6 @@ class Undo(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._store = window, window.store
-        self._pressed: QWidget | None = None
         self._undo = window.menus.add("Edit", "&Undo", "Ctrl+Z", self._store.undo)
         self._redo = window.menus.add("Edit", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", self._store.redo)
         # A release ends the gesture only after the widget has had it, for it may edit too.
@@ -57,12 +55,7 @@ class Undo(QObject):
                 self._window.windowHandle().installEventFilter(self)
         elif kind == _Type.ShortcutOverride and isinstance(event, QKeyEvent):
             return self._is_ours(event)
-        elif kind == _Type.MouseMove and isinstance(event, QMouseEvent):
-            return bool(event.buttons()) and self._drag_is_orphaned()
         elif kind in _PRESSES or kind in _RELEASES:
-            if isinstance(event, QMouseEvent):
-                ours = kind in _PRESSES and watched is self._window.windowHandle()
-                self._pressed = self._window.childAt(event.position().toPoint()) if ours else None
             if isinstance(event, QKeyEvent) and (event.isAutoRepeat() or event.key() in _MODIFIERS):
                 return False
             if kind in _PRESSES:
@@ -75,11 +68,6 @@ class Undo(QObject):
             else:
                 self._ending.start()
         return False
-
-    def _drag_is_orphaned(self) -> bool:
-        """Qt goes on sending a drag to a widget that has left the screen with its old game."""
-        pressed = self._pressed
-        return pressed is not None and isValid(pressed) and not pressed.isVisible()
 
     def _is_ours(self, event: QKeyEvent) -> bool:
         """A field would keep Ctrl+Z for itself even after its number has been entered."""

@@ -79,17 +79,20 @@ class Form(QWidget):
         rows = (shown for widgets, shown in self._rows if widgets[-1].isAncestorOf(control))
         return not all(shown(self.store.scenario) for shown in rows)
 
+    def _is_in(self, widget: QWidget) -> bool:
+        return widget.parentWidget() is self and not widget.isHidden()
+
     def refresh(self) -> None:
         scenario, has_grown = self.store.scenario, False
         for at, (widgets, shown) in enumerate(self._rows):
-            is_in = widgets[0].parentWidget() is self
+            is_in = self._is_in(widgets[0])
             if shown(scenario) == is_in:
                 continue
             has_grown |= not is_in
             for column, widget in enumerate(widgets):
                 if is_in:
-                    widget.hide()  # this passes the focus on
-                    widget.setParent(wings_of(self))
+                    wings_of(self).call(widget)  # hiding passes the focus on
+                    self.grid.removeWidget(widget)
                 else:
                     renew_icons(widget)
                     self.grid.addWidget(widget, at, column, 1, 3 - len(widgets))
@@ -97,11 +100,12 @@ class Form(QWidget):
         if has_grown:
             self._order_tabs()
         for control, read in self._readers:
-            control.show_value(read(scenario))
+            if control.isVisibleTo(self) and self.isAncestorOf(control):
+                control.show_value(read(scenario))
 
     def _order_tabs(self) -> None:
         """A row that comes in would be last in the whole window."""
-        rows = [widgets[-1] for widgets, _ in self._rows if widgets[-1].parentWidget() is self]
+        rows = [widgets[-1] for widgets, _ in self._rows if self._is_in(widgets[-1])]
         parts = (part for each in rows for part in (each, *each.findChildren(QWidget)))
         stops = [part for part in parts if isinstance(part, _STOPS) and not part.focusProxy()]
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt orders only what can take the focus

@@ -50,17 +50,21 @@ class PlotGrid(QWidget):
         marks: tuple[Mark, ...] = (),
         measure: Measure = "probabilities",
     ) -> None:
+        if len(figures) != len(self._figures):
+            self._share_room(len(figures))
         self._figures, self._marks, self._measure = figures, marks, measure
         waiting = dict.fromkeys([*self._waiting, *range(len(figures))])
         self._waiting = [at for at in waiting if at < len(figures)]
-        for unused in self.plots[len(figures) :]:
-            unused.hide()
-        for column in range(_COLUMNS):
-            self._grid.setColumnStretch(column, int(column < len(figures)))
-        for row in range(max(self._grid.rowCount(), -(-len(figures) // _COLUMNS))):
-            self._grid.setRowStretch(row, int(row * _COLUMNS < len(figures)))
         if not self._more.isActive() or len(figures) <= _PLOTS_A_TURN:
             self._take_turn()
+
+    def _share_room(self, count: int) -> None:
+        for unused in self.plots[count:]:
+            unused.hide()
+        for column in range(_COLUMNS):
+            self._grid.setColumnStretch(column, int(column < count))
+        for row in range(max(self._grid.rowCount(), -(-count // _COLUMNS))):
+            self._grid.setRowStretch(row, int(row * _COLUMNS < count))
 
     def _take_turn(self) -> None:
         """Draws a few of the waiting plots, or adds one. All at once would stall the window."""

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QTransform
+from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent, QTransform
 
 from gui import theme
 from gui.plots import annotations
@@ -43,6 +43,7 @@ class PathPlot(pg.GraphicsView):  # type: ignore[misc]
         self._curves = Curves(self.box)
         # The plot says when to paint. Left to the scene, each change would be painted twice.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Paths")
         self.setAccessibleDescription("Alt+Left and Alt+Right move through the periods.")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -170,7 +171,11 @@ class PathPlot(pg.GraphicsView):  # type: ignore[misc]
         super().leaveEvent(event)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange and "_curves" in vars(self):
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
             self._fit()
             self.viewport().update()
         super().changeEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit()  # only now, since the font changes on the way to the wings and back
+        super().showEvent(event)

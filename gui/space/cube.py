@@ -129,7 +129,8 @@ class Cube(Canvas):
             self._turn(moved.x(), moved.y())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if not self._dragged and event.button() == Qt.MouseButton.LeftButton:
+        # A release also reaches a cube that has left the screen with its game.
+        if self.isVisible() and not self._dragged and event.button() == Qt.MouseButton.LeftButton:
             self.pick(event.position(), slack=0.04)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.incentives import Incentives
@@ -35,6 +35,7 @@ class TreeDrawing(ABC):
         self.revealed: frozenset[int] | None = None  # the nodes in sight, while some are not
         self.payoff_places: dict[tuple[int, int], QRectF] = {}  # by leaf and player, as painted
         self.in_sight: list[int] = []  # the nodes, as painted
+        self._fonts: dict[tuple[float, bool], QFont] = {}  # a new font makes a new drawing
 
     @abstractmethod
     def least_size(self) -> QSize: ...
@@ -121,7 +122,9 @@ class TreeDrawing(ABC):
         return "" if self.flow is None else texts.percent(self.flow[node])
 
     def use_font(self, painter: QPainter, pixels: float, bold: bool = False) -> None:
-        painter.setFont(theme.font(self.widget, pixels * self.zoom, bold))
+        if (pixels, bold) not in self._fonts:
+            self._fonts[pixels, bold] = theme.font(self.widget, pixels * self.zoom, bold)
+        painter.setFont(self._fonts[pixels, bold])
 
     def draw_payoffs(self, painter: QPainter, at: QPointF, node: int, align: float) -> None:
         payoffs = texts.payoffs(self.game, self.layout.leaf_numbers[node])

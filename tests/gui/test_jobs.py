@@ -112,3 +112,20 @@ def test_saving_many_files_leaves_few_threads_and_every_file(window, tmp_path):
         window.exports.save_tree(tmp_path / f"{at}.png")
     wait_until_idle(window)
     assert len(list(tmp_path.glob("*.png"))) == 3
+
+
+def test_workers_sleep_until_the_paint_after_a_pause_is_done(window, monkeypatch):
+    monkeypatch.setattr("gui.jobs._BLOCKED_SECONDS", 60)
+    worked = threading.Event()
+
+    def job():
+        worked.set()
+        yield Progress(1.0)
+
+    window.runner.submit("first", "", (Progress(1.0) for _ in "x"), str)
+    with window.runner.workers_paused():
+        window.runner.submit("test", "", job(), str)
+        assert not worked.wait(0.1)
+    assert not worked.wait(0.1)
+    wait_until_idle(window)
+    assert worked.is_set()
