@@ -47,13 +47,13 @@ class _Table:
         ).reshape(len(sums), len(monomials))
 
     def __call__(self, profile: Floats) -> Floats:
-        padded = np.empty((len(profile) + 1, profile.shape[1]), dtype=profile.dtype)
+        padded = np.empty_like(profile, order="C", shape=(len(profile) + 1, profile.shape[1]))
         padded[:-1] = profile
         padded[-1] = 1
         monomials = padded.take(self._factors[0], 0)
         for factor in self._factors[1:]:
             monomials *= padded.take(factor, 0)
-        values: Floats = self._coefficients.dot(monomials.astype(float, copy=False))
+        values: Floats = np.dot(self._coefficients, monomials.astype(float, copy=False))
         return values
 
 

@@ -13,8 +13,9 @@ from core.errors import InputError
 from core.game.tree import Game
 from core.game.values import evaluator
 from core.rules.rule import Rule, State
-from core.simulate.feedback import Matches, Seen, blocks_of
-from core.simulate.matching import Matching, seat_cells
+from core.simulate.feedback import Matches, Seen, blocks_of, joined, places_of
+from core.simulate.matching import Matching, Partners, seat_cells
+from core.simulate.one_profile import play_unrolled
 from core.simulate.randomness import Draws, Party, Seed, draw_actions
 from core.simulate.seating import Seating
 
@@ -23,6 +24,7 @@ MAX_RUNS = 100_000
 _MAX_CELLS_A_PERIOD = 50_000_000
 # A stretch is a few milliseconds of work, so that it fits the cache and a job stops promptly.
 _STRETCH_CELLS = 300_000
+_UNROLLED_STRETCH = 250
 _SEATS_AT_ONCE = 60_000
 _CELLS_A_CALL = 600  # the fixed cost of sweeping one level of the tree, as a number of cells
 
@@ -47,7 +49,7 @@ class Checkpoint:
 @dataclass(frozen=True, eq=False)
 class Stretch:
     periods: range
-    held: list[Floats]  # each period's (actions x slots, runs), in the order of the blocks
+    held: Floats | list[Floats]  # each period's (actions x slots, runs), in the order of the blocks
     place: Ints  # of each action in that order
     cells: Ints  # the matches, as `seat_cells` gives them
     after: Checkpoint
@@ -57,7 +59,7 @@ class Stretch:
     def play(self) -> Floats:
         """The rule's probabilities: (periods, actions, slots, runs)."""
         shape = (len(self.held), len(self.place), -1, self.held[0].shape[1])
-        return np.array(self.held).reshape(shape).take(self.place, 1)
+        return np.asarray(self.held).reshape(shape).take(self.place, 1)
 
 
 class Engine:
@@ -85,6 +87,7 @@ class Engine:
         self.game, self.rule, self.matching = game, rule, matching
         self.runs, self.seed, self.one_role = runs, seed, one_role
         self.slots = start.shape[1]
+        self._is_one_profile = runs * self.slots == 1 and isinstance(matching, Partners)
         self._parties = parties
         self._distinct = (runs if distinct_draws is None else distinct_draws) * rule.draws_actions
         cells = len(game.nodes) * self.slots * runs
@@ -96,8 +99,7 @@ class Engine:
         self._stretch = max(1, _STRETCH_CELLS // (cells + _CELLS_A_CALL * (max(game.depths) + 9)))
         self._values = evaluator(game)
         self._blocks = blocks_of(game)
-        # The loop keeps the blocks one after another; this gives back a profile's order.
-        self.place = np.argsort(np.concatenate([block.rows.ravel() for block in self._blocks]))
+        self.place = places_of(self._blocks)
         start = np.broadcast_to(np.atleast_3d(start), (game.action_count, self.slots, runs))
         self.first = Checkpoint(0, tuple(rule.start(start[block.rows]) for block in self._blocks))
 
@@ -116,11 +118,13 @@ class Engine:
         span = self._stretch * max(
             1, _SEATS_AT_ONCE // (self.place.size * self.slots * self._stretch)
         )
+        is_lone = self._is_one_profile and not self.one_role and imposed is None and not draws
         while at.period < periods:
             seating = self._seating(range(at.period, min(at.period + span, periods)))
             known = seating.known(imposed) if imposed is not None and not draws else None
             while at.period < seating.periods.stop:
-                stretch = self._play(at, seating, imposed, known, draws)
+                unrolled = self._play_unrolled(at, seating) if is_lone else None
+                stretch = unrolled or self._play(at, seating, imposed, known, draws)
                 at = stretch.after
                 yield stretch
 
@@ -164,7 +168,7 @@ class Engine:
 
     def play_at(self, at: Checkpoint) -> Floats:
         """Shape (actions, slots, runs)."""
-        play = _joined([self.rule.play(state) for state in at.states])
+        play = joined([self.rule.play(state) for state in at.states])
         return play.reshape(-1, self.slots, self.runs)[self.place]
 
     def draw_of(self, period: int, infoset: int, slot: int) -> float:
@@ -181,6 +185,15 @@ class Engine:
         sets, chances = len(self.game.infosets), self._values.chance_count
         return Draws(parties, sets, chances, self._distinct, period)
 
+    def _play_unrolled(self, at: Checkpoint, seating: Seating) -> Stretch | None:
+        most = min(_UNROLLED_STRETCH, seating.periods.stop - at.period)
+        if (played := play_unrolled(self.game, self.rule, at.states, most)) is None:
+            return None
+        held, states = played
+        periods, cells = range(at.period, at.period + len(held)), seating.cells[: len(held)]
+        last = Matches(self._values, held[-1][self.place, None], None)
+        return Stretch(periods, held, self.place, cells, Checkpoint(periods.stop, states), last)
+
     def _play(
         self,
         at: Checkpoint,
@@ -196,15 +209,15 @@ class Engine:
         span = range(periods.start - first, periods.stop - first)
         for now, (seated, all_seats, all_met) in zip(span, seating.rounds(span), strict=True):
             played, luck = list(map(rule.play, states)), None
-            held.append(population := _joined(played))
+            held.append(population := joined(played))
             if known and (given := known[now]):  # then every run has the same matches
-                played, population = given, _joined(given)
+                played, population = given, joined(given)
             elif imposed is not None or draws:
                 forced = None if imposed is None else imposed[first + now]
                 acted, luck = self._acted(played, forced, next(drawn) if drawn else None)
                 played, population = (
                     [own.astype(float, copy=False) for own in acted],
-                    _joined(acted),
+                    joined(acted),
                 )
             matches = Matches(self._values, population.take(seated, 0), luck)
             for index, seats in enumerate(all_seats):
@@ -242,10 +255,3 @@ class Engine:
             choices = [forced[block.rows, :, None] for block in self._blocks]
             acted = [np.where(np.isnan(c), own, c) for c, own in zip(choices, acted, strict=True)]
         return acted, luck
-
-
-def _joined(blocks: list[NDArray[Any]]) -> NDArray[Any]:
-    """Shape (actions x slots, runs)."""
-    if len(blocks) == 1:
-        return blocks[0].reshape(-1, blocks[0].shape[3])
-    return np.concatenate([block.reshape(-1, block.shape[3]) for block in blocks])

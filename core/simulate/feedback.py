@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.game.sweeps import Sweeps
@@ -41,6 +43,18 @@ def blocks_of(game: Game) -> list[Block]:
         owners, own_floor = np.array(players)[:, None, None], floor if floor.any() else None
         blocks.append(Block(np.array(rows).T, np.array(sets), tie, own_floor, owners))
     return blocks
+
+
+def places_of(blocks: list[Block]) -> Ints:
+    """The loop keeps the blocks one after another; this gives back a profile's order."""
+    return np.argsort(np.concatenate([block.rows.ravel() for block in blocks]))
+
+
+def joined(blocks: list[NDArray[Any]]) -> NDArray[Any]:
+    """Shape (actions x slots, runs)."""
+    if len(blocks) == 1:
+        return blocks[0].reshape(-1, blocks[0].shape[3])
+    return np.concatenate([block.reshape(-1, block.shape[3]) for block in blocks])
 
 
 class Seats:
@@ -124,9 +138,8 @@ class Matches:
 
     def played(self) -> Floats:
         """With one more action, which is never played."""
-        padded = np.zeros((len(self._profile) + 1, self._profile.shape[1]))
-        padded[:-1] = self._profile
-        return padded.reshape(-1, self._runs)
+        never = np.zeros((1, self._profile.shape[1]))
+        return np.concatenate((self._profile, never)).reshape(-1, self._runs)
 
     def payoffs(self) -> Floats:
         """Shape (players x matches, runs)."""
