@@ -13,6 +13,7 @@ from core.errors import InputError
 from core.game.tree import Game
 from core.game.values import evaluator
 from core.rules.rule import Rule, State
+from core.simulate.drawn_profiles import PureProfiles, pure_profiles
 from core.simulate.feedback import Matches, Seen, blocks_of, joined, places_of
 from core.simulate.matching import Matching, Partners, seat_cells
 from core.simulate.one_profile import play_unrolled
@@ -87,7 +88,7 @@ class Engine:
         self.game, self.rule, self.matching = game, rule, matching
         self.runs, self.seed, self.one_role = runs, seed, one_role
         self.slots = start.shape[1]
-        self._is_one_profile = runs * self.slots == 1 and isinstance(matching, Partners)
+        self._is_one_match = self.slots == 1 and isinstance(matching, Partners) and not one_role
         self._parties = parties
         self._distinct = (runs if distinct_draws is None else distinct_draws) * rule.draws_actions
         cells = len(game.nodes) * self.slots * runs
@@ -118,13 +119,18 @@ class Engine:
         span = self._stretch * max(
             1, _SEATS_AT_ONCE // (self.place.size * self.slots * self._stretch)
         )
-        is_lone = self._is_one_profile and not self.one_role and imposed is None and not draws
+        is_lone = self._is_one_match and imposed is None
+        table = pure_profiles(self.game) if is_lone and draws else None
         while at.period < periods:
             seating = self._seating(range(at.period, min(at.period + span, periods)))
             known = seating.known(imposed) if imposed is not None and not draws else None
             while at.period < seating.periods.stop:
-                unrolled = self._play_unrolled(at, seating) if is_lone else None
-                stretch = unrolled or self._play(at, seating, imposed, known, draws)
+                stretch = None
+                if table and draws:
+                    stretch = self._play_drawn(at, seating, table, draws)
+                elif is_lone and self.runs == 1 and not draws:
+                    stretch = self._play_unrolled(at, seating)
+                stretch = stretch or self._play(at, seating, imposed, known, draws)
                 at = stretch.after
                 yield stretch
 
@@ -193,6 +199,16 @@ class Engine:
         periods, cells = range(at.period, at.period + len(held)), seating.cells[: len(held)]
         last = Matches(self._values, held[-1][self.place, None], None)
         return Stretch(periods, held, self.place, cells, Checkpoint(periods.stop, states), last)
+
+    def _play_drawn(
+        self, at: Checkpoint, seating: Seating, table: PureProfiles, draws: Draws
+    ) -> Stretch:
+        most = 2 * self._stretch  # looking up takes half the time
+        periods = range(at.period, min(at.period + most, seating.periods.stop))
+        own, _ = self._repeated(draws.next(len(periods)))
+        held, states, last = table.play(self.rule, at.states, own)
+        cells, after = seating.cells[: len(periods)], Checkpoint(periods.stop, states)
+        return Stretch(periods, held, self.place, cells, after, last)
 
     def _play(
         self,
