@@ -24,6 +24,7 @@ _MOST_WIDE_LINES = 12
 _MOST_CROWD_LINES, _MOST_CROWD_POINTS = 60, 4000
 _POINTS_A_STROKE = 16
 _LEAST_MARKED_WIDTH = 70  # of a plot, in line widths
+_GENTLE_TURN = 0.7  # radians; a cut corner then lacks 3% of the line's width
 _FAR = 50_000  # pixels; Qt draws far-off points slowly
 
 
@@ -67,7 +68,7 @@ def draw_lines(
         periods = kept + 1.0 if figure.middles is None else figure.middles[kept]
         x = area.left() + (periods - shown.left()) * (area.width() / shown.width())
         y = area.bottom() - (values[kept] - shown.top()) * (area.height() / shown.height())
-        return straightened(x, y.clip(-_FAR, _FAR))
+        return x, y.clip(-_FAR, _FAR)
 
     _draw_bands(painter, figure, pixels)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -77,18 +78,23 @@ def draw_lines(
             most = min(most_points, _MOST_CROWD_POINTS // len(members) // len(figure.lines))
             painter.setPen(theme.pen(theme.faded(line.series.colour, 0.5), 1.0))
             for member in members:
-                painter.drawPath(pg.arrayToQPath(*pixels(member, most), connect="all"))
+                painter.drawPath(
+                    pg.arrayToQPath(*straightened(*pixels(member, most)), connect="all")
+                )
     for other in figure.faint:
-        x, y = pixels(other.y, most_points)
+        x, y = straightened(*pixels(other.y, most_points))
         pen = faint_pen(other.series.colour, other.style, width)
         if _swings(y, area):
             pen = theme.pen(pen.color(), 1.0)
         painter.strokePath(pg.arrayToQPath(x, y, connect="finite"), pen)
     for turn, line in enumerate(figure.lines):
-        x, y = pixels(line.y, most_points)
+        x, y = straightened(*pixels(line.y, most_points))
         thin = len(figure.lines) > _MOST_WIDE_LINES or _swings(y, area)
         stroke = 1.0 if thin else 0.8 * width if line.dashed else width
-        painter.setPen(theme.pen(line.series.colour, stroke, line.dashed))
+        pen = theme.pen(line.series.colour, stroke, line.dashed)
+        if _is_gentle(x, y):
+            pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+        painter.setPen(pen)
         # Qt's cost grows faster than a wide path's length. Pieces would restart the dashes.
         step = max(len(x), 1) if thin or line.dashed else _POINTS_A_STROKE
         whole = "finite" if np.isnan(y).any() else "all"
@@ -105,6 +111,11 @@ def draw_lines(
 def _swings(y: Floats, area: QRectF) -> bool:
     """Such a line fills its space anyway, and a thin one is far quicker."""
     return bool(np.nansum(abs(np.diff(y))) > 12 * area.height())
+
+
+def _is_gentle(x: Floats, y: Floats) -> bool:
+    """Then a cut corner looks like a round one, and is quicker."""
+    return bool((abs(np.diff(np.arctan2(np.diff(y), np.diff(x)))) < _GENTLE_TURN).all())
 
 
 def _draw_bands(
