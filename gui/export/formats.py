@@ -17,7 +17,7 @@ from gui import theme
 from gui.export.picture import Layer, Picture
 
 DOTS_AN_INCH = 96  # a finer PDF would garble the plots' axes
-_SHARPNESS, _MOST_PIXELS = 3.0, 12e6
+_SHARPNESS, _MOST_PIXELS = 3.0, 8e6
 _LIKE_FAMILIES = "'Source Sans 3', Calibri, Carlito, Lato, Arial, sans-serif"
 
 
@@ -105,9 +105,9 @@ def _svg_layer(name: str, layer: Layer) -> str:
     body = source[source.index("<defs>") : source.rindex("</svg>")]
     body = re.sub(r'( id="|="url\(#)', rf"\1{name}-", body)
     return (
-        f'<g transform="translate({corner.x()},{corner.y()})">\n<clipPath id="{name}">'
+        f'<g transform="translate({corner.x()},{corner.y()})">\n<defs><clipPath id="{name}">'
         f'<rect x="{seen.x()}" y="{seen.y()}" width="{seen.width()}" height="{seen.height()}"/>'
-        f'</clipPath>\n<g clip-path="url(#{name})">\n{body}</g>\n</g>\n'
+        f'</clipPath></defs>\n<g clip-path="url(#{name})">\n{body}</g>\n</g>\n'
     )
 
 

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from core.errors import InputError
@@ -146,6 +148,18 @@ def test_a_png_is_packed_by_a_worker_that_closing_waits_for(window, tmp_path, mo
     assert threading.main_thread() not in threads
     with Image.open(tmp_path / "tree.png") as saved:
         assert saved.text == {"Title": window.store.scenario.game.title}
+
+
+def test_a_viewer_that_knows_no_clipping_shows_no_black_boxes(themed):
+    whole = QRect(0, 0, 40, 30)
+    picture = SimpleNamespace(size=whole.size(), layers=lambda: [(QPoint(), whole, lambda _: None)])
+    page = QImage(whole.size(), QImage.Format.Format_RGB32)
+    page.fill("white")
+    viewer = QSvgRenderer(formats.svg(picture, ""))
+    with QPainter(page) as painter:
+        viewer.render(painter)
+    assert viewer.isValid()
+    assert page.pixelColor(20, 15).name() == "#ffffff"
 
 
 def test_each_part_of_an_svg_keeps_its_own_clipping(themed):
