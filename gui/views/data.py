@@ -67,9 +67,9 @@ class DataView(View):
         self._plots.addWidget(self.multiples)
         pickers = QHBoxLayout()
         for title, picker, stretch in (
-            ("Treatment", self.treatment, 5),
-            ("Factor", self.level, 4),
-            ("Group", self.group, 4),
+            ("Treatment", self.treatment, 13),
+            ("Factor", self.level, 7),
+            ("Group", self.group, 8),
         ):
             pickers.addWidget(row(label(title, "muted"), picker, stretch=1), stretch)
         pickers.setSpacing(14)
@@ -132,7 +132,8 @@ class DataView(View):
         shown_treatment = compared.comparison.treatment if compared else selection.treatment
         synthetic = is_synthetic(shown_treatment)
         self.badge.setVisible(synthetic)
-        self.table_title.setText(f"Fit of each rule{' to synthetic data' * synthetic} (MSD)")
+        subject = "to synthetic data" if synthetic else "of each rule"
+        self.table_title.setText(f"Fit {subject} (MSD)")
         if experiment is None:
             return
         if experiment is not self._offered:
@@ -168,7 +169,7 @@ class DataView(View):
             self.notice.say("")
         scoring = compared.comparison.scoring if compared else self.store.scenario.scoring
         self.variant.setText(
-            f"{scoring.label}, on a scale of 0 to 100. The lowest in each row is marked; "
+            f"{scoring.label}, with choices scaled 0 to 100. A row's lowest is marked; "
             "a click shows that group."
         )
 
