@@ -17,6 +17,7 @@ from core.game.tree import Game
 from core.jobs import Job, Progress, finish
 from core.solve.pacing import in_steps
 from core.solve.polynomials import ONE, ZERO, Point, Polynomial
+from core.solve.surds import Exact
 
 _Moves = tuple[tuple[int, int], ...]  # (axis, end) pairs
 
@@ -97,11 +98,12 @@ class BinaryForm:
         """Shape (actions, points)."""
         profiles = np.ones((self.game.action_count, len(points)))
         for axis, index in enumerate(self.infosets):
+            firsts: dict[Exact, int] = {}  # few values differ, and a fraction is slow to hash
+            alike = [firsts.setdefault(point[axis], at) for at, point in enumerate(points)]
             for end, position in enumerate(self.game.infosets[index].by_name):
                 line = self._probability(axis, end)
-                exact = {point[axis]: point for point in points}
-                rounded = {value: float(line.at(point)) for value, point in exact.items()}
-                profiles[self.game.rows[index][position]] = [rounded[p[axis]] for p in points]
+                rounded = {at: float(line.at(points[at])) for at in firsts.values()}
+                profiles[self.game.rows[index][position]] = [rounded[at] for at in alike]
         return profiles
 
     def _probability(self, axis: int, end: int) -> Polynomial:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from core.game.library import load_game
 from core.rules.registry import RULES
 from core.rules.replicator import Replicator
 from core.simulate.engine import Engine, Intervention
@@ -52,6 +53,16 @@ def test_any_tree_and_any_settings_play_as_on_arrays(rule):
     for seed, tree in enumerate(RANDOM):
         settings = {p.name: float(pick.choice(p.stops[:8])) for p in RULES[rule].parameters}
         assert_as_on_arrays(tree, RULES[rule](settings), seed, 12)
+
+
+@pytest.mark.parametrize("rule", STEADY)
+def test_players_who_are_alike_and_start_alike_stay_alike(rule):
+    tree = load_game("volunteers-dilemma")
+    start = np.full((tree.action_count, 1), 0.5)
+    play = played(Engine(tree, RULES[rule](), start, Partners(len(tree.players))), 1000)
+    first, *others = (play[:, list(rows)] for rows in tree.rows)
+    for other in others:
+        assert_allclose(other, first, rtol=0, atol=1e-12)
 
 
 @pytest.mark.parametrize("rule", STEADY)
