@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, QTimer
 
+import core
 import gui
 
 if TYPE_CHECKING:
@@ -19,13 +20,15 @@ if TYPE_CHECKING:
     from gui.features.planning import Planning
     from gui.window import MainWindow
 
-_MILLISECONDS_A_MODULE = 10
+_MILLISECONDS_A_MODULE = 5
+_NOT_FOR_THE_WINDOW = ("core.api", "core.commands")
 
 
 def load_ahead(parent: QObject, then: Callable[[], object] = lambda: None) -> QTimer:
     """Once the window is up, a module a turn, so that no first click waits for its code."""
-    own = (module.name for module in walk_packages(gui.__path__, "gui."))
-    modules = chain(own, ["numpy.ma", "numpy.random"])  # NumPy loads these at their first use
+    found = chain(walk_packages(core.__path__, "core."), walk_packages(gui.__path__, "gui."))
+    own = (module.name for module in found if not module.name.startswith(_NOT_FOR_THE_WINDOW))
+    modules = chain(["numpy.ma", "numpy.random"], own)  # NumPy loads these at their first use
     timer = QTimer(parent, interval=_MILLISECONDS_A_MODULE)
 
     def load_one() -> None:

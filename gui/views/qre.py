@@ -4,6 +4,8 @@ from functools import lru_cache, partial
 from math import inf, isnan
 from typing import Any
 
+from PySide6.QtGui import QHideEvent
+
 from core.analysis.marks import Marks
 from core.analysis.published import published_for
 from core.analysis.qre_fit import LambdaFit, fit_treatment
@@ -68,6 +70,10 @@ class QreView(View):
         self.body.addWidget(desk_only(row(self.caption, self.turn, self.link, stretch=0)))
         self.lam.entered.connect(self._enter)
         self.chart.picked.connect(self._pick)
+        self._is_watched = False  # an edit is waited for, but not the view's own coming
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._is_watched = False
 
     def _set(self, **changes: Any) -> None:
         self.store.set(self.store.scenario.with_view_settings("qre", **changes))
@@ -105,7 +111,9 @@ class QreView(View):
     def refresh(self) -> None:
         scenario, settings, chart = self.store.scenario, self.store.scenario.qre, self.chart
         game = scenario.game
-        is_edit = chart.branch is not None and chart.branch.game.rows == game.rows
+        drawn = chart.branch if self._is_watched else None
+        self._is_watched = self.isVisible()
+        is_edit = drawn is not None and (drawn.game.rows, drawn.form) == (game.rows, settings.form)
         hold = _HOLD_SECONDS * (is_edit and game.action_count <= _MOST_ACTIONS_HELD)
         answer = self.results.ask(
             "Tracing the branch", trace_branch, game, settings.form, hold=hold, lane="qre"
