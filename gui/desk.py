@@ -1,6 +1,7 @@
 """Where the window's parts go, at the desk and in front of an audience."""
 
 from PySide6.QtCore import QMargins, QSignalBlocker, Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QFrame,
     QScrollArea,
@@ -13,18 +14,30 @@ from PySide6.QtWidgets import (
 
 from core.scenario.lesson import Stage
 from core.scenario.scenario import ViewName
-from gui.panels.controls import renew_icons, row
+from gui.panels.controls import row
+from gui.styling import Styler
 from gui.views.catalogue import VIEWS
 from gui.views.view import View
-from gui.wings import wings_of
 
 _SIDE_WIDTH, _TREE_SHARE = 410, 0.49
 _NO_LIMIT = 1 << 20
 
 
+def _fill(frame: QWidget, colour: QPalette.ColorRole) -> None:
+    """What holds the parts has no style sheet."""
+    frame.setBackgroundRole(colour)
+    frame.setAutoFillBackground(True)
+
+
+def _split_off(splitter: QSplitter, part: QWidget) -> None:
+    splitter.addWidget(part)
+    _fill(splitter.handle(splitter.count() - 1), QPalette.ColorRole.Mid)
+
+
 class Desk(QWidget):
-    def __init__(self, tree: QWidget, parameters: QWidget, corner: QWidget) -> None:
+    def __init__(self, tree: QWidget, parameters: QWidget, corner: QWidget, styler: Styler) -> None:
         super().__init__()
+        self._styler = styler
         self._presenting = False
         self._scale = 1.0
         self.shares: tuple[float, float] = _SIDE_WIDTH, _TREE_SHARE
@@ -37,7 +50,7 @@ class Desk(QWidget):
             )
         self._top = row(self.tabs, None, corner)
         self.stage = QFrame()
-        self.stage.setObjectName("stage")
+        _fill(self.stage, QPalette.ColorRole.Base)
         layout = self._stage_rows = QVBoxLayout(self.stage)
         layout.addWidget(self._top)
         layout.addWidget(self._stack, 1)
@@ -46,14 +59,12 @@ class Desk(QWidget):
         self.panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.panel.setWidget(parameters)
         self.side = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
-        self.side.setObjectName("side")
         self.side.addWidget(tree)
-        self.side.addWidget(self.panel)
+        _split_off(self.side, self.panel)
         self.across = QSplitter(handleWidth=1)
-        self.across.setObjectName("across")
         self.across.addWidget(self.side)
         self._editor: QWidget = QWidget()
-        self.across.addWidget(self.stage)
+        _split_off(self.across, self.stage)
         self.across.setStretchFactor(1, 1)
         self.across.setCollapsible(1, False)
         self.across.splitterMoved.connect(self._on_side_moved)
@@ -62,41 +73,47 @@ class Desk(QWidget):
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(0)
         self._rows.addWidget(self.across, 1)
+        for part in (self._top, tree, self.panel):
+            styler.adopt(part)
 
     def add_above(self, bar: QWidget) -> None:
         self._rows.insertWidget(0, bar)
+        self._styler.adopt(bar)
 
     def add_over_view(self, bar: QWidget) -> None:
         self._stage_rows.insertWidget(1, bar)
+        self._styler.adopt(bar)
 
     def add_editor(self, panel: QWidget, table: QWidget) -> None:
         """They take the places of the views and the parameters while the game is edited."""
         self._editor = panel
         for splitter, widget in ((self.across, panel), (self.side, table)):
-            splitter.addWidget(widget)
+            _split_off(splitter, widget)
             splitter.setCollapsible(2, False)
             widget.hide()
+            self._styler.adopt(widget)
 
     def add_below(self, bar: QWidget) -> None:
         self._rows.addWidget(bar)
+        self._styler.adopt(bar)
 
     def add_view(self, view: View) -> None:
-        view.setParent(wings_of(self))
+        view.setParent(self._stack)
+        view.hide()
+        self._styler.adopt(view)
 
     def show_view(self, name: ViewName, shown: View) -> None:
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(list(VIEWS).index(name))
         if (before := self._stack.currentWidget()) is not shown:
             shown.set_presenting(self._presenting)
-            renew_icons(shown)
+            self._styler.catch_up(shown)
             self._stack.addWidget(shown)
             self._stack.setCurrentWidget(shown)
             if before:
-                self._stack.removeWidget(before)
-                wings_of(self).call(before)
+                self._stack.removeWidget(before)  # or its least size would count
 
-    def show_panel(self, shown: bool, most_height: int | None) -> None:
-        self.panel.setVisible(shown)
+    def limit_panel(self, most_height: int | None) -> None:
         self.panel.setMaximumHeight(most_height or _NO_LIMIT)
 
     def show_stage(self, stage: Stage, controls: bool, editing: bool) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from core.errors import InputError
 from core.jobs import Job
 from gui.jobs import Runner
+from gui.styling import style_dialog
 
 SAVING_LANE = "saving "
 
@@ -49,6 +50,7 @@ def ask_where_to_save(
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.fileSelected.connect(lambda chosen: then(Path(chosen)))
+    style_dialog(dialog, parent)
     dialog.open()
     return dialog
 
@@ -61,5 +63,6 @@ def ask_what_to_open(
     modes = QFileDialog.FileMode
     dialog.setFileMode(modes.ExistingFiles if many else modes.ExistingFile)
     dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
+    style_dialog(dialog, parent)
     dialog.open()
     return dialog

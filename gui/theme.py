@@ -118,6 +118,7 @@ def qt_palette() -> QPalette:
         (INK, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
         (PAPER, (role.Base, role.HighlightedText, role.ToolTipBase)),
         (GROUND, (role.AlternateBase,)),
+        (RULE, (role.Mid,)),
         (MUTED, (role.PlaceholderText,)),
         (ACCENT, (role.Highlight, role.Accent)),
         (PLAYERS[0], (role.Link, role.LinkVisited)),

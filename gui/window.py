@@ -1,6 +1,7 @@
 """The main window: lays out the parts and joins them up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -33,6 +34,7 @@ from gui.results import Results
 from gui.saving import ask_what_to_open
 from gui.store import Store
 from gui.stray_drags import StrayDrags
+from gui.styling import Styler
 from gui.tree.pane import Moment, TreePane
 from gui.views.catalogue import Views
 from gui.views.view import View
@@ -73,7 +75,9 @@ class MainWindow(QMainWindow, OnDemand):
         self.whole = button(
             "Reset zoom", "Show the whole plot (double-click)", self.reset_zoom, "link"
         )
-        self.desk = Desk(self.tree, self.parameters, self.whole)
+        self.styler = Styler(self)
+        self.styler.adopt(self.menuBar())
+        self.desk = Desk(self.tree, self.parameters, self.whole, self.styler)
         self.tabs = self.desk.tabs
         self.menus = Menus(self)
         self.commands = self.menus.actions
@@ -129,7 +133,9 @@ class MainWindow(QMainWindow, OnDemand):
 
     @property
     def is_idle(self) -> bool:
-        return not self.runner.lanes_at_work and self.view.is_drawn
+        dialog = self.importing.dialog if "importing" in vars(self) else None
+        is_drawn = self.view.is_drawn and (dialog is None or dialog.form.is_drawn)
+        return is_drawn and not self.runner.lanes_at_work
 
     def _follow_scenario(self) -> None:
         scenario = self.store.scenario
@@ -149,20 +155,34 @@ class MainWindow(QMainWindow, OnDemand):
         stage = scene.stage if scene and presenter.is_on else "both"
         controls, editing = presenter.shows_controls, self.editing.is_on
         stage = "tree" if editing else stage
+        with_panel = controls and not editing and view in WITH_PARAMETERS
         if (arranged := (presenter.is_on, stage, controls, editing)) != self._arranged:
-            self._arranged, self._scale = arranged, 0.0
-            self.setProperty("presenting", presenter.is_on)
-            self.menuBar().setVisible(not presenter.is_on)
-            self.transport.setVisible(controls and not editing)
-            for tools in self.tree.tools:
-                tools.setVisible(controls)
-            self.desk.show_stage(stage, controls, editing)
-            self._rescale()
-        # With only a profile to set, the panel leaves the rest of the side to the tree.
-        height = self.parameters.profile_height() if view == "equilibria" else None
-        self.desk.show_panel(controls and not editing and view in WITH_PARAMETERS, height)
+            self._arranged = arranged
+            with self.rearranging():
+                self.setProperty("presenting", presenter.is_on)
+                self.menuBar().setVisible(not presenter.is_on)
+                self.transport.setVisible(controls and not editing)
+                for tools in self.tree.tools:
+                    tools.setVisible(controls)
+                self.desk.show_stage(stage, controls, editing)
+                self.desk.panel.setVisible(with_panel)
+        self.desk.panel.setVisible(with_panel)
+        self._fit_panel()
         self.editing.refresh()
         self.lessons.refresh()
+
+    @contextmanager
+    def rearranging(self) -> Iterator[None]:
+        """Restyles once, at the end, and only the parts that are then in sight."""
+        with self.styler.waiting():
+            yield
+        self._scale = 0.0
+        self._rescale()
+
+    def _fit_panel(self) -> None:
+        """With only a profile to set, the panel leaves the rest of the side to the tree."""
+        is_short = self.store.scenario.view == "equilibria"
+        self.desk.limit_panel(self.parameters.profile_height() if is_short else None)
 
     def _show_results(self) -> None:
         self.view.refresh()
@@ -251,18 +271,19 @@ class MainWindow(QMainWindow, OnDemand):
         event.acceptProposedAction()
 
     def _rescale(self) -> None:
+        if self.styler.is_waiting:
+            return
         scale = theme.scale_for(self.size(), self.presenter.is_on)
         if scale != self._scale:
             self._scale = scale
             self.restyle()
             self.desk.share_room(scale, self.width())
+            self._fit_panel()
         self.tree.enlarge(scale * theme.TREE_ALONE if self.desk.stage.isHidden() else None)
 
     def restyle(self) -> None:
-        if (sheet := theme.style_sheet(self._scale)) != self.styleSheet():
-            with self.runner.workers_paused():
-                self.setStyleSheet("")  # Qt replaces a sheet more slowly than it sets a first one
-                self.setStyleSheet(sheet)
+        with self.runner.workers_paused():
+            self.styler.restyle(self._scale)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:  # all painting happens in here

@@ -7,7 +7,6 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
-    QDialog,
     QHBoxLayout,
     QPushButton,
     QScrollArea,
@@ -23,12 +22,12 @@ from core.files import DEFAULT_ENCODING
 from core.game.library import library_names, load_game
 from core.game.tree import Game
 from core.jobs import Job, Progress
-from gui import theme
 from gui.dialogs.import_form import ImportForm
 from gui.dialogs.import_preview import ImportPreview
 from gui.jobs import Runner
 from gui.panels.controls import Choice, button, label, row
 from gui.saving import ask_what_to_open, ask_where_to_save, save_bytes
+from gui.styling import Dialog
 
 DATA_KINDS = "Data (*.csv *.tsv *.txt *.xls *.xlsx *.dta);;All files (*)"
 LANE, _GAME_LANE = "import", "import-game"
@@ -53,7 +52,7 @@ def _loaded(source: str | Path) -> Job[Game | InputError]:
         yield Progress(1.0, error)
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     kept = Signal(str, object)  # a name, and a mapping to offer again
 
     def __init__(
@@ -111,7 +110,7 @@ class ImportDialog(QDialog):
         whole.addLayout(middle, 1)
         files = button("Other files…", "Pick one file, or several as one data set.", self._ask)
         cancel = button("Cancel", "Close this dialog and load nothing (Esc).", self.reject)
-        self.mappings.setMinimumWidth(round(240 * theme.scale_of(self)))
+        self.mappings.setMinimumWidth(round(240 * self.scale))
         left = (label("Mapping"), self.mappings, self.save, files)
         whole.addWidget(row(*left, None, self.status, cancel, self.load))
         for each in self.findChildren(QPushButton):

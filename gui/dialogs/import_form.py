@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from core.data.conversion import meaning_of
@@ -30,7 +30,10 @@ _TIPS = {
     "infoset": "The information set, for a player who has several.",
 }
 _TITLES = {"partner": "Partner's id", "infoset": "Information set"}
+_NEW_ROWS_A_TURN = 2  # Qt takes milliseconds to style each list
 Options = Sequence[tuple[Any, str]]
+# A title, a tip, and for each choice its options, value and share of room.
+_Row = tuple[str, str, list[tuple[Options, Any, int]]]
 
 
 class _WideChoice(Choice):
@@ -54,35 +57,53 @@ class _Rows(QWidget):
         self._grid.setColumnStretch(1, 1)
         self._titles: list[QLabel] = []
         self.choices: list[list[_WideChoice]] = []
+        self._rows: Sequence[_Row] = ()
+        self._growing = QTimer(self, interval=0)
+        self._growing.timeout.connect(self._grow)
 
-    def show_rows(self, rows: Sequence[tuple[str, str, list[tuple[Options, Any, int]]]]) -> None:
-        """A row has a title, a tip, and for each choice its options, value and share of room."""
-        while len(self.choices) < len(rows):
-            at = len(self.choices)
+    @property
+    def is_drawn(self) -> bool:
+        return len(self.choices) >= len(self._rows)
+
+    def show_rows(self, rows: Sequence[_Row]) -> None:
+        self._rows = rows
+        for at in range(len(self.choices)):
+            self._show_row(at)
+        self._growing.start()
+
+    def _grow(self) -> None:
+        for at in range(len(self.choices), len(self._rows))[:_NEW_ROWS_A_TURN]:
             self._titles.append(label())
             self.choices.append([self._choice(at, 0)])
             self._grid.addWidget(self._titles[at], at, 0)
             self._grid.addWidget(row(*self.choices[at]), at, 1)
+            if at:
+                self.setTabOrder(self.choices[at - 1][-1], self.choices[at][0])
+            self._show_row(at)
         self._grid.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("Information set"))
-        for at, (name, choices) in enumerate(zip(self._titles, self.choices, strict=True)):
-            title, tip, shown = rows[at] if at < len(rows) else ("", "", [])
-            holder: Any = choices[0].parentWidget()
-            while len(choices) < len(shown):
-                choices.append(self._choice(at, len(choices)))
-                holder.layout().addWidget(choices[-1])
-                self.setTabOrder(choices[-2], choices[-1])
-            name.setText(title)
-            name.setVisible(bool(shown))
-            holder.setVisible(bool(shown))
-            for place, choice in enumerate(choices):
-                choice.setVisible(place < len(shown))
-            for place, (options, value, share) in enumerate(shown):
-                choice = choices[place]
-                name_control(choice, f"{title}, part {place + 1}" if place else title, tip)
-                choice.offer(options)
-                choice.show_value(value)
-                choice.setMinimumWidth(round(2.4 * self.fontMetrics().height()))
-                holder.layout().setStretch(place, share)
+        if self.is_drawn:
+            self._growing.stop()
+
+    def _show_row(self, at: int) -> None:
+        name, choices = self._titles[at], self.choices[at]
+        title, tip, shown = self._rows[at] if at < len(self._rows) else ("", "", [])
+        holder: Any = choices[0].parentWidget()
+        while len(choices) < len(shown):
+            choices.append(self._choice(at, len(choices)))
+            holder.layout().addWidget(choices[-1])
+            self.setTabOrder(choices[-2], choices[-1])
+        name.setText(title)
+        name.setVisible(bool(shown))
+        holder.setVisible(bool(shown))
+        for place, choice in enumerate(choices):
+            choice.setVisible(place < len(shown))
+        for place, (options, value, share) in enumerate(shown):
+            choice = choices[place]
+            name_control(choice, f"{title}, part {place + 1}" if place else title, tip)
+            choice.offer(options)
+            choice.show_value(value)
+            choice.setMinimumWidth(round(2.4 * self.fontMetrics().height()))
+            holder.layout().setStretch(place, share)
 
     def _choice(self, at: int, place: int) -> _WideChoice:
         choice = _WideChoice("Unused", "")
@@ -125,6 +146,10 @@ class ImportForm(QWidget):
         self.small_counts.clicked.connect(
             lambda on: self.edited.emit(replace(mapping(), small_counts=on), False)
         )
+
+    @property
+    def is_drawn(self) -> bool:
+        return all(rows.is_drawn for rows in (self.columns, self.filters, self.meanings))
 
     def show_draft(self, draft: Draft) -> None:
         mapping, source = draft.mapping, draft.source

@@ -21,7 +21,7 @@ from gui import theme
 from gui.panels.caption import LONGEST_CAPTION
 from gui.panels.controls import Choice, button, label, name_control, row
 from gui.store import Store
-from gui.wings import KeptDialog
+from gui.styling import Dialog
 
 if TYPE_CHECKING:
     from gui.features.lessons import Lessons
@@ -33,7 +33,7 @@ _STAGES = [
 ]
 
 
-class LessonEditor(KeptDialog):
+class LessonEditor(Dialog):
     def __init__(self, window: QWidget, store: Store, lessons: "Lessons") -> None:
         super().__init__(window)
         self.setWindowTitle("Edit the lesson")
@@ -63,7 +63,7 @@ class LessonEditor(KeptDialog):
         self.caption.textChanged.connect(self._write_caption)
         self.stage.chosen.connect(lambda stage: self._change(stage=stage))
         self.reveal.clicked.connect(lambda on: self._change(reveal=on))
-        self.resize(theme.BASE_SIZE * 0.56 * theme.scale_of(window))
+        self.resize(theme.BASE_SIZE * 0.56 * self.scale)
 
     def _lay_out(self, close: QWidget) -> None:
         left, self._form = QVBoxLayout(), QWidget()

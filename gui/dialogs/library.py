@@ -8,8 +8,8 @@ from core.game.library import lesson_and_source, library_names, load_game
 from core.game.tree import Game
 from gui import theme
 from gui.panels.controls import button, label, name_control, row
+from gui.styling import Dialog
 from gui.tree.canvas import TreeCanvas
-from gui.wings import KeptDialog
 
 _PICTURE, _CELL = QSize(176, 120), QSize(188, 152)
 _LEAST_TREE = QSize(300, 200)  # so that a small game is not drawn larger than the rest
@@ -32,7 +32,7 @@ def thumbnail(game: Game, size: QSize, ratio: float) -> QPixmap:
     return whole.scaled(size * ratio, mode=Qt.TransformationMode.SmoothTransformation)
 
 
-class Library(KeptDialog):
+class Library(Dialog):
     chosen = Signal(str)  # a library name
 
     def __init__(self, window: QWidget) -> None:
@@ -73,7 +73,7 @@ class Library(KeptDialog):
         return not self._unpainted
 
     def open_at(self, game: Game) -> None:
-        scale = theme.scale_of(self._window)
+        scale = self.scale
         if (look := (theme.NAME, scale)) != self._look:
             self._look = look
             self._lay_out(scale)

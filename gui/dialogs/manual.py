@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QTextBrowser, QVBoxLayou
 from core.files import RESOURCES
 from gui import theme
 from gui.panels.controls import button, name_control, row
-from gui.wings import KeptDialog
+from gui.styling import Dialog
 
 DOCS = RESOURCES.parent / "docs"
 _HEADING_PIXELS = {1: 26, 2: 20, 3: 17}
@@ -114,7 +114,7 @@ class Page(QTextBrowser):
         return width
 
 
-class Manual(KeptDialog):
+class Manual(Dialog):
     def __init__(self, window: QWidget, written: Mapping[str, Callable[[], str]]) -> None:
         """`written` gives the Markdown of the pages that are not files."""
         super().__init__(window)
@@ -148,7 +148,7 @@ class Manual(KeptDialog):
         self._again = QTimer(self, singleShot=True, interval=60)
         self._again.timeout.connect(self._restyle)
         self._styled: object = None
-        self.resize(theme.BASE_SIZE * 0.78 * theme.scale_of(window))
+        self.resize(theme.BASE_SIZE * 0.78 * self.scale)
 
     @property
     def place(self) -> str:

@@ -9,13 +9,12 @@ from core.errors import InputError
 from core.fitting.planning import MAX_STUDIES, Plan, Power, tell_apart
 from core.game.tree import Game
 from core.simulate.randomness import MAX_SEED
-from gui import theme
 from gui.dialogs.plan_form import DesignForm, RuleForm
 from gui.jobs import Runner
 from gui.panels.banner import Banner
 from gui.panels.controls import Count, ShortLabel, button, label, row
 from gui.panels.table import TablePanel
-from gui.wings import KeptDialog
+from gui.styling import Dialog
 
 LANE = "plan"
 _QUESTION = "Could it tell them apart?"
@@ -25,7 +24,7 @@ _INVITATION = (
 )
 
 
-class PlanDialog(KeptDialog):
+class PlanDialog(Dialog):
     data_wanted = Signal()
     file_wanted = Signal()
 
@@ -60,7 +59,7 @@ class PlanDialog(KeptDialog):
         runner.progressed.connect(self._show_progress)
         self.finished.connect(self._stop)
         self._forget()
-        scale = theme.scale_of(window)
+        scale = self.scale
         self.resize(
             min(round(980 * scale), window.width()), min(round(620 * scale), window.height())
         )

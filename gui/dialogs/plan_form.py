@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -75,10 +76,7 @@ class RuleForm(_Form):
         self.rule.show_value(name)
         self.rule.chosen.connect(self._pick)
         self.rows.addRow(self.rule)
-        self.fields = {
-            key: self._add(parameter, self._values.get(key, parameter.default), self._set)
-            for key, parameter in parameters_of(list(RULES)).items()
-        }
+        self.fields: dict[str, Choice | SliderField] = {}
         self._pick(name)
 
     @property
@@ -92,8 +90,18 @@ class RuleForm(_Form):
 
     def _pick(self, name: str) -> None:
         self.name = name
-        for key, field in self.fields.items():
-            self.rows.setRowVisible(field, key in parameters_of([name]))
+        for field in self.fields.values():
+            self.rows.removeRow(field)
+        self.fields = {
+            key: self._add(parameter, self._values.get(key, parameter.default), self._set)
+            for key, parameter in parameters_of([name]).items()
+        }
+        stops: list[QWidget] = [self.rule]
+        for field in self.fields.values():
+            field.show()
+            stops += [field] if isinstance(field, Choice) else [field.slider, field.field]
+        for before, after in pairwise(stops):  # or the new ones would be the dialog's last
+            self.setTabOrder(before, after)
         self.edited.emit()
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -95,15 +95,19 @@ class PayoffTable(QTableView):
         cells.row_players = [player for player in range(len(game.players)) if player != 1]
         if reshaped:
             cells.endResetModel()
-        scale = theme.scale_of(self)
-        self.horizontalHeader().setMinimumSectionSize(round(_LEAST_WIDTH * scale))
-        self.verticalHeader().setDefaultSectionSize(round(_ROW_HEIGHT * scale))
         for side, count in zip(Qt.Orientation, leaves.shape[::-1], strict=True):
             if count:
                 cells.headerDataChanged.emit(side, 0, count - 1)
         self.viewport().update()
         self.updateGeometry()
         return table is not None
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            scale = theme.scale_of(self)
+            self.horizontalHeader().setMinimumSectionSize(round(_LEAST_WIDTH * scale))
+            self.verticalHeader().setDefaultSectionSize(round(_ROW_HEIGHT * scale))
+        super().changeEvent(event)
 
     def sizeHint(self) -> QSize:
         rows = min(len(self.cells.leaves), _MOST_ROWS_SHOWN) + 1

@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.scenario.scenario import Scenario
 from gui import theme
 from gui.export.picture import Picture
+from gui.styling import set_sheet
 from gui.tree.pane import Moment, TreePane
 from gui.views.view import View
 
@@ -93,9 +94,9 @@ def view_picture(view: View) -> Iterator[Picture]:
             after.callback(layout.setEnabled, True)
         after.callback(view.resize, view.size())
         if theme.NAME != "light":
-            after.callback(view.setStyleSheet, view.styleSheet())
+            after.callback(set_sheet, view, view.styleSheet())
             after.enter_context(theme.using("light"))
-            view.setStyleSheet(theme.style_sheet(theme.scale_of(view)))
+            set_sheet(view, theme.style_sheet(theme.scale_of(view)))
         unroll(view, view.size() * 3)
         yield Picture([view], shows_synthetic(view.store.scenario))
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 
 from gui import theme
 from gui.palettes import PALETTES
-from gui.panels.controls import renew_icons
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -46,7 +45,7 @@ class Themes(QObject):
         theme.use(name)
         self._entries[name].setChecked(True)
         QApplication.setPalette(theme.qt_palette())
-        renew_icons(self._window)
+        self._window.setPalette(theme.qt_palette())  # or it would follow only a turn later
         self._window.restyle()
 
     def _choose_next(self) -> None:

@@ -24,6 +24,7 @@ class FocusRing(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
         self._around: QWidget | None = None
+        self._width = 0
         # Any layout or scroll bar above the control can move it, and none of them says so.
         self._timer = QTimer(self, interval=_FOLLOW_MILLISECONDS)
         self._timer.timeout.connect(self._follow)
@@ -41,7 +42,7 @@ class FocusRing(QWidget):
             return
         self.setVisible(focus.isVisible())
         if focus.isVisible():
-            width = round(2 * theme.scale_of(window))
+            width = self._width = round(2 * theme.scale_of(focus))
             box = _in_sight(focus).adjusted(-width, -width, width, width).intersected(window.rect())
             if box != self.geometry():
                 self.setGeometry(box)
@@ -51,7 +52,7 @@ class FocusRing(QWidget):
                 self.raise_()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        width = round(2 * theme.scale_of(self))
+        width = self._width
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(theme.pen(theme.INK, width))

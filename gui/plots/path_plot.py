@@ -177,5 +177,5 @@ class PathPlot(pg.GraphicsView):  # type: ignore[misc]
         super().changeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._fit()  # only now, since the font changes on the way to the wings and back
+        self._fit()  # only now, since the font may have changed out of sight
         super().showEvent(event)

@@ -20,8 +20,8 @@ from gui.app import wait_until_idle
 from gui.garbage import MANY_MODULES, Collector
 from gui.store import MOST_UNDONE, Store
 from gui.views.catalogue import VIEWS
-from gui.views.view import View
 from gui.window import MainWindow
+from gui.wings import wings_of
 from tests.gui.gestures import LEFT, PLAIN
 
 
@@ -59,26 +59,13 @@ def test_undo_lets_go_of_the_oldest_steps(window):
     assert store.history.count() == MOST_UNDONE
 
 
-def test_only_the_open_view_is_restyled_and_the_others_follow_when_shown(window, qtbot):
-    paths = window.view
-    window.store.edit(view="qre")
-    assert not paths.isVisible()
-    qtbot.waitUntil(lambda: window.findChildren(View) == [window.view])
-    window.resize(1900, 1020)
-    wait_until_idle(window)
-    window.store.edit(view="paths")
-    wait_until_idle(window)
-    assert paths.isVisible()
-    assert paths.font().pixelSize() == window.font().pixelSize() > 15
-
-
 def test_a_view_and_a_row_that_come_straight_back_stay_in_the_window(window, qtbot):
     first = window.store.scenario
     shown = {part for part in window.findChildren(QWidget) if part.isVisible()}
     window.store.edit(rule="ewa")
     window.store.edit(view="qre")
     window.store.set(first)
-    qtbot.waitUntil(lambda: window.findChildren(View) == [window.view])
+    qtbot.waitUntil(lambda: not wings_of(window.parameters)._timer.isActive())
     wait_until_idle(window)
     assert {part for part in window.findChildren(QWidget) if part.isVisible()} == shown
 

@@ -1,0 +1,86 @@
+"""Gives the style sheet to each part of the window, and none to the window itself.
+
+Qt restyles all that lies under a sheet when it changes, hidden or not. This way a part that is
+out of sight costs nothing, and catches up when it is next shown.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import cast
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QDialog, QWidget
+from shiboken6 import isValid
+
+from gui import theme
+from gui.panels.controls import renew_icons
+
+
+def set_sheet(part: QWidget, sheet: str) -> None:
+    if sheet != part.styleSheet():
+        part.setStyleSheet("")  # Qt replaces a sheet more slowly than it sets a first one
+        part.setStyleSheet(sheet)
+        renew_icons(part)
+
+
+class Styler(QObject):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window, self.scale, self._sheet = window, 1.0, ""
+        self._parts: list[QWidget] = []
+        self.is_waiting = False
+
+    def adopt(self, part: QWidget) -> None:
+        self._parts = [*filter(isValid, self._parts), part]
+        part.installEventFilter(self)
+
+    def restyle(self, scale: float) -> None:
+        """For the theme in use."""
+        self.scale, self._sheet = scale, theme.style_sheet(scale)
+        for part in filter(isValid, self._parts):
+            if part.isVisibleTo(self._window):
+                self.catch_up(part)
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """While parts come and go and the size changes. A `restyle` has to follow."""
+        before, self.is_waiting = self.is_waiting, True
+        try:
+            yield
+        finally:
+            self.is_waiting = before
+
+    def catch_up(self, part: QWidget) -> None:
+        """Showing a part does this too, but only after it has been laid out in its old style."""
+        set_sheet(part, self._sheet)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and not self.is_waiting:
+            self.catch_up(cast(QWidget, watched))
+        return False
+
+
+def style_dialog(dialog: QDialog, parent: QWidget) -> Styler | None:
+    """One that belongs to a part of the window has that part's sheet already."""
+    styler = parent.findChild(Styler, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    if styler:
+        styler.adopt(dialog)
+        styler.catch_up(dialog)
+    return styler
+
+
+class Dialog(QDialog):
+    """One of the window's. It opens in the theme and the scale of the moment."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._styler = style_dialog(self, window)
+
+    @property
+    def scale(self) -> float:
+        return self._styler.scale if self._styler else 1.0
+
+    def setVisible(self, visible: bool) -> None:
+        if visible and self._styler:
+            self._styler.catch_up(self)
+        super().setVisible(visible)
