@@ -107,6 +107,8 @@ class Desk(QWidget):
             self.tabs.setCurrentIndex(list(VIEWS).index(name))
         if (before := self._stack.currentWidget()) is not shown:
             shown.set_presenting(self._presenting)
+            if focus := shown.focusWidget():
+                focus.clearFocus()  # Qt would go back to it, even if it is hidden now
             self._styler.catch_up(shown)
             self._stack.addWidget(shown)
             self._stack.setCurrentWidget(shown)

@@ -73,6 +73,8 @@ class DataView(View):
         ):
             pickers.addWidget(row(label(title, "muted"), picker, stretch=1), stretch)
         pickers.setSpacing(14)
+        self.level.setMinimumContentsLength(5)  # in wide letters; the treatment gives way first
+        self.group.setMinimumContentsLength(7)
         self.table_title, self.reading = ShortLabel("heading"), ShortLabel("small")
         body = QHBoxLayout()
         body.addLayout(column(self.legend, self._plots), 1)

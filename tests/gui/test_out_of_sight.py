@@ -100,6 +100,18 @@ def test_the_desk_looks_as_it_did_after_presenting_and_resizing(window, state):
     assert look() == before
 
 
+def test_a_presented_view_does_not_hand_the_keyboard_to_a_hidden_control(window):
+    window.store.edit(view="qre")
+    wait_until_idle(window)
+    window.view.logarithmic.setFocus()
+    window.store.edit(view="paths")
+    window.presenter.begin(None)
+    window.view.setFocus()
+    window.store.edit(view="qre")
+    wait_until_idle(window)
+    assert window.focusWidget().isVisible()
+
+
 def test_a_dialog_comes_back_in_the_theme_and_size_of_the_moment(window):
     window.planning.show().close()
     window.themes.show("dark")
