@@ -66,15 +66,14 @@ class DataView(View):
         self._plots.addWidget(self.grid)
         self._plots.addWidget(self.multiples)
         pickers = QHBoxLayout()
-        for title, picker, stretch in (
-            ("Treatment", self.treatment, 13),
-            ("Factor", self.level, 7),
-            ("Group", self.group, 8),
+        for title, picker, stretch, least_letters in (
+            ("Treatment", self.treatment, 13, 5),
+            ("Factor", self.level, 7, 5),
+            ("Group", self.group, 8, 7),
         ):
+            picker.setMinimumContentsLength(least_letters)
             pickers.addWidget(row(label(title, "muted"), picker, stretch=1), stretch)
         pickers.setSpacing(14)
-        self.level.setMinimumContentsLength(5)  # in wide letters; the treatment gives way first
-        self.group.setMinimumContentsLength(7)
         self.table_title, self.reading = ShortLabel("heading"), ShortLabel("small")
         body = QHBoxLayout()
         body.addLayout(column(self.legend, self._plots), 1)
