@@ -47,7 +47,12 @@ class OnDemand:
     def warm_up(self) -> QTimer:
         """The Data view is built too, since opening data shows it in a frame that is full."""
         window = cast("MainWindow", self)
-        return load_ahead(window, lambda: window.views["data"])
+
+        def build_data_view() -> None:
+            window.styler.catch_up(view := window.views["data"])
+            view.ensurePolished()
+
+        return load_ahead(window, build_data_view)
 
     @cached_property
     def exports(self) -> "Exports":
