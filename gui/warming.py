@@ -7,7 +7,7 @@ from core.game.tree import Game
 from core.game.values import evaluator
 from core.jobs import Job, Progress, part
 from core.simulate.feedback import blocks_of
-from core.solve.strategies import has_perfect_recall
+from core.solve.strategies import count_strategies, has_perfect_recall
 from gui.series import axis_of
 from gui.tree.layout import lay_out
 
@@ -20,6 +20,9 @@ def warmed(job: Job[T], game_of: Callable[[T], tuple[Game, str | None]]) -> Job[
     game, counts = game_of(opened)
     for fill in (evaluator, blocks_of, has_perfect_recall, lay_out):
         fill(game)
+        yield Progress(1.0)
+    if has_perfect_recall(game):
+        count_strategies(game)
         yield Progress(1.0)
     axis_of(game, counts, "probabilities")
     yield Progress(1.0, opened)

@@ -79,13 +79,14 @@ def compare_groups(comparison: Comparison, first: str = "") -> Job[Compared]:
     experiment, scoring = comparison.experiment, comparison.scoring
     groups = experiment.select(comparison.treatment, comparison.level)
     block = drawn_block(max((group.periods for group in groups), default=0), scoring.block)
-    rules, overlays = comparison.rules, []
+    rules, overlays, pure = comparison.rules, [], bool(groups)
     for group in groups:
         overlays.append(_observed(experiment, group, block))
+        pure &= all_start_pure([group])
         yield Progress(0.0)
     msd = np.full((len(groups), len(rules)), np.nan)
     why = next((group.why_no_replay for group in groups if group.seats is None), "")
-    stuck = scoring.initial == "observed" and not why and bool(groups) and all_start_pure(groups)
+    stuck = scoring.initial == "observed" and not why and pure
     pooled = _pooled(overlays) if overlays else None
 
     def so_far() -> Compared:

@@ -71,6 +71,8 @@ class Lineup:
     ) -> NDArray[Any]:
         padded = [
             np.pad(own, ((0, self.periods - len(own)), (0, 0), (0, 0)), after_its_end)
+            if len(own) < self.periods
+            else own
             for own in arrays
         ]
         return np.concatenate(padded, axis=2)

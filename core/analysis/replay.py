@@ -26,9 +26,10 @@ def replay(
     """The fit of each group that has matches. It never depends on the other groups given."""
     groups = [group for group in groups if group.seats is not None]
     runs = scoring.runs if rule.draws_actions else 1
-    lineups = line_up(experiment, groups, scoring.initial, runs)
-    jobs = [_fits(lineup, rule, scoring, runs, seed) for lineup in lineups]
-    found = []
+    jobs, found = [], []
+    for lineup in line_up(experiment, groups, scoring.initial, runs):
+        jobs.append(_fits(lineup, rule, scoring, runs, seed))
+        yield Progress(0.0)
     if runs < _RUNS_FOR_THREADS:
         for at, job in enumerate(jobs):
             found.append((yield from part(job, at / len(jobs), (at + 1) / len(jobs))))

@@ -57,6 +57,7 @@ def plans_after(game: Game) -> list[int]:
     return plans
 
 
+@lru_cache(maxsize=4)
 def count_strategies(game: Game) -> tuple[int, ...]:
     """How many reduced strategies each player has, without listing them."""
     plans, before = plans_after(game), own_last_moves(game)
