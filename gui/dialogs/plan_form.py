@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -16,6 +15,7 @@ from core.rules.registry import RULES, parameters_of
 from core.simulate.engine import MAX_PERIODS
 from core.simulate.population import MAX_SUBJECTS
 from gui.panels.controls import Choice, Count, SliderField, label
+from gui.panels.form import order_tabs
 
 Settings = tuple[tuple[str, float], ...]
 _COUNTS = (
@@ -96,12 +96,9 @@ class RuleForm(_Form):
             key: self._add(parameter, self._values.get(key, parameter.default), self._set)
             for key, parameter in parameters_of([name]).items()
         }
-        stops: list[QWidget] = [self.rule]
         for field in self.fields.values():
             field.show()
-            stops += [field] if isinstance(field, Choice) else [field.slider, field.field]
-        for before, after in pairwise(stops):  # or the new ones would be the dialog's last
-            self.setTabOrder(before, after)
+        order_tabs(self.rule, self.fields.values())  # or the new ones would be the dialog's last
         self.edited.emit()
 
 

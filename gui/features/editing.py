@@ -20,7 +20,6 @@ from gui.editor.inspector import Inspector
 from gui.editor.payoff_table import PayoffTable, typed_payoffs
 from gui.panels.controls import button, label, row
 from gui.tree.layout import as_drawn
-from gui.wings import wings_of
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -71,9 +70,9 @@ class Editing(QObject):
 
     def _lay_out(self) -> None:
         self.panel.setObjectName("stage")
-        scroll = self._scroll = QScrollArea(widgetResizable=True)
+        scroll = QScrollArea(widgetResizable=True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.inspector.setParent(wings_of(self.panel))
+        scroll.setWidget(self.inspector)
         scroll.viewport().setAutoFillBackground(False)
         column = QVBoxLayout(self.panel)
         column.setContentsMargins(16, 8, 10, 6)
@@ -110,11 +109,7 @@ class Editing(QObject):
 
     def _select(self, node: int | None) -> None:
         self._canvas.selector.node = node
-        if self.is_on:
-            self._scroll.setWidget(self.inspector)
         self._window.arrange()
-        if not self.is_on and self._scroll.takeWidget():
-            self.inspector.setParent(wings_of(self.panel))
         self._window.show_cursor()
         self._canvas.update()
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
 from core.scenario.lesson import Scene
 from gui.panels.controls import ShortLabel, button, icon, label, row
@@ -12,26 +12,12 @@ from gui.panels.controls import ShortLabel, button, icon, label, row
 LONGEST_CAPTION = 500
 
 
-class _Caption(QLabel):
-    """Two lines high at least, so that the picture above does not jump from scene to scene."""
-
-    def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.setMinimumWidth(1)  # one long word must not widen the window
-        self.setProperty("role", "caption")
-        self.setAlignment(Qt.AlignmentFlag.AlignTop)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange:
-            self.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        super().changeEvent(event)
-
-
 class CaptionBar(QFrame):
     def __init__(self, move: Callable[[int], None], edit: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("caption")
-        self.title, self.text = ShortLabel("title"), _Caption()
+        self.title, self.text = ShortLabel("title"), label(role="caption", wrap=True)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.place, self.hint = label(role="muted"), label(role="small")
         self.back = button("", "The scene before (Page Up)", lambda: move(-1), "flat")
         self.forward = button("", "The next scene (Page Down)", lambda: move(1), "flat")

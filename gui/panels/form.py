@@ -1,6 +1,6 @@
 """A column of named controls that follow the scenario."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Any
 
@@ -15,6 +15,14 @@ from gui.wings import wings_of
 
 Control = Choice | Count | SliderField
 _STOPS = (Choice, Count, Slider, QLineEdit, QPushButton)
+
+
+def order_tabs(first: QWidget, rows: Iterable[QWidget]) -> None:
+    """Tab goes from `first` through the controls in these rows."""
+    parts = (part for each in rows for part in (each, *each.findChildren(QWidget)))
+    stops = [part for part in parts if isinstance(part, _STOPS) and not part.focusProxy()]
+    for before, after in pairwise((first, *stops)):
+        QWidget.setTabOrder(before, after)
 
 
 class Form(QWidget):
@@ -106,9 +114,6 @@ class Form(QWidget):
     def _order_tabs(self) -> None:
         """A row that comes in would be last in the whole window."""
         rows = [widgets[-1] for widgets, _ in self._rows if self._is_in(widgets[-1])]
-        parts = (part for each in rows for part in (each, *each.findChildren(QWidget)))
-        stops = [part for part in parts if isinstance(part, _STOPS) and not part.focusProxy()]
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt orders only what can take the focus
-        for before, after in pairwise((self, *stops)):
-            self.setTabOrder(before, after)
+        order_tabs(self, rows)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
