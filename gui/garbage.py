@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 _COLLECT_MILLISECONDS = 100
-_MOST_UNCOLLECTED = 500_000
+MOST_UNCOLLECTED = 20_000
 MANY_MODULES = 30
 _M_ARENA_MAX, _HEAPS = -8, 2
 _PR_SET_THP_DISABLE = 41
@@ -41,7 +41,7 @@ class Collector(QObject):
         timer.start()
 
     def collect(self) -> None:
-        """A collection waits for a rest, and a full one for the user to look away."""
+        """A small collection waits for a rest, and a full one for the user to look away."""
         if len(sys.modules) >= self._modules + MANY_MODULES:
             self._modules = len(sys.modules)
             gc.freeze()  # a library such as pandas stays, and going through it takes 60 ms
@@ -49,5 +49,5 @@ class Collector(QObject):
         if due[0] and self._is_idle():
             away = QApplication.applicationState() != Qt.ApplicationState.ApplicationActive
             gc.collect(2 if due[2] and away else int(due[1]))
-        elif gc.get_count()[0] > _MOST_UNCOLLECTED:
-            gc.collect(0)
+        elif gc.get_count()[0] > MOST_UNCOLLECTED:
+            gc.collect(1)  # a large tree is gone through as it is read, and each piece only once

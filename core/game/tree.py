@@ -210,4 +210,5 @@ class Game:
         return path[::-1]
 
     def uniform(self) -> Floats:
-        return np.array([1 / len(rows) for rows in self.rows for _ in rows], dtype=float)
+        sizes = np.fromiter(map(len, self.rows), int)
+        return np.repeat(1 / sizes, sizes)

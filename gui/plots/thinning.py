@@ -5,6 +5,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 
 _INVISIBLE_PIXELS = 0.06
+_POINTS_A_COPY = 32_768
 
 
 def thinned(y: Floats, first: int, last: int, most: int) -> Ints:
@@ -18,9 +19,15 @@ def thinned(y: Floats, first: int, last: int, most: int) -> Ints:
     starts = first + size * np.arange(len(buckets))
     rest = y[first + buckets.size - 1 : last + 1]
     ends = [first, last, *(last + 1 - len(rest) + at for at in (rest.argmin(), rest.argmax()))]
-    peaks = (starts + buckets.argmin(axis=1), starts + buckets.argmax(axis=1), np.array(ends))
-    kept = np.sort(np.concatenate(peaks))
+    kept = np.sort(np.append(starts + _peaks(buckets), ends))
     return kept[np.concatenate(([True], kept[1:] != kept[:-1]))]
+
+
+def _peaks(buckets: Floats) -> Ints:
+    """NumPy copies a read-only array for each search. Small copies stay in the cache."""
+    rows = max(1, _POINTS_A_COPY // buckets.shape[1])
+    copies = (buckets[at : at + rows].copy() for at in range(0, len(buckets), rows))
+    return np.concatenate([(some.argmin(axis=1), some.argmax(axis=1)) for some in copies], axis=1)
 
 
 def straightened(x: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -17,7 +17,7 @@ from benchmarks.inputs import write_experiment
 from core.game.library import load_game
 from core.scenario.scenario import Scenario
 from gui.app import wait_until_idle
-from gui.garbage import MANY_MODULES, Collector
+from gui.garbage import MANY_MODULES, MOST_UNCOLLECTED, Collector
 from gui.store import MOST_UNDONE, Store
 from gui.views.catalogue import VIEWS
 from gui.window import MainWindow
@@ -89,6 +89,15 @@ def test_garbage_is_collected_at_rest_but_a_new_library_is_not_gone_through(wind
     watched = any(each is library for each in gc.get_objects())
     gc.unfreeze()
     assert not watched
+
+
+def test_many_new_objects_are_gone_through_during_the_work_and_not_again_at_rest(window):
+    collector = Collector(window, lambda: False)
+    gc.collect(1)
+    kept, garbage = [Cycle() for _ in range(2 * MOST_UNCOLLECTED)], weakref.ref(Cycle())
+    collector.collect()
+    assert garbage() is None
+    assert not any(each is kept[0] for each in (*gc.get_objects(0), *gc.get_objects(1)))
 
 
 _WORK_IN_MANY_THREADS = """

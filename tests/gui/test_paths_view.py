@@ -229,6 +229,17 @@ def test_thinning_keeps_the_ends_and_every_spike():
     assert {0, 17, 50_000, 100_001, 100_002} <= set(kept.tolist())
 
 
+@pytest.mark.parametrize("most", [4, 300, 5000])
+def test_thinning_a_long_read_only_line_keeps_each_stretchs_peak_and_trough(most):
+    y = np.random.default_rng(0).normal(size=300_000)
+    y.flags.writeable = False
+    kept = thinned(y, 0, len(y), most)
+    for stretch in np.split(np.arange(len(y)), most // 2):
+        values = y[stretch]
+        assert np.isin(stretch[[values.argmin(), values.argmax()]], kept).all()
+    assert len(kept) <= most + 4
+
+
 def test_straightening_moves_a_line_by_less_than_half_a_pixel():
     x = np.arange(500.0)
     y = 200 * np.sin(x / 80) + 40 * (x > 333)
