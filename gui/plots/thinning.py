@@ -18,8 +18,8 @@ def thinned(y: Floats, first: int, last: int, most: int) -> Ints:
     buckets = y[first : first + count // size * size].reshape(-1, size)
     starts = first + size * np.arange(len(buckets))
     rest = y[first + buckets.size - 1 : last + 1]
-    ends = [first, last, *(last + 1 - len(rest) + at for at in (rest.argmin(), rest.argmax()))]
-    kept = np.sort(np.append(starts + _peaks(buckets), ends))
+    rest_peaks = last + 1 - len(rest) + np.array([rest.argmin(), rest.argmax()])
+    kept = np.sort(np.concatenate([(starts + _peaks(buckets)).ravel(), rest_peaks, [first, last]]))
     return kept[np.concatenate(([True], kept[1:] != kept[:-1]))]
 
 
