@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import tomllib
 from collections.abc import Iterator, Sequence
 from importlib.metadata import Distribution, distributions
@@ -86,8 +87,13 @@ def archive(folder: Path, icon: Path, bundled: Sequence[Entry]) -> None:
         shutil.copy(path, folder)
     (folder / "NOTICES.txt").write_text(_notices(bundled), encoding="utf-8")
     name = f"selten-lab-{VERSION}-{platform.system()}-{platform.machine()}".lower()
-    kind = "zip" if sys.platform == "win32" else "gztar"
-    print(shutil.make_archive(str(folder.with_name(name)), kind, folder.parent, folder.name))
+    if sys.platform == "win32":
+        print(shutil.make_archive(str(folder.with_name(name)), "zip", folder.parent, folder.name))
+        return
+    # Python's own level, 9, takes three times as long to save half a percent.
+    with tarfile.open(folder.with_name(f"{name}.tar.gz"), "w:gz", compresslevel=6) as packed:
+        packed.add(folder, folder.name)
+    print(packed.name)
 
 
 def _notices(bundled: Sequence[Entry]) -> str:
