@@ -70,7 +70,7 @@ def wait_until_idle(window: MainWindow) -> None:
 
     def check() -> None:
         nonlocal idle_turns
-        idle_turns = idle_turns + 1 if window.is_idle else 0
+        idle_turns = idle_turns + 1 if window.is_idle and window.documents.writer.is_idle else 0
         if idle_turns > 2:  # layouts and paints follow a result by a turn or two
             loop.quit()
 

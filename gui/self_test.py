@@ -51,7 +51,6 @@ def self_test(window: MainWindow, settle: Callable[[MainWindow], None]) -> int:
             try:
                 act()
                 settle(window)
-                window.documents.writer.wait()
                 window.grab()
                 problems += ["its result is missing"] * (not check())
             except Exception as error:

@@ -1,5 +1,6 @@
 """Every control of the real window has a tooltip, a name, and a way in from the keyboard."""
 
+import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
@@ -124,6 +125,7 @@ def test_every_view_without_data(window):
     assert not in_every_view(window)
 
 
+@pytest.mark.usefixtures("few_models")
 def test_every_view_with_data(window):
     window.open_sample()
     wait_until_idle(window)

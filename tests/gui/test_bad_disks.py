@@ -56,11 +56,6 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def settle(window):
-    window.documents.writer.wait()
-    wait_until_idle(window)
-
-
 @pytest.fixture
 def folder():
     """Unlike pytest's own folders, anybody can reach it."""
@@ -72,18 +67,18 @@ def folder():
 def test_no_save_or_export_damages_a_file(window, folder, trouble):
     window.store.edit(periods=2)
     window.lessons.add_scene()
-    settle(window)
+    wait_until_idle(window)
     for name, writer in WRITERS.items():
         feature, method = writer.split(".")
         write = partial(getattr(getattr(window, feature), method), folder / name)
         write()
-        settle(window)
+        wait_until_idle(window)
         before = contents(folder)
         assert len(before[name]) > 40
         assert not window.error.isVisible()
         with trouble(folder):
             window.attempt(write)
-            settle(window)
+            wait_until_idle(window)
         assert contents(folder) == before
         assert f"{name}: cannot be saved" in window.error.message.text()
         window.dismiss()
@@ -94,12 +89,12 @@ def test_the_last_good_draft_stays(window, folder, trouble):
     window.documents.remember(QSettings(), folder)
     window.store.edit(periods=2)
     window.documents.recovery.keep()
-    settle(window)
+    wait_until_idle(window)
     before = contents(folder)
     assert any(name.endswith(".json") for name in before)
     with trouble(folder):
         window.store.edit(periods=3)
         window.documents.recovery.keep()
-        settle(window)
+        wait_until_idle(window)
     assert contents(folder) == before
     assert "cannot be kept safe" in window.error.message.text()

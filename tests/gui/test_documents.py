@@ -3,6 +3,7 @@ import subprocess
 import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from time import sleep
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
@@ -15,17 +16,13 @@ from core.scenario.lesson import Work, shipped_lessons
 from core.scenario.scenario import Scenario
 from gui.app import wait_until_idle
 from gui.drafts import MOST_KEPT, Draft, Drafts
+from gui.features import documents
 from gui.window import MainWindow
 from tests.games import HORSE
 from tests.gui.gestures import click, drop
 from tests.works import FORMAT_1, mangled, same
 
 ROOT = Path(__file__).parents[2]
-
-
-def settle(window):
-    window.documents.writer.wait()
-    wait_until_idle(window)
 
 
 @pytest.fixture
@@ -42,7 +39,7 @@ def launch(window, folder):
         opened = MainWindow(Scenario.of(HORSE))
         opened.documents.remember(QSettings(), folder)
         opened.show()
-        settle(opened)
+        wait_until_idle(opened)
         try:
             yield opened
         finally:
@@ -63,11 +60,11 @@ def test_save_asks_once_and_the_file_opens_as_it_was(window, tmp_path):
     dialog = window.findChild(QFileDialog)
     dialog.selectFile(str(tmp_path / "mine"))
     dialog.accept()
-    settle(window)
+    wait_until_idle(window)
     assert window.windowTitle() == "mine.json – Selten Lab"
     window.store.edit(seed=4)
     window.commands["Save"].trigger()
-    settle(window)
+    wait_until_idle(window)
     saved = window.store.work
     drop(window, FORMAT_1)
     drop(window, tmp_path / "mine.json")
@@ -92,13 +89,23 @@ def test_a_failed_save_and_a_damaged_file_leave_the_work(window, write, tmp_path
     window.store.edit(seed=3)
     work = window.store.work
     window.documents.save_to(tmp_path / "nowhere" / "a.json")
-    settle(window)
+    wait_until_idle(window)
     assert "cannot be saved" in window.error.message.text()
     drop(window, write(FORMAT_1.read_text("utf-8")[:5000], "cut.json"))
     assert window.error.message.text().startswith("cut.json is damaged")
     assert (window.store.work, window.store.is_unsaved) == (work, True)
 
 
+def test_coming_to_rest_waits_for_a_slow_disk(window, tmp_path, monkeypatch):
+    save = documents.save_bytes
+    monkeypatch.setattr(documents, "save_bytes", lambda *given: (sleep(0.3), save(*given))[1])
+    window.store.edit(seed=3)
+    window.documents.save_to(tmp_path / "a.json")
+    wait_until_idle(window)
+    assert finish(read_work(tmp_path / "a.json")).scenario.seed == 3
+
+
+@pytest.mark.usefixtures("few_models")
 def test_whatever_opens_can_be_shown_in_every_view(window, write):
     failures, shown = [], 0
     window.runner.failed.connect(lambda _, error: failures.append(error))
@@ -129,7 +136,7 @@ def test_the_layout_and_recent_files_come_back(launch, window):
         assert not second.documents.recovery.banner.isVisible()
         second.menus["File"].aboutToShow.emit()
         second.documents.recent_menu.actions()[0].trigger()
-        settle(second)
+        wait_until_idle(second)
         assert second.windowTitle().startswith("format-1.json")
 
 
@@ -139,7 +146,7 @@ def test_closing_keeps_all_but_offers_only_what_was_authored(launch, folder, tmp
     with launch() as second:
         assert not second.documents.recovery.banner.isVisible()
         second.documents.unsaved_menu.actions()[0].trigger()
-        settle(second)
+        wait_until_idle(second)
         assert second.store.scenario.seed == 5
         second.lessons.add_scene()
         lesson = second.store.work
@@ -147,7 +154,7 @@ def test_closing_keeps_all_but_offers_only_what_was_authored(launch, folder, tmp
     with launch() as third:
         assert "was closed with unsaved work" in third.documents.recovery.banner.message.text()
         click(third.documents.recovery.restore_button)
-        settle(third)
+        wait_until_idle(third)
         assert same(third.store.work, lesson)
         third.documents.save_to(tmp_path / "mine.json")
     assert list(folder.iterdir()) == []
@@ -191,5 +198,5 @@ main.main([])
     with launch() as after:
         assert "stopped unexpectedly" in after.documents.recovery.banner.message.text()
         click(after.documents.recovery.restore_button)
-        settle(after)
+        wait_until_idle(after)
         assert (after.store.scenario.seed, after.store.is_unsaved) == (1234, True)
