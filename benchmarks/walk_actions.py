@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QDrag, QWheelEvent, QWindow
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -130,7 +130,7 @@ class User:
             "double-click": [partial(QTest.mouseDClick, native, _LEFT, _PLAIN, start)],
             "drag": [
                 partial(press, start),
-                partial(QTest.mouseMove, native, end),
+                partial(drag_to, native, end),
                 partial(release, end),
             ],
             "key": [partial(_press, widget, key)],
@@ -259,6 +259,15 @@ def _type(field: QLineEdit | QAbstractSpinBox | QPlainTextEdit, text: str) -> No
 def _press(widget: QWidget, key: Qt.Key) -> None:
     widget.setFocus()
     QTest.keyClick(widget, key)
+
+
+def drag_to(native: QWindow, end: QPoint) -> None:
+    """Selected text starts a drag and drop, whose loop would wait for ever for the release."""
+    timer = QTimer(interval=10)
+    timer.timeout.connect(lambda: QDrag.cancel())
+    timer.start()
+    QTest.mouseMove(native, end)
+    timer.stop()
 
 
 def _scroll(top: QWidget, at: QPoint, notches: int) -> None:

@@ -5,10 +5,13 @@ import threading
 from time import sleep
 
 import pytest
-from PySide6.QtCore import QObject, QTimer, qWarning
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, QPoint, Qt, QTimer, qWarning
+from PySide6.QtGui import QDrag
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from benchmarks.walk import Walk
+from benchmarks.walk_actions import drag_to
 from benchmarks.walk_watch import STALL_SECONDS, Watch
 from core.jobs import Progress
 from gui.app import wait_until_idle
@@ -32,6 +35,23 @@ def test_a_short_walk_meets_no_fault(walk):
     walk.live(200)
     assert walk.done == 200
     assert not walk.watch.faults
+
+
+def test_dragging_selected_text_does_not_hold_up_the_walk(qtbot):
+    qtbot.addWidget(page := QTextBrowser(plainText="word " * 500))
+    with qtbot.waitExposed(page):
+        page.show()
+    page.selectAll()
+    rescues, rescuer = [], QTimer(interval=20_000)
+    rescuer.timeout.connect(lambda: rescues.append(QDrag.cancel()))
+    rescuer.start()
+    native, left = page.windowHandle(), Qt.MouseButton.LeftButton
+    QTest.mousePress(native, left, pos=QPoint(30, 30))
+    drag_to(native, QPoint(90, 90))
+    QTest.mouseRelease(native, left, pos=QPoint(90, 90))
+    rescuer.stop()
+    assert page.textCursor().selectedText() == page.toPlainText()  # dragged, not selected anew
+    assert not rescues
 
 
 def test_it_sees_errors_warnings_and_what_outlives_the_window(walk):
