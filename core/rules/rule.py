@@ -51,6 +51,9 @@ class Feedback(Protocol):
     def payoff(self) -> Floats:
         """What the subject earned."""
 
+    def earnings(self) -> Floats:
+        """`own * reward(payoff())`: what came of the action taken, and 0 for the others."""
+
     def reward(self, values: Floats) -> Floats:
         """`values` counted from the player's lowest payoff, where that is negative."""
 

@@ -16,4 +16,4 @@ class StochasticReinforcement(PropensityRule):
     held_by_pure_start = True
 
     def update(self, state: State, seen: Feedback) -> State:
-        return (seen.note("New propensities", state[0] + seen.own * seen.reward(seen.payoff())),)
+        return (seen.note("New propensities", state[0] + seen.earnings()),)

@@ -4,10 +4,9 @@ A drawn play is one of a few pure profiles, so each of those is evaluated only o
 """
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import product
 from math import prod
-from typing import Self
 
 import numpy as np
 
@@ -25,27 +24,32 @@ _MOST_PROFILES = 1024
 class _SeenDrawn(Seen):
     """What is seen in all the pure profiles, narrowed to the one that each run drew."""
 
-    __slots__ = ("_every_own", "_every_payoff", "_numbers")
+    __slots__ = ("_every", "_every_earning", "numbers")
+    numbers: Ints
 
     def __init__(self, matches: Matches, seats: Seats, own: Floats) -> None:
-        super().__init__(matches, seats, own)
-        self._every_own, self._every_payoff = own, super().payoff()
+        self._matches, self._seats, self.tie = matches, seats, seats.block.tie
+        self._every = Seen(matches, seats, own)
+        self._every_earning = self._every.earnings()
 
-    def narrowed(self, numbers: Ints) -> Self:
-        self._numbers, self.own = numbers, self._every_own.take(numbers, -1)
-        return self
+    @property
+    def own(self) -> Floats:  # type: ignore[override]
+        return self._every.own.take(self.numbers, -1)
+
+    def earnings(self) -> Floats:
+        return self._every_earning.take(self.numbers, -1)
 
     def payoff(self) -> Floats:
-        return self._every_payoff.take(self._numbers, -1)
+        return super().payoff().take(self.numbers, -1)
 
     def conditional(self) -> Floats:
-        return super().conditional().take(self._numbers, -1)
+        return super().conditional().take(self.numbers, -1)
 
     def ex_ante(self) -> Floats:
-        return super().ex_ante().take(self._numbers, -1)
+        return super().ex_ante().take(self.numbers, -1)
 
     def others(self) -> Floats:
-        return super().others().take(self._numbers, -1)
+        return super().others().take(self.numbers, -1)
 
 
 class PureProfiles:
@@ -65,19 +69,22 @@ class PureProfiles:
         self, rule: Rule, before: Sequence[State], draws: Floats
     ) -> tuple[Floats, tuple[State, ...], Matches]:
         """A period for each row of `draws`: their play, the next states and the last matches."""
-        states, blocks = list(before), range(len(before))
+        states, blocks, weights = list(before), range(len(before)), self._weights
         seen = list(map(self._seen_by, self._blocks))
+        own = [draws[:, block.sets, 0] for block in self._blocks]
         held: list[list[Floats]] = [[] for _ in blocks]
-        for own in zip(*(draws[:, block.sets, 0] for block in self._blocks), strict=True):
-            parts = []
+        numbers = np.zeros(draws.shape[-1], int)
+        for period in range(len(draws)):
             for at in blocks:
                 held[at].append(mixture := rule.play(states[at]))
-                parts.append(self._weights[at].dot(places_drawn(mixture[:, :, 0], own[at])))
-            numbers = reduce(np.add, parts)
+                digits = weights[at].dot(places_drawn(mixture[:, :, 0], own[at][period]))
+                numbers = numbers + digits if at else digits
             for at in blocks:
-                states[at] = rule.update(states[at], seen[at].narrowed(numbers))
+                seen[at].numbers = numbers
+                states[at] = rule.update(states[at], seen[at])
         shape = (len(draws), -1, len(numbers))
-        play = np.concatenate([np.reshape(block, shape) for block in held], axis=1)
+        parts = [np.concatenate(block).reshape(shape) for block in held]
+        play = np.concatenate(parts, axis=1) if len(parts) > 1 else parts[0]
         return play, tuple(states), Matches(self._values, self._profiles[..., numbers], None)
 
     def _seen_by(self, block: Block) -> _SeenDrawn:

@@ -25,7 +25,7 @@ MAX_RUNS = 100_000
 _MAX_CELLS_A_PERIOD = 50_000_000
 # A stretch is a few milliseconds of work, so that it fits the cache and a job stops promptly.
 _STRETCH_CELLS = 300_000
-_UNROLLED_STRETCH = 250
+_QUICK_STRETCH = 250  # periods, on the short cuts
 _SEATS_AT_ONCE = 60_000
 _CELLS_A_CALL = 600  # the fixed cost of sweeping one level of the tree, as a number of cells
 
@@ -192,7 +192,7 @@ class Engine:
         return Draws(parties, sets, chances, self._distinct, period)
 
     def _play_unrolled(self, at: Checkpoint, seating: Seating) -> Stretch | None:
-        most = min(_UNROLLED_STRETCH, seating.periods.stop - at.period)
+        most = min(_QUICK_STRETCH, seating.periods.stop - at.period)
         if (played := play_unrolled(self.game, self.rule, at.states, most)) is None:
             return None
         held, states = played
@@ -203,7 +203,8 @@ class Engine:
     def _play_drawn(
         self, at: Checkpoint, seating: Seating, table: PureProfiles, draws: Draws
     ) -> Stretch:
-        most = 2 * self._stretch  # looking up takes half the time
+        fitting = _STRETCH_CELLS // (len(self.game.nodes) * self.runs)
+        most = max(2 * self._stretch, min(fitting, _QUICK_STRETCH))  # a look-up is twice as quick
         periods = range(at.period, min(at.period + most, seating.periods.stop))
         own, _ = self._repeated(draws.next(len(periods)))
         held, states, last = table.play(self.rule, at.states, own)

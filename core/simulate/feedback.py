@@ -185,6 +185,9 @@ class Seen:
     def payoff(self) -> Floats:
         return self._matches.payoffs().take(self._seats.payoff_cells, 0)
 
+    def earnings(self) -> Floats:
+        return self.own * self.reward(self.payoff())
+
     def reward(self, values: Floats) -> Floats:
         if (floor := self._seats.block.floor) is None:
             return values

@@ -29,6 +29,16 @@ def test_values_agree_with_a_plain_walk_of_the_tree(method, seed):
         assert_allclose(getattr(values, name)(profiles), expected, atol=1e-12, err_msg=name)
 
 
+@pytest.mark.parametrize("kind", [float, bool])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_long_batch_has_the_values_of_its_short_pieces(seed, kind):
+    tree = games.random_game(seed)
+    few = np.array([games.random_profile(tree, draw) for draw in range(5)]).T.astype(kind)
+    values = Polynomials(tree)
+    for value in (values.payoffs, values.ex_ante, values.conditional, values.outcomes):
+        assert_allclose(value(np.tile(few, 1000)), np.tile(value(few), 1000), atol=1e-13)
+
+
 def test_the_horses_gains_have_their_closed_forms():
     p1, p2, p3 = np.random.default_rng(0).random((3, 50))
     p1[:5] = 0
