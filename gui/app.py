@@ -26,7 +26,7 @@ from core.game.library import DEFAULT_GAME, load_game
 from core.scenario.opening import is_work, open_files
 from core.scenario.scenario import Scenario
 from gui import theme
-from gui.garbage import Collector, keep_pages_small, share_heaps
+from gui.garbage import Collector, keep_pages_small, reuse_pages, share_heaps
 from gui.window import MainWindow
 
 _NO_SCREEN = "There is no screen to open a window on. --screenshot OUT.png works without one."
@@ -57,6 +57,7 @@ def prepare(app: QApplication, personal: bool = False) -> None:
     theme.install(app)
     sys.setswitchinterval(_SWITCH_SECONDS)
     share_heaps()
+    reuse_pages()
     keep_pages_small()
     Collector(app, _is_idle).take_over()
 

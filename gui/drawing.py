@@ -7,7 +7,6 @@ from math import cos, pi, sin
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
-    QColor,
     QFont,
     QFontMetrics,
     QPainter,
@@ -32,6 +31,7 @@ _SHAPES = (
 )
 CIRCLE = 3
 _MARKER_GAP = 110
+_fonts: dict[QFont, QFont] = {}
 
 
 @lru_cache(maxsize=512)
@@ -51,7 +51,7 @@ def draw_marker(
     painter: QPainter, at: QPointF, shape: int, colour: str, radius: float, hollow: bool = False
 ) -> None:
     painter.setPen(theme.pen(colour, radius / 2.6) if hollow else Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(theme.PAPER if hollow else colour))
+    painter.setBrush(theme.paint_of(theme.PAPER if hollow else colour))
     painter.drawPath(_outline(shape, radius).translated(at))
     painter.setBrush(Qt.BrushStyle.NoBrush)
 
@@ -84,8 +84,17 @@ def _shaped(text: str, font: QFont, room: int | None) -> tuple[QStaticText, int,
     return shaped, metrics.horizontalAdvance(text), metrics.ascent() - metrics.capHeight() / 2
 
 
+def _font_of(painter: QPainter) -> QFont:
+    """The painter's own changes with it, and a copy for each word would be slow."""
+    font = painter.font()
+    if (kept := _fonts.get(font)) is None:
+        kept = QFont(font)
+        _fonts[kept] = kept
+    return kept
+
+
 def text_width(painter: QPainter, text: str) -> int:
-    return _shaped(text, QFont(painter.font()), None)[1]
+    return _shaped(text, _font_of(painter), None)[1]
 
 
 def draw_text(
@@ -97,8 +106,8 @@ def draw_text(
     room: float | None = None,
 ) -> float:
     """One line, centred on `at`'s height and cut short if it lacks `room`. Returns its right."""
-    shaped, width, rise = _shaped(text, QFont(painter.font()), None if room is None else int(room))
+    shaped, width, rise = _shaped(text, _font_of(painter), None if room is None else int(room))
     left = at.x() - align * width
-    painter.setPen(QColor(colour or theme.INK))
+    painter.setPen(theme.paint_of(colour or theme.INK))
     painter.drawStaticText(round(left), round(at.y() - rise), shaped)
     return left + width

@@ -12,6 +12,7 @@ _COLLECT_MILLISECONDS = 100
 MOST_UNCOLLECTED = 20_000
 MANY_MODULES = 30
 _M_ARENA_MAX, _HEAPS = -8, 2
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _KEPT_BYTES = -1, -3, 32 << 20
 _PR_SET_THP_DISABLE = 41
 
 
@@ -19,6 +20,13 @@ def share_heaps() -> None:
     """Linux gives each thread a heap that keeps what is freed, and the work moves among threads."""
     if sys.platform == "linux":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, _HEAPS)
+
+
+def reuse_pages() -> None:
+    """Linux would take back a frame's arrays, and the next frame would wait for 800 new pages."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _KEPT_BYTES // 2)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
 
 
 def keep_pages_small() -> None:

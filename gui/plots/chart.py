@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -14,11 +13,11 @@ from gui import theme
 from gui.drawing import CENTRE, RIGHT, draw_marker, draw_text
 from gui.panels.controls import name_picture
 from gui.plots.annotations import spread_out
+from gui.plots.strokes import draw_polyline
 from gui.plots.ticks import round_ticks, tick_text
 from gui.series import Series
 
 _LEFT_MARGIN = 46
-_POINTS_A_STROKE = 16  # Qt's cost grows faster than a wide path's length
 
 
 @dataclass(frozen=True)
@@ -99,12 +98,8 @@ class Chart(QWidget):
         width: float = 2.8,
         dashed: bool = False,
     ) -> None:
-        across, up = self.pixels(x, y)
-        pen, step = theme.pen(colour, width * theme.line_scale(self), dashed), _POINTS_A_STROKE
-        step = max(len(x), 1) if dashed else step
-        for start in range(0, len(x) - 1, step):
-            piece = slice(start, start + step + 1)
-            painter.strokePath(pg.arrayToQPath(across[piece], up[piece], connect="finite"), pen)
+        pen = theme.pen(colour, width * theme.line_scale(self), dashed)
+        draw_polyline(painter, *self.pixels(x, y), pen)
 
     def marker(
         self, painter: QPainter, x: float, y: float, series: Series, hollow: bool = False

@@ -1,7 +1,7 @@
 """A figure's lines as one pyqtgraph item.
 
-One item, drawn in pixels and cached as one picture, is what lets six panels follow a slider,
-and lets the cursor move without any line being drawn again.
+One item, drawn in pixels, is what lets six panels follow a slider. Kept as one picture, it lets
+the cursor move without any line being drawn again.
 """
 
 from collections.abc import Callable
@@ -13,18 +13,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from gui import theme
 from gui.drawing import draw_marker, marker_places
 from gui.plots.faint import faint_pen
 from gui.plots.figure import Figure
-from gui.plots.thinning import straightened, thinned
+from gui.plots.strokes import draw_polyline
+from gui.plots.thinning import straightened, thinned, thinned_alike
 
 _MOST_WIDE_LINES = 12
 _MOST_CROWD_LINES, _MOST_CROWD_POINTS = 60, 4000
-_POINTS_A_STROKE = 16
 _LEAST_MARKED_WIDTH = 70  # of a plot, in line widths
-_GENTLE_TURN = 0.7  # radians; a cut corner then lacks 3% of the line's width
 _FAR = 50_000  # pixels; Qt draws far-off points slowly
 
 
@@ -36,14 +35,22 @@ class Curves(pg.GraphicsWidget):  # type: ignore[misc]
         self._box = box
         self._figure: Figure | None = None
         self._scale = 1.0
-        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         box.sigResized.connect(self._refit)
         box.sigRangeChanged.connect(self._refit)
 
     def show_figure(self, figure: Figure, scale: float) -> None:
         self._figure, self._scale = figure, scale
+        if figure.labelled:  # it is alone; of several, the cursor would draw all again at once
+            self.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+        else:
+            self.keep_picture()
         self.update()
+
+    def keep_picture(self) -> None:
+        """From the next paint on. A figure that is shown for one frame is quicker without."""
+        if self.cacheMode() == QGraphicsItem.CacheMode.NoCache:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def _refit(self) -> None:
         self.setGeometry(self._box.rect())
@@ -63,12 +70,15 @@ def draw_lines(
     first, last = floor(shown.left() / figure.block) - 2, ceil(shown.right() / figure.block) + 1
     most_points = round(area.width() * 0.7)
 
-    def pixels(values: Floats, most: int) -> tuple[Floats, Floats]:
-        kept = thinned(values, first, last, most)
+    def placed(kept: Ints, values: Floats) -> tuple[Floats, Floats]:
         periods = kept + 1.0 if figure.middles is None else figure.middles[kept]
         x = area.left() + (periods - shown.left()) * (area.width() / shown.width())
-        y = area.bottom() - (values[kept] - shown.top()) * (area.height() / shown.height())
-        return x, y.clip(-_FAR, _FAR)
+        y = area.bottom() - (values - shown.top()) * (area.height() / shown.height())
+        return x, np.minimum(np.maximum(y, -_FAR), _FAR)
+
+    def pixels(values: Floats, most: int) -> tuple[Floats, Floats]:
+        kept = thinned(values, first, last, most)
+        return placed(kept, values[kept])
 
     _draw_bands(painter, figure, pixels)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -76,31 +86,21 @@ def draw_lines(
         if line.crowd is not None:
             members = line.crowd[: max(1, _MOST_CROWD_LINES // len(figure.lines))]
             most = min(most_points, _MOST_CROWD_POINTS // len(members) // len(figure.lines))
-            painter.setPen(theme.pen(theme.faded(line.series.colour, 0.5), 1.0))
-            for member in members:
-                painter.drawPath(
-                    pg.arrayToQPath(*straightened(*pixels(member, most)), connect="all")
-                )
+            kept = thinned_alike(members, first, last, most)
+            x, y = placed(kept, np.take_along_axis(members, kept, 1))
+            x, y = (np.hstack((part, np.full((len(part), 1), np.nan))).ravel() for part in (x, y))
+            draw_polyline(painter, x, y, theme.pen(theme.faded(line.series.colour, 0.5), 1.0))
     for other in figure.faint:
         x, y = straightened(*pixels(other.y, most_points))
         pen = faint_pen(other.series.colour, other.style, width)
         if _swings(y, area):
             pen = theme.pen(pen.color(), 1.0)
-        painter.strokePath(pg.arrayToQPath(x, y, connect="finite"), pen)
+        draw_polyline(painter, x, y, pen)
     for turn, line in enumerate(figure.lines):
         x, y = straightened(*pixels(line.y, most_points))
         thin = len(figure.lines) > _MOST_WIDE_LINES or _swings(y, area)
         stroke = 1.0 if thin else 0.8 * width if line.dashed else width
-        pen = theme.pen(line.series.colour, stroke, line.dashed)
-        if _is_gentle(x, y):
-            pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-        painter.setPen(pen)
-        # Qt's cost grows faster than a wide path's length. Pieces would restart the dashes.
-        step = max(len(x), 1) if thin or line.dashed else _POINTS_A_STROKE
-        whole = "finite" if np.isnan(y).any() else "all"
-        for start in range(0, len(x) - 1, step):
-            piece = slice(start, start + step + 1)
-            painter.drawPath(pg.arrayToQPath(x[piece], y[piece], connect=whole, finiteCheck=False))
+        draw_polyline(painter, x, y, theme.pen(line.series.colour, stroke, line.dashed))
         # Block means have markers on their points, and others between them would mislead.
         if not thin and figure.middles is None and area.width() > _LEAST_MARKED_WIDTH * width:
             series = line.series
@@ -110,12 +110,7 @@ def draw_lines(
 
 def _swings(y: Floats, area: QRectF) -> bool:
     """Such a line fills its space anyway, and a thin one is far quicker."""
-    return bool(np.nansum(abs(np.diff(y))) > 12 * area.height())
-
-
-def _is_gentle(x: Floats, y: Floats) -> bool:
-    """Then a cut corner looks like a round one, and is quicker."""
-    return bool((abs(np.diff(np.arctan2(np.diff(y), np.diff(x)))) < _GENTLE_TURN).all())
+    return bool(np.add.reduce(np.fmax(abs(y[1:] - y[:-1]), 0)) > 12 * area.height())
 
 
 def _draw_bands(

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from core.arrays import Floats
 from gui.plots.faint import FaintLine
 from gui.series import Axis, Series
@@ -37,7 +35,7 @@ class Figure:
         return point + 1.0 if self.middles is None else float(self.middles[point])
 
     def point_at(self, period: float) -> int:
-        return int(np.clip((round(period) - 1) // self.block, 0, self.points - 1))
+        return min(max((round(period) - 1) // self.block, 0), self.points - 1)
 
     def name_of(self, point: int) -> str:
         first, last = point * self.block + 1, min((point + 1) * self.block, self.periods)

@@ -1,8 +1,9 @@
 """One pyqtgraph plot of a figure, with zoom, a cursor and a read-out."""
 
+from itertools import chain
+from math import isclose
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent, QTransform
@@ -43,6 +44,7 @@ class PathPlot(pg.GraphicsView):  # type: ignore[misc]
         self._curves = Curves(self.box)
         # The plot says when to paint. Left to the scene, each change would be painted twice.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # a fill is quicker than a copy
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Paths")
         self.setAccessibleDescription("Alt+Left and Alt+Right move through the periods.")
@@ -72,7 +74,10 @@ class PathPlot(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def is_zoomed(self) -> bool:
-        return self._home is not None and not np.allclose(self.box.viewRange(), self._home)
+        if self._home is None:
+            return False
+        ends = zip(chain(*self.box.viewRange()), chain(*self._home), strict=True)
+        return not all(isclose(now, home, rel_tol=1e-5, abs_tol=1e-8) for now, home in ends)
 
     def show_figure(self, figure: Figure) -> None:
         self.figure = figure
@@ -95,7 +100,11 @@ class PathPlot(pg.GraphicsView):  # type: ignore[misc]
     def show_cursor(self, period: int) -> None:
         if period != self.period:
             self.period = period
-            self.viewport().update()
+            self._show_overlay()
+
+    def _show_overlay(self) -> None:
+        self._curves.keep_picture()
+        self.viewport().update()
 
     def zoom_to(self, ranges: Any = None) -> None:
         """Back to the whole figure, unless `ranges` are given."""
@@ -154,7 +163,7 @@ class PathPlot(pg.GraphicsView):  # type: ignore[misc]
             self.period_picked.emit(self._period_at(event.position()))
         else:
             super().mouseMoveEvent(event)
-        self.viewport().update()
+        self._show_overlay()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not self._scrubbing:

@@ -10,17 +10,23 @@ _POINTS_A_COPY = 32_768
 
 def thinned(y: Floats, first: int, last: int, most: int) -> Ints:
     """Positions from `first` to `last`: about `most` at most, with every peak and trough kept."""
-    first, last = max(first, 0), min(last, len(y) - 1)
+    kept: Ints = thinned_alike(y[None], first, last, most)[0]
+    return np.concatenate((kept[:1], kept[1:][kept[1:] != kept[:-1]]))
+
+
+def thinned_alike(lines: Floats, first: int, last: int, most: int) -> Ints:
+    """As many positions for each of the lines, so some may come twice."""
+    first, last = max(first, 0), min(last, lines.shape[1] - 1)
     count = last - first + 1
     if count <= max(most, 4):
-        return np.arange(first, last + 1)
+        return np.arange(first, last + 1)[None].repeat(len(lines), 0)
     size = -(-2 * count // max(most, 4))
-    buckets = y[first : first + count // size * size].reshape(-1, size)
-    starts = first + size * np.arange(len(buckets))
-    rest = y[first + buckets.size - 1 : last + 1]
-    rest_peaks = last + 1 - len(rest) + np.array([rest.argmin(), rest.argmax()])
-    kept = np.sort(np.concatenate([(starts + _peaks(buckets)).ravel(), rest_peaks, [first, last]]))
-    return kept[np.concatenate(([True], kept[1:] != kept[:-1]))]
+    end = first + count // size * size
+    peaks = _peaks(lines[:, first:end].reshape(-1, size)).reshape(2, len(lines), -1)
+    rest = lines[:, end - 1 : last + 1]
+    rest_peaks = end - 1 + np.array([rest.argmin(axis=1), rest.argmax(axis=1)]).T
+    ends = np.full((len(lines), 2), (first, last))
+    return np.sort(np.hstack([*(peaks + np.arange(first, end, size)), rest_peaks, ends]))
 
 
 def _peaks(buckets: Floats) -> Ints:
