@@ -32,6 +32,7 @@ from gui.panels.transport import Transport
 from gui.playback import Playback
 from gui.results import Results
 from gui.saving import ask_what_to_open
+from gui.settling import settle
 from gui.store import Store
 from gui.stray_drags import StrayDrags
 from gui.styling import Styler
@@ -58,6 +59,7 @@ class MainWindow(QMainWindow, OnDemand):
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "selten-lab.svg")))
         self._scale = 0.0
         self._arranged: object = None
+        self._is_following = False
         self._passing_error = False  # one that the next good edit makes untrue
         self.store, self.runner, self.playback = Store(scenario, self), Runner(self), Playback(self)
         self.results = Results(self.store, self.runner, self)
@@ -100,7 +102,7 @@ class MainWindow(QMainWindow, OnDemand):
 
     def _connect(self) -> None:
         self.store.changed.connect(self._follow_scenario)
-        self.results.changed.connect(self._show_results)
+        self.results.changed.connect(self._on_results)
         self.results.failed.connect(self.show_error)
         self.results.opened.connect(self.error.say)
         self.playback.changed.connect(self.show_cursor)
@@ -144,7 +146,11 @@ class MainWindow(QMainWindow, OnDemand):
             self.desk.show_view(scenario.view, self.view)
             self.playback.set_clock(self.view.clock)
             self.playback.describe = self.view.position_text
-            self.results.follow()
+            self._is_following = True
+            try:
+                self.results.follow()
+            finally:
+                self._is_following = False
             self.parameters.refresh()
             self.arrange()
             self._show_results()
@@ -183,6 +189,10 @@ class MainWindow(QMainWindow, OnDemand):
         """With only a profile to set, the panel leaves the rest of the side to the tree."""
         is_short = self.store.scenario.view == "equilibria"
         self.desk.limit_panel(self.parameters.profile_height() if is_short else None)
+
+    def _on_results(self) -> None:
+        if not self._is_following:  # that ends by showing them
+            self._show_results()
 
     def _show_results(self) -> None:
         self.view.refresh()
@@ -288,6 +298,7 @@ class MainWindow(QMainWindow, OnDemand):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:  # all painting happens in here
             with self.runner.workers_paused():
+                settle()
                 return super().event(event)
         return super().event(event)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 _LINGER_MILLISECONDS = 150
+MOST_NEAR = 14  # the last to leave stay where they were, since they are the likeliest to return
 
 
 class Wings(QWidget):
@@ -20,15 +21,15 @@ class Wings(QWidget):
     def call(self, widget: QWidget) -> None:
         """Hides it now. The move restyles it, so that waits until what follows is on screen."""
         widget.hide()
-        self._leaving.append(widget)
+        self._leaving = [*(other for other in self._leaving if other is not widget), widget]
         if not self._timer.isActive():
             self._timer.start()
 
     def _take_in(self) -> None:
-        leaving, self._leaving = self._leaving, []
-        for widget in leaving:
-            if isValid(widget) and widget.isHidden():  # it may have come back
-                widget.setParent(self)
+        gone = [widget for widget in self._leaving if isValid(widget) and widget.isHidden()]
+        self._leaving = gone[-MOST_NEAR:]
+        for widget in gone[:-MOST_NEAR]:
+            widget.setParent(self)
 
 
 def wings_of(owner: QWidget) -> Wings:

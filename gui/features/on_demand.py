@@ -1,7 +1,8 @@
 """The window's features that are loaded when first used, so that it starts quickly."""
 
 from collections.abc import Callable
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from importlib import import_module
 from itertools import chain
 from pkgutil import walk_packages
@@ -18,41 +19,45 @@ if TYPE_CHECKING:
     from gui.features.importing import Importing
     from gui.features.numbers import NumbersExport
     from gui.features.planning import Planning
+    from gui.views.data import DataView
     from gui.window import MainWindow
 
 _MILLISECONDS_A_MODULE = 5
 _NOT_FOR_THE_WINDOW = ("core.api", "core.commands")
 
 
-def load_ahead(parent: QObject, then: Callable[[], object] = lambda: None) -> QTimer:
+def load_ahead(parent: QObject, *then: Callable[[], object]) -> QTimer:
     """Once the window is up, a module a turn, so that no first click waits for its code."""
     found = chain(walk_packages(core.__path__, "core."), walk_packages(gui.__path__, "gui."))
     own = (module.name for module in found if not module.name.startswith(_NOT_FOR_THE_WINDOW))
     modules = chain(["numpy.ma", "numpy.random"], own)  # NumPy loads these at their first use
+    steps = chain[Callable[[], object]]((partial(import_module, name) for name in modules), then)
     timer = QTimer(parent, interval=_MILLISECONDS_A_MODULE)
-
-    def load_one() -> None:
-        if module := next(modules, None):
-            import_module(module)
-        else:
-            timer.stop()
-            then()
-
-    timer.timeout.connect(load_one)
+    timer.timeout.connect(lambda: next(steps, timer.stop)())
     timer.start()
     return timer
 
 
 class OnDemand:
     def warm_up(self) -> QTimer:
-        """The Data view is built too, since opening data shows it in a frame that is full."""
+        """The Data view is made ready too, since opening data shows it in a frame that is full."""
         window = cast("MainWindow", self)
 
-        def build_data_view() -> None:
+        def style() -> None:
             window.styler.catch_up(view := window.views["data"])
             view.ensurePolished()
 
-        return load_ahead(window, build_data_view)
+        def rehearse() -> None:
+            if window.store.scenario.experiment is None and window.views["data"].isHidden():
+                cast("DataView", window.views["data"]).rehearse(window.view.size())
+
+        return load_ahead(
+            window,
+            lambda: window.views["data"],
+            style,
+            rehearse,
+            lambda: window.parameters.bring_near(replace(window.store.scenario, view="data")),
+        )
 
     @cached_property
     def exports(self) -> "Exports":

@@ -9,7 +9,15 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QWidg
 
 from core.errors import InputError
 from core.scenario.scenario import Scenario
-from gui.panels.controls import Choice, Count, Slider, SliderField, label, renew_icons
+from gui.panels.controls import (
+    Choice,
+    Count,
+    Slider,
+    SliderField,
+    label,
+    renew_icons,
+    show_unplaced,
+)
 from gui.store import Store
 from gui.wings import wings_of
 
@@ -90,8 +98,17 @@ class Form(QWidget):
     def _is_in(self, widget: QWidget) -> bool:
         return widget.parentWidget() is self and not widget.isHidden()
 
-    def refresh(self) -> None:
-        scenario, has_grown = self.store.scenario, False
+    def bring_near(self, scenario: Scenario) -> None:
+        """Styles the rows that it would show, so that they can come in at once."""
+        for widgets, shown in self._rows:
+            if shown(scenario) and widgets[0].parentWidget() is not self:
+                for widget in widgets:
+                    widget.setParent(self)
+                    widget.ensurePolished()
+                    wings_of(self).call(widget)
+
+    def _show_rows(self, scenario: Scenario) -> None:
+        has_grown = False
         for at, (widgets, shown) in enumerate(self._rows):
             is_in = self._is_in(widgets[0])
             if shown(scenario) == is_in:
@@ -104,9 +121,14 @@ class Form(QWidget):
                 else:
                     renew_icons(widget)
                     self.grid.addWidget(widget, at, column, 1, 3 - len(widgets))
-                    widget.show()
+                    show_unplaced(widget)
         if has_grown:
+            self.grid.activate()
             self._order_tabs()
+
+    def refresh(self) -> None:
+        scenario = self.store.scenario
+        self._show_rows(scenario)
         for control, read in self._readers:
             if control.isVisibleTo(self) and self.isAncestorOf(control):
                 control.show_value(read(scenario))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from core.scenario.lesson import shipped_lessons
-from gui.panels.controls import button, label, sample_button
+from gui.panels.controls import button, label, sample_button, show_unplaced
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -48,7 +48,10 @@ class Welcome(QFrame):
         return self._wanted and work.scenario.view == "paths" and not (work.lesson or presenting)
 
     def _refresh(self) -> None:
-        self.setVisible(self.is_due)
+        if not self.is_due:
+            self.hide()
+        elif self.isHidden():
+            show_unplaced(self)
 
     def _dismiss(self) -> None:
         QSettings().setValue(_DISMISSED, True)

@@ -39,6 +39,7 @@ class TreeCanvas(QWidget):
         self.handles = Handles(self)
         self._shown: object = None
         self._unseen: tuple[Game, Floats | None, Floats | None, bool] | None = None
+        self.awaits_zoom = False  # a paint before it would be slow, and only flash
         self._keyed = False  # the handle that the keys move is marked once they have been used
         self.setMouseTracking(True)
         self.setObjectName("tree")
@@ -178,7 +179,7 @@ class TreeCanvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # After a new game the scroll area takes a turn to make room, and would show all of it.
-        if self.height() >= self.minimumSizeHint().height():
+        if not self.awaits_zoom and self.height() >= self.minimumSizeHint().height():
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self.selector.paint(painter, self.drawing)

@@ -86,11 +86,19 @@ class TreePane(QWidget):
         layout.addWidget(scroll, 1)
         layout.addWidget(self.key)
 
+    @property
+    def _opens_whole(self) -> bool:
+        lines = self.canvas.drawing.layout.lines
+        return self.canvas.selector.node is None and lines > _MOST_LINES_UP_CLOSE
+
     def _show_start(self) -> None:
-        drawing, picked = self.canvas.drawing, self.canvas.selector.node
-        if picked is None and drawing.layout.lines > _MOST_LINES_UP_CLOSE:
+        canvas = self.canvas
+        if canvas.awaits_zoom:
+            canvas.awaits_zoom = False
+            canvas.update()
+        if self._opens_whole:
             self.viewport.fit()
-        self.viewport.show_node(min(picked or 0, len(drawing.game.nodes) - 1))
+        self.viewport.show_node(min(canvas.selector.node or 0, len(canvas.drawing.game.nodes) - 1))
 
     def enlarge(self, scale: float | None) -> None:
         """None is the window's own scale."""
@@ -105,10 +113,11 @@ class TreePane(QWidget):
         self.caption.setText(moment.caption)
         editing = self.canvas.selector.node is not None
         self.edit.setVisible(not editing)
-        if game.arrivals != self.canvas.drawing.game.arrivals:
+        if is_new := game.arrivals != self.canvas.drawing.game.arrivals:
             self.canvas.zoom = self.canvas.zoom if editing else 1.0
             QTimer.singleShot(0, self, self._show_start)  # once the scroll area has made room
         self.canvas.arrange(game, scenario.arrangement)
         self.canvas.set_grip(moment.grip)
         self.canvas.show_play(game, moment.play, moment.outcomes, moment.explained)
+        self.canvas.awaits_zoom |= is_new and self._opens_whole
         self.key.setVisible(self.canvas.drawing.incentives is not None)

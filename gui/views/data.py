@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from core.analysis.comparison import Compared, Overlay
@@ -88,6 +89,14 @@ class DataView(View):
         layout.addLayout(body, 1)
         layout.addLayout(column(self.variant, row(self.reading, desk_only(self.link), stretch=0)))
         return page
+
+    def rehearse(self, size: QSize) -> None:
+        """Lays out and paints the empty workspace out of sight. The first time is the slowest."""
+        self._pages.setCurrentIndex(1)
+        self._explain(None)
+        self._plot(None, each_group=False)
+        self.resize(size)
+        self.grab()
 
     def _select(self, **changes: object) -> None:
         self.store.set(self.store.scenario.with_selection(**changes))

@@ -1,0 +1,129 @@
+"""The short cuts of painting leave the picture as it should be."""
+
+import numpy as np
+import pyqtgraph as pg
+import pytest
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QWidget
+
+from benchmarks.inputs import write_tree
+from core.game.library import load_game
+from core.rules.registry import RULES
+from core.scenario.scenario import Scenario
+from gui import theme
+from gui.app import wait_until_idle
+from gui.plots.strokes import draw_polyline
+from gui.plots.thinning import thinned_alike
+from gui.tree.drawing import TreeDrawing
+from gui.wings import MOST_NEAR, wings_of
+
+X = np.linspace(10, 390, 60)
+
+
+def inked(draw):
+    image = QImage(400, 120, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw(painter)
+    return np.array(image.constBits()).reshape(120, 400, 4)[..., 0] < 128
+
+
+@pytest.mark.parametrize(
+    "y", [60 + 40 * np.sin(X / 40), 60 + 7.0 * (np.arange(60) % 2), np.full(60, 60.0)]
+)
+def test_a_line_of_segments_covers_what_qts_own_path_does(qapp, y):
+    pen = theme.pen("black", 4)
+    own = inked(lambda painter: draw_polyline(painter, X, y, pen))
+    path = inked(lambda painter: painter.strokePath(pg.arrayToQPath(X, y), pen))
+    assert (path & ~own).sum() < 0.02 * path.sum()
+    assert (own & ~path).sum() < 0.12 * path.sum()
+
+
+@pytest.mark.parametrize("width", [1, 4])
+def test_a_missing_value_leaves_a_gap(qapp, width):
+    y, pen = np.where(abs(X - 200) < 30, np.nan, 60.5), theme.pen("black", width)
+    columns = inked(lambda painter: draw_polyline(painter, X, y, pen)).any(axis=0)
+    assert columns[12:160].all()
+    assert columns[240:388].all()
+    assert not columns[175:225].any()
+    for none in (X[:0], X[:1], X * np.nan):
+        assert not inked(lambda p, y=none: draw_polyline(p, X[: len(y)], y, pen)).any()
+
+
+def test_each_line_of_a_crowd_keeps_its_own_ends_and_peaks():
+    lines = np.random.default_rng(0).normal(size=(7, 1003)).cumsum(axis=1)
+    for line, kept in zip(lines, thinned_alike(lines, 5, 990, 60), strict=True):
+        assert len(kept) <= 64
+        assert (np.diff(kept) >= 0).all()
+        assert {5, 990, 5 + line[5:991].argmin(), 5 + line[5:991].argmax()} <= set(kept)
+
+
+def test_a_plot_that_keeps_its_picture_still_follows_the_slider(window):
+    plot = window.view.grid.plots[0]
+    window.store.edit(rule="reinforcement")
+    wait_until_idle(window)
+    fresh = plot.grab().toImage()
+    window.store.edit(rule="impulse-response")
+    window.playback.go_to(100)
+    wait_until_idle(window)
+    window.playback.go_to(1)
+    assert plot.grab().toImage() != fresh
+    window.store.edit(rule="reinforcement")
+    wait_until_idle(window)
+    assert plot.grab().toImage() == fresh
+
+
+def test_a_large_tree_is_not_painted_up_close_before_it_is_fitted(window, tmp_path, monkeypatch):
+    painted, paint = set(), TreeDrawing.paint
+
+    def spy(drawing, *arguments):
+        painted.add(len(drawing.game.nodes))
+        paint(drawing, *arguments)
+
+    monkeypatch.setattr(TreeDrawing, "paint", spy)  # an overview has its own
+    canvas = window.tree.canvas
+    canvas.repaint()
+    window.store.set(Scenario.of(load_game(str(write_tree(tmp_path / "tree.efg", 8)))))
+    window.repaint()
+    wait_until_idle(window)
+    assert len(canvas.drawing.game.nodes) == 511
+    assert painted == {9}
+    image = canvas.grab().toImage()
+    assert len(np.unique(np.frombuffer(image.constBits(), np.uint32))) > 2
+
+
+def test_a_change_of_view_is_painted_once(window):
+    class Paints(QObject):
+        count = 0
+
+        def eventFilter(self, watched, event):
+            self.count += event.type() == QEvent.Type.Paint
+            return False
+
+    window.store.edit(view="data")
+    wait_until_idle(window)
+    window.views["paths"].grid.plots[0].viewport().installEventFilter(paints := Paints())
+    window.store.edit(view="paths")
+    wait_until_idle(window)
+    assert paints.count == 1
+
+
+def test_only_the_last_rows_to_leave_stay_in_the_panel(window, qtbot):
+    panel = window.parameters
+    panel.fold.click()
+    for rule in RULES:
+        window.store.edit(rule=rule)
+    qtbot.waitUntil(lambda: not wings_of(panel)._timer.isActive())
+    hidden = [part for part in panel.children() if isinstance(part, QWidget) and part.isHidden()]
+    assert len(hidden) == MOST_NEAR
+
+
+def test_rehearsing_the_data_view_leaves_its_invitation_to_be_shown(window):
+    view = window.views["data"]
+    view.rehearse(window.view.size())
+    assert not view.isVisible()
+    window.store.edit(view="data")
+    assert view.sample_button.isVisible()
+    assert not view.table.isVisible()
