@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 _LINGER_MILLISECONDS = 150
-MOST_NEAR = 14  # the last to leave stay where they were, since they are the likeliest to return
+MOST_NEAR = 16  # the last to leave stay where they were, since they are the likeliest to return
 
 
 class Wings(QWidget):

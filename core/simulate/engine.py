@@ -28,6 +28,7 @@ _STRETCH_CELLS = 300_000
 _QUICK_STRETCH = 250  # periods, on the short cuts
 _SEATS_AT_ONCE = 60_000
 _CELLS_A_CALL = 600  # the fixed cost of sweeping one level of the tree, as a number of cells
+_CELLS_A_NODE = 3  # and of finding a node's row, however short that is
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,8 @@ class Engine:
                 f"{len(game.nodes):,} nodes × {self.slots:,} subjects a role × {runs:,} runs is "
                 f"over the limit of {_MAX_CELLS_A_PERIOD:,}. Use fewer subjects or runs."
             )
-        self._stretch = max(1, _STRETCH_CELLS // (cells + _CELLS_A_CALL * (max(game.depths) + 9)))
+        fixed = _CELLS_A_CALL * (max(game.depths) + 9) + _CELLS_A_NODE * len(game.nodes)
+        self._stretch = max(1, _STRETCH_CELLS // (cells + fixed))
         self._values = evaluator(game)
         self._blocks = blocks_of(game)
         self.place = places_of(self._blocks)

@@ -51,13 +51,11 @@ class OnDemand:
             if window.store.scenario.experiment is None and window.views["data"].isHidden():
                 cast("DataView", window.views["data"]).rehearse(window.view.size())
 
-        return load_ahead(
-            window,
-            lambda: window.views["data"],
-            style,
-            rehearse,
-            lambda: window.parameters.bring_near(replace(window.store.scenario, view="data")),
-        )
+        def bring_rows_near() -> None:
+            panel, with_data = window.parameters, replace(window.store.scenario, view="data")
+            panel.bring_near(with_data, panel.page, *panel.starts)  # those are for a larger game
+
+        return load_ahead(window, lambda: window.views["data"], style, rehearse, bring_rows_near)
 
     @cached_property
     def exports(self) -> "Exports":

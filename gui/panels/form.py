@@ -98,10 +98,11 @@ class Form(QWidget):
     def _is_in(self, widget: QWidget) -> bool:
         return widget.parentWidget() is self and not widget.isHidden()
 
-    def bring_near(self, scenario: Scenario) -> None:
-        """Styles the rows that it would show, so that they can come in at once."""
+    def bring_near(self, scenario: Scenario, *controls: QWidget) -> None:
+        """Styles the rows that it would show, and those of `controls`, ready to come in at once."""
         for widgets, shown in self._rows:
-            if shown(scenario) and widgets[0].parentWidget() is not self:
+            is_wanted = shown(scenario) or widgets[-1] in controls
+            if is_wanted and widgets[0].parentWidget() is not self:
                 for widget in widgets:
                     widget.setParent(self)
                     widget.ensurePolished()

@@ -31,6 +31,7 @@ class RoundAxis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         self._scale = 1.0
         super().__init__(side, pen=pg.mkPen(None))
+        self.enableAutoSIPrefix(False)  # it would set a label at each change of range
         self.setStyle(
             tickAlpha=255, hideOverlappingLabels=False, tickTextOffset=8 if side == "left" else 3
         )

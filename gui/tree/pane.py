@@ -115,7 +115,7 @@ class TreePane(QWidget):
         self.edit.setVisible(not editing)
         if is_new := game.arrivals != self.canvas.drawing.game.arrivals:
             self.canvas.zoom = self.canvas.zoom if editing else 1.0
-            QTimer.singleShot(0, self, self._show_start)  # once the scroll area has made room
+            QTimer.singleShot(1, self, self._show_start)  # once the scroll area has made room
         self.canvas.arrange(game, scenario.arrangement)
         self.canvas.set_grip(moment.grip)
         self.canvas.show_play(game, moment.play, moment.outcomes, moment.explained)
