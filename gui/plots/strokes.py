@@ -2,28 +2,43 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QPaintEngine, QPainter, QPen
-from shiboken6 import wrapInstance
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath, QPen
 
 from core.arrays import Floats
+
+_SHARP_RADIANS = 0.5
 
 
 def draw_polyline(painter: QPainter, x: Floats, y: Floats, pen: QPen) -> None:
     """A NaN leaves a gap."""
-    is_solid = pen.style() == Qt.PenStyle.SolidLine and pen.color().alpha() == 255
-    if is_solid and pen.widthF() > 1 and painter.paintEngine().type() == QPaintEngine.Type.Raster:
-        _draw_segments(painter, x, y, QPen(pen))
+    is_wide = pen.style() == Qt.PenStyle.SolidLine and pen.widthF() > 1
+    is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    if is_wide and is_raster and np.isfinite(x + y).all():
+        painter.fillPath(_outline(x, y, pen.widthF()), pen.brush())
     else:
         painter.strokePath(pg.arrayToQPath(x, y, connect="finite"), pen)
 
 
-def _draw_segments(painter: QPainter, x: Floats, y: Floats, pen: QPen) -> None:
-    """Qt fills square-ended segments five times as fast as a wide path. The ends make the joins."""
-    ends = np.array((x[:-1], y[:-1], x[1:], y[1:]), dtype=np.float64).T
-    ends = np.ascontiguousarray(ends[np.isfinite(ends).all(axis=1)])
-    if len(ends):
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap)
-        painter.setPen(pen)
-        # A row has a QLineF's layout, so Qt reads the array where it is.
-        painter.drawLines(wrapInstance(ends.ctypes.data, QLineF), len(ends))  # type: ignore[call-overload]
+def _outline(x: Floats, y: Floats, width: float) -> QPainterPath:
+    """Out along one edge and back along the other. Qt's own takes up to three times as long."""
+    points = x + 1j * y
+    moves = (points[1:] != points[:-1]).nonzero()[0]
+    if not len(moves):
+        return QPainterPath()
+    starts, ends = points[moves], points[moves + 1]
+    ahead = (ends - starts) * (width / 2 / abs(ends - starts))
+    starts[0] -= ahead[0]
+    ends[-1] += ahead[-1]
+    starts, ends = np.concatenate((starts, ends[::-1])), np.concatenate((ends, starts[::-1]))
+    aside = 1j * np.concatenate((ahead, -ahead[::-1]))
+    corners = np.empty((len(aside), 3), complex)
+    corners[:, 0], corners[:, 1:] = starts + aside, (ends + aside)[:, None]
+    # Inside a sharp turn the edge goes through the point itself, or it would leave a hole.
+    inside = (np.angle(aside[1:] / aside[:-1]) > _SHARP_RADIANS).nonzero()[0]
+    corners[inside, 2] = ends[inside]
+    path: QPainterPath = pg.arrayToQPath(
+        corners.real.ravel(), corners.imag.ravel(), connect="all", finiteCheck=False
+    )
+    path.setFillRule(Qt.FillRule.WindingFill)
+    return path

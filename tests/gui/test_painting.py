@@ -21,24 +21,44 @@ from gui.wings import MOST_NEAR, wings_of
 X = np.linspace(10, 390, 60)
 
 
-def inked(draw):
+def greys(draw):
     image = QImage(400, 120, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw(painter)
-    return np.array(image.constBits()).reshape(120, 400, 4)[..., 0] < 128
+    return np.array(image.constBits()).reshape(120, 400, 4)[..., 0]
+
+
+def inked(draw):
+    return greys(draw) < 128
 
 
 @pytest.mark.parametrize(
-    "y", [60 + 40 * np.sin(X / 40), 60 + 7.0 * (np.arange(60) % 2), np.full(60, 60.0)]
+    "y",
+    [
+        60 + 40 * np.sin(X / 40),
+        60 + 7.0 * (np.arange(60) % 2),
+        np.full(60, 60.0),
+        60 + 9 * np.random.default_rng(0).normal(size=60),
+    ],
 )
-def test_a_line_of_segments_covers_what_qts_own_path_does(qapp, y):
-    pen = theme.pen("black", 4)
-    own = inked(lambda painter: draw_polyline(painter, X, y, pen))
-    path = inked(lambda painter: painter.strokePath(pg.arrayToQPath(X, y), pen))
-    assert (path & ~own).sum() < 0.02 * path.sum()
-    assert (own & ~path).sum() < 0.12 * path.sum()
+@pytest.mark.parametrize("width", [4, 12])
+def test_a_wide_line_covers_what_qts_own_path_does(qapp, y, width):
+    pen = theme.pen("black", width)
+    pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+    pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+    own = 1 - greys(lambda painter: draw_polyline(painter, X, y, pen)) / 255
+    path = 1 - greys(lambda painter: painter.strokePath(pg.arrayToQPath(X, y), pen)) / 255
+    assert abs(own - path).max() < 0.5  # no hole and no spur: only the edges' shades differ
+    assert abs(own - path).sum() < 0.01 * path.sum()
+
+
+def test_a_flat_line_has_no_specks_at_its_points(qapp):
+    x = np.repeat(X, 2)  # a point may come twice
+    shades = greys(lambda painter: draw_polyline(painter, x, 0 * x + 60, theme.pen("black", 2.8)))
+    assert len(set(shades[:, 200].tolist())) == 3
+    assert np.ptp(shades[:, 12:388], axis=1).max() <= 1
 
 
 @pytest.mark.parametrize("width", [1, 4])
