@@ -107,7 +107,8 @@ class Walk:
         own = [stall for stall in stalls if stall.own > STALL_SECONDS]
         lines = [
             f"Seed {self.seed}: {self.done:,} actions in {len(self.lives)} windows, "
-            f"{watch.turns:,} turns, {watch.comparisons} views compared with fresh ones",
+            f"{watch.turns:,} turns, {watch.comparisons} views and {watch.screens} screens "
+            "compared with fresh ones",
             *(f"{k}: {sum(n for f, n in watch.faults.items() if f[0] == k)}" for k in KINDS),
             *(f"  {n} × {kind}: {text}" for (kind, text), n in watch.faults.items()),
             f"stalls by the clock: {len(stalls)}, "

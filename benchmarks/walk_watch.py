@@ -14,7 +14,8 @@ from time import perf_counter, sleep, thread_time
 from unittest.mock import patch
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QObject, Qt, qInstallMessageHandler
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QApplication, QLabel, QTableView, QWidget
 
 from core.errors import InputError
@@ -24,6 +25,8 @@ from gui.window import MainWindow
 
 STALL_SECONDS = 0.1
 _MOST_RECORDS, _MOST_ROWS = 3000, 30
+_MOST_DIFFERENT = 0.002
+_UNSEEN = Qt.WidgetAttribute.WA_DontShowOnScreen
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Watch:
     def __init__(self) -> None:
         self.faults: Counter[tuple[str, str]] = Counter()  # by kind and text
         self.stalls: list[Stall] = []
-        self.turns = self.comparisons = 0
+        self.turns = self.comparisons = self.screens = 0
         self.trail: deque[str] = deque(maxlen=6)
         self.action = "start"
         self.actions: Counter[str] = Counter()
@@ -96,6 +99,7 @@ class Watch:
         window.playback.step(0)
         if not self.wait(lambda: window.is_idle, seconds):
             return
+        self._check_painted(window)
         scenario, period = window.store.scenario, window.playback.period
         if window.results.stopped or not window.view.isVisible():
             return
@@ -121,6 +125,18 @@ class Watch:
                 extra = [each for each in seen[name] if each not in wanted]
                 details = f"wanted {missing[:3]}\nshown {extra[:3]}\n"
                 self.fault("stale", f"the {name} of {scenario.view}", details[:1500])
+
+    def _check_painted(self, window: MainWindow) -> None:
+        """The screen against a new paint. The slack is for a caret, and for cached drawing."""
+        for _ in range(3):
+            self.turn()
+        tops = [each for each in QApplication.topLevelWidgets() if each.isVisible()]
+        is_alone = all(each is window or each.testAttribute(_UNSEEN) for each in tops)
+        if is_alone and window.is_idle and window.screen().geometry().contains(window.geometry()):
+            shown = _greys(window.screen().grabWindow(window.winId()))
+            self.screens += 1
+            if (share := np.mean(abs(shown - _greys(window.grab())) > 64)) > _MOST_DIFFERENT:
+                self.fault("stale", "the screen", f"{share:.2%} of its pixels\n")
 
     def check_closed(self, threads: set[threading.Thread], widgets: int) -> None:
         for thread in set(threading.enumerate()) - threads:
@@ -155,6 +171,11 @@ def _shown(view: View, period: int) -> dict[str, dict[str, None]]:
         "words": (label.text() for label in labels if label.text() and _is_plain(label)),
     }
     return {name: dict.fromkeys(part) for name, part in parts.items()}
+
+
+def _greys(picture: QPixmap) -> np.ndarray:
+    image = picture.toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+    return np.array(image.constBits(), np.int16).reshape(image.height(), -1)[:, : image.width()]
 
 
 def _is_plain(label: QWidget) -> bool:

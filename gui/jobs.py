@@ -8,19 +8,19 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from threading import Condition
 from time import perf_counter
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.jobs import Job
+from gui.floor import FLOOR
 
 T = TypeVar("T")
 _POLL_MILLISECONDS = 15
 _SECONDS_BETWEEN_PARTS = 0.06
 _FRAME_SECONDS, _BARELY_BEGUN, _NEARLY_DONE = 0.035, 0.1, 0.6
-_LATE_SECONDS, _BLOCKED_SECONDS = 0.025, 0.4  # since the window last looked for results
+_LONG_TURN_SECONDS = 0.04
 MOST_RESTING = 12  # threads with nothing to do
 
 
@@ -35,14 +35,13 @@ class _Task:
     result: Any = None
     delivered: Any = None
 
-    def work(self, job: Job[Any], give_way: Callable[["_Task"], None]) -> None:
-        with closing(job):
-            give_way(self)
+    def work(self, job: Job[Any]) -> None:
+        with FLOOR.attended_by(self), closing(job):
             while not self.cancelled and (progress := next(job, None)):
                 self.done = progress.done
                 if progress.result is not None:
                     self.result = progress.result
-                give_way(self)
+                FLOOR.give_way()
 
 
 @dataclass(frozen=True)
@@ -64,14 +63,12 @@ class Runner(QObject):
         self._tasks: dict[str, tuple[_Task, Future[None]]] = {}
         self._newest: dict[str, Future[None]] = {}  # of each thread, even if it was cancelled
         self._closed = False
-        self._news = Condition()
-        self._polled = self._paused_since = 0.0
-        self._awaited: _Task | None = None
+        self._ticked, self._has_put_off = 0.0, False
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._collect)
         # Whatever paused the workers has usually left a paint to do, which comes before a timer.
         self._waking = QTimer(self, singleShot=True, interval=0)
-        self._waking.timeout.connect(self._resume)
+        self._waking.timeout.connect(FLOOR.reopen)
 
     @property
     def lanes_at_work(self) -> list[str]:
@@ -107,57 +104,37 @@ class Runner(QObject):
             self._end_spare_threads()
             self._threads[lane] = ThreadPoolExecutor(1, f"selten-{lane}")
         task = _Task(title, deliver, perf_counter() + parts_after)
-        self._polled = perf_counter()
-        future = self._threads[lane].submit(task.work, job, self._give_way)
+        FLOOR.expect_polls()
+        if not self._timer.isActive():
+            self._ticked = FLOOR.taken_since or perf_counter()
+        future = self._threads[lane].submit(task.work, job)
         self._tasks[lane], self._newest[lane] = (task, future), future
         self._timer.start()
         if hold:
-            with self.workers_paused():
-                spent = perf_counter() - self._paused_since
-                self._awaited = task
-                self._wake_workers()
+            with self.workers_paused(), FLOOR.lent_to(task):
+                spent = perf_counter() - FLOOR.taken_since
                 half = max(0.0, min(hold, max(hold, _FRAME_SECONDS) - spent)) / 2
                 wait([future], half)
                 if not 0 < task.done < _BARELY_BEGUN:  # a long job has a part to show already
                     wait([future], half)
                 if task.done >= _NEARLY_DONE:  # painting a part would delay the whole by a frame
                     wait([future], max(0.0, min(hold / 2, _FRAME_SECONDS - hold)))
-                self._awaited = None
             self._collect_from(lane)  # another lane's result could change the game under the caller
 
     @contextmanager
     def workers_paused(self) -> Iterator[None]:
         """Workers wait at their next yield, so the window need not share the interpreter."""
-        before = self._paused_since
-        self._paused_since = before or perf_counter()
         try:
-            yield
+            with FLOOR.taken():
+                yield
         finally:
-            self._paused_since = before
-            if not before and self._tasks:
+            if not FLOOR.taken_since and self._tasks:
                 self._waking.start()
-
-    def _resume(self) -> None:
-        self._polled = perf_counter()
-        self._wake_workers()
-
-    def _wake_workers(self) -> None:
-        with self._news:
-            self._news.notify_all()
-
-    def _give_way(self, task: _Task) -> None:
-        def may_work() -> bool:
-            # A window that is late to look for results is at work too, whatever set it off.
-            is_late = _LATE_SECONDS < perf_counter() - self._polled < _BLOCKED_SECONDS
-            return task.cancelled or task is self._awaited or not (self._paused_since or is_late)
-
-        with self._news:
-            self._news.wait_for(may_work, _BLOCKED_SECONDS)
 
     def cancel(self, lane: str) -> None:
         if running := self._tasks.pop(lane, None):
             running[0].cancelled = True
-            self._wake_workers()
+            FLOOR.wake()
 
     def close(self) -> None:
         self._closed = True
@@ -175,14 +152,20 @@ class Runner(QObject):
             self._threads.pop(lane).shutdown()
 
     def _collect(self) -> None:
+        """A turn that is long already takes no result on top. The next takes one in any case."""
+        until = (perf_counter() if self._has_put_off else self._ticked) + _LONG_TURN_SECONDS
+        self._has_put_off = False
         for lane in self.lanes_at_work:
-            if lane in self._tasks:  # an earlier delivery may have cancelled it
+            if perf_counter() > until:
+                self._has_put_off = True
+            elif lane in self._tasks:  # an earlier delivery may have cancelled it
                 self._collect_from(lane)
         if not self._tasks:
             self._timer.stop()
         self.progressed.emit()
+        self._ticked = perf_counter()
         if not self._waking.isActive():
-            self._resume()
+            FLOOR.reopen()
 
     def _collect_from(self, lane: str) -> None:
         task, future = self._tasks[lane]

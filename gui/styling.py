@@ -4,8 +4,9 @@ Qt restyles all that lies under a sheet when it changes, hidden or not. This way
 out of sight costs nothing, and catches up when it is next shown.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -34,12 +35,16 @@ class Styler(QObject):
         self._parts = [*filter(isValid, self._parts), part]
         part.installEventFilter(self)
 
-    def restyle(self, scale: float) -> None:
-        """For the theme in use."""
+    def restyle(self, scale: float, do: Callable[[Callable[[], None]], None]) -> None:
+        """For the theme in use. `do` gets a step for each part, and may put it off."""
         self.scale, self._sheet = scale, theme.style_sheet(scale)
         for part in filter(isValid, self._parts):
-            if part.isVisibleTo(self._window):
-                self.catch_up(part)
+            if part.isVisibleTo(self._window) and part.styleSheet() != self._sheet:
+                do(partial(self._catch_up_in_sight, part))
+
+    def _catch_up_in_sight(self, part: QWidget) -> None:
+        if isValid(part) and part.isVisibleTo(self._window):
+            self.catch_up(part)
 
     @contextmanager
     def waiting(self) -> Iterator[None]:

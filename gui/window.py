@@ -25,6 +25,7 @@ from gui.features.presenter import Presenter
 from gui.features.themes import Themes, restore_theme
 from gui.jobs import Runner
 from gui.menus import Menus, add_main_entries
+from gui.pacing import Pacer
 from gui.panels.banner import Banner
 from gui.panels.controls import button
 from gui.panels.parameters import WITH_PARAMETERS, ParametersPanel
@@ -62,6 +63,7 @@ class MainWindow(QMainWindow, OnDemand):
         self._is_following = False
         self._passing_error = False  # one that the next good edit makes untrue
         self.store, self.runner, self.playback = Store(scenario, self), Runner(self), Playback(self)
+        self.pacer = Pacer(self, self.runner)
         self.results = Results(self.store, self.runner, self)
         self.tree = TreePane(scenario.game)
         self.parameters = ParametersPanel(
@@ -137,12 +139,12 @@ class MainWindow(QMainWindow, OnDemand):
     def is_idle(self) -> bool:
         dialog = self.importing.dialog if "importing" in vars(self) else None
         is_drawn = self.view.is_drawn and (dialog is None or dialog.form.is_drawn)
-        return is_drawn and not self.runner.lanes_at_work
+        return is_drawn and self.pacer.is_idle and not self.runner.lanes_at_work
 
     def _follow_scenario(self) -> None:
         scenario = self.store.scenario
         self.commands["Close data"].setEnabled(scenario.experiment is not None)
-        with self.runner.workers_paused():
+        with self.pacer.working():
             self.desk.show_view(scenario.view, self.view)
             self.playback.set_clock(self.view.clock)
             self.playback.describe = self.view.position_text
@@ -180,10 +182,11 @@ class MainWindow(QMainWindow, OnDemand):
     @contextmanager
     def rearranging(self) -> Iterator[None]:
         """Restyles once, at the end, and only the parts that are then in sight."""
-        with self.styler.waiting():
-            yield
-        self._scale = 0.0
-        self._rescale()
+        with self.pacer.working():
+            with self.styler.waiting():
+                yield
+            self._scale = 0.0
+            self._rescale()
 
     def _fit_panel(self) -> None:
         """With only a profile to set, the panel leaves the rest of the side to the tree."""
@@ -236,7 +239,7 @@ class MainWindow(QMainWindow, OnDemand):
 
     def attempt(self, run: Callable[[], object]) -> None:
         try:
-            with self.runner.workers_paused():
+            with self.pacer.working():
                 run()
         except InputError as error:
             self.show_error(error)
@@ -287,13 +290,16 @@ class MainWindow(QMainWindow, OnDemand):
         if scale != self._scale:
             self._scale = scale
             self.restyle()
-            self.desk.share_room(scale, self.width())
-            self._fit_panel()
+            self.pacer.do(self._share_room)
         self.tree.enlarge(scale * theme.TREE_ALONE if self.desk.stage.isHidden() else None)
 
     def restyle(self) -> None:
-        with self.runner.workers_paused():
-            self.styler.restyle(self._scale)
+        with self.pacer.working():
+            self.styler.restyle(self._scale, self.pacer.do)
+
+    def _share_room(self) -> None:
+        self.desk.share_room(self._scale, self.width())
+        self._fit_panel()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:  # all painting happens in here
@@ -318,6 +324,7 @@ class MainWindow(QMainWindow, OnDemand):
         super().resizeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.pacer.finish()
         if not self.documents.may_close():
             event.ignore()
             return

@@ -42,11 +42,12 @@ class Page(QTextBrowser):
 
     def show_markdown(self, text: str, anchor: str) -> None:
         scale, document = theme.scale_of(self), self.document()
+        document.setLayoutEnabled(False)  # one layout, at the end
         self.setMarkdown(text)
         document.setDocumentMargin(_MARGIN * scale)
         document.setIndentWidth(24 * scale)
         edit = QTextCursor(document)
-        edit.beginEditBlock()  # one layout, at the end
+        edit.beginEditBlock()
         for block in self._blocks():
             self._style(block, scale)
         for table in document.rootFrame().childFrames():
@@ -62,6 +63,7 @@ class Page(QTextBrowser):
                 form.setBottomMargin(10 * scale)
                 table.setFormat(form)
         edit.endEditBlock()
+        document.setLayoutEnabled(True)
         headings = {
             anchor_of(b.text()): b for b in self._blocks() if b.blockFormat().headingLevel()
         }

@@ -5,11 +5,12 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from core.jobs import Job, Progress
 from gui.jobs import Runner
-from gui.saving import save_by_job, save_bytes
+from gui.saving import save_bytes
+from gui.turns import FreeTurns
 
 LANE = "export"
 _TURN_MILLISECONDS, _WAIT_SECONDS, _MOST_WAITING = 8, 0.02, 3
@@ -36,16 +37,6 @@ def _write(path: Path, queue: SimpleQueue[Progress[Chunk] | None]) -> Job[Path]:
     yield Progress(1.0, path)
 
 
-def save_soon(runner: Runner, path: Path, data: Chunk) -> None:
-    """For a file that a worker makes in one step. Once begun, closing the window waits for it."""
-
-    def write() -> Job[Path]:
-        save_bytes(path, data())
-        yield Progress(1.0, path)
-
-    save_by_job(runner, "picture", path, write())
-
-
 class Errands(QObject):
     """One at a time. A cancelled one writes nothing."""
 
@@ -56,8 +47,7 @@ class Errands(QObject):
         self._runner = runner
         self._steps: Steps | None = None
         self._queue: SimpleQueue[Progress[Chunk] | None] = SimpleQueue()
-        self._timer = QTimer(self, singleShot=True, interval=_TURN_MILLISECONDS)
-        self._timer.timeout.connect(self._take_turn)
+        self._timer = FreeTurns(self, self._take_turn, _TURN_MILLISECONDS)
 
     @property
     def is_busy(self) -> bool:
@@ -67,7 +57,7 @@ class Errands(QObject):
         self.stop()
         self._steps, self._queue = steps, SimpleQueue()
         self._runner.submit(LANE, title, _write(path, self._queue), lambda _: None)
-        self._timer.start()
+        self._timer.begin()
 
     def stop(self) -> None:
         self._runner.cancel(LANE)
@@ -90,5 +80,4 @@ class Errands(QObject):
                 return
             self._queue.put(step)
             if step is None:
-                return
-        self._timer.start()
+                self._timer.stop()

@@ -10,27 +10,44 @@ from io import BytesIO
 from math import sqrt
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
 from gui import theme
-from gui.export.picture import Layer, Picture
+from gui.export.picture import Layer, Picture, paint_layer
 
 DOTS_AN_INCH = 96  # a finer PDF would garble the plots' axes
 _SHARPNESS, _MOST_PIXELS = 3.0, 8e6
 _LIKE_FAMILIES = "'Source Sans 3', Calibri, Carlito, Lato, Arial, sans-serif"
 
 
-def image(picture: Picture, size: QSize | None = None) -> QImage:
-    """Fine enough for print, unless the picture is to fill the width of a given `size`."""
-    width, height = picture.size.width(), picture.size.height()
-    size = size or picture.size * min(_SHARPNESS, max(sqrt(_MOST_PIXELS / width / height), 1))
+def image(picture: Picture, size: QSize) -> QImage:
+    """The picture fills its width."""
     made = QImage(size, QImage.Format.Format_RGBX8888)
     made.fill(theme.PAPER)
     with QPainter(made) as painter:
-        painter.scale(size.width() / width, size.width() / width)
+        painter.scale(*[size.width() / picture.size.width()] * 2)
         picture.paint(painter)
     return made
+
+
+def image_for_print(picture: Picture) -> tuple[QImage, list[Callable[[], None]]]:
+    """A blank image, and the steps that fill it, even later, with what the picture shows now."""
+    width, height = picture.size.width(), picture.size.height()
+    size = picture.size * min(_SHARPNESS, max(sqrt(_MOST_PIXELS / width / height), 1))
+    made = QImage(size, QImage.Format.Format_RGBX8888)
+
+    def play(record: QPicture) -> None:
+        with QPainter(made) as painter:
+            painter.drawPicture(0, 0, record)
+
+    steps: list[Callable[[], None]] = [partial(made.fill, theme.PAPER)]
+    for layer in picture.layers():
+        with QPainter(record := QPicture()) as painter:
+            painter.scale(*[size.width() / width] * 2)
+            paint_layer(layer, painter)
+        steps.append(partial(play, record))
+    return made, steps
 
 
 def open_buffer() -> QBuffer:
@@ -49,12 +66,8 @@ def pdf_writer(buffer: QBuffer, page: QPageSize, title: str) -> QPdfWriter:
     return writer
 
 
-def png(picture: Picture, title: str) -> Callable[[], bytes]:
-    """Paints now. What it returns does the slow packing, and is for a worker to call."""
-    return partial(_packed, image(picture), title)
-
-
-def _packed(made: QImage, title: str) -> bytes:
+def png(made: QImage, title: str) -> bytes:
+    """Slow, and for a worker to call."""
     from PIL import Image, PngImagePlugin
 
     file, notes = BytesIO(), PngImagePlugin.PngInfo()
@@ -85,11 +98,12 @@ def svg_element(picture: Picture, title: str, name: str, attributes: str, head: 
     layers = (_svg_layer(f"{name}{at}", layer) for at, layer in enumerate(picture.layers()))
     source = (
         f'<svg {attributes} width="{width}" height="{height}" viewBox="0 0 {width} {height}">\n'
-        f"<title>{escape(title)}</title>\n{head}{''.join(layers)}</svg>\n"
+        f"<title>{escape(title)}</title>\n{''.join(layers)}</svg>\n"
     )
     source = re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", source)  # XML forbids them
     family = f'font-family="{theme.FAMILY}'
-    return source.replace(f'{family}"', f'{family}, {_LIKE_FAMILIES}"')
+    source = source.replace(f'{family}"', f'{family}, {_LIKE_FAMILIES}"')
+    return source.replace("</title>\n", f"</title>\n{head}", 1)
 
 
 def _svg_layer(name: str, layer: Layer) -> str:

@@ -71,6 +71,15 @@ def _closed_up(pieces: list[Piece]) -> list[Piece]:
     ]
 
 
+def paint_layer(layer: Layer, painter: QPainter) -> None:
+    corner, room, paint = layer
+    painter.save()
+    painter.translate(corner)
+    painter.setClipRect(room)
+    paint(painter)
+    painter.restore()
+
+
 class Picture:
     """The `parts` side by side. It shows them as they are when it is painted."""
 
@@ -102,12 +111,8 @@ class Picture:
             yield QPoint(), whole, self._paint_mark
 
     def paint(self, painter: QPainter) -> None:
-        for corner, room, paint in self.layers():
-            painter.save()
-            painter.translate(corner)
-            painter.setClipRect(room)
-            paint(painter)
-            painter.restore()
+        for layer in self.layers():
+            paint_layer(layer, painter)
 
     def _paint_mark(self, painter: QPainter) -> None:
         painter.setFont(self._font)

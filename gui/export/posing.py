@@ -83,7 +83,7 @@ def unroll(widget: QWidget, largest: QSize) -> None:
 
 @contextmanager
 def view_picture(view: View) -> Iterator[Picture]:
-    """The window's own view, so that its zoom shows. It is put back before it is next painted."""
+    """The window's own view, so that its zoom shows. All is put back but its style sheet."""
     with ExitStack() as after:
         for area in _scrolling(view):
             for bar in (area.horizontalScrollBar(), area.verticalScrollBar()):
@@ -94,7 +94,6 @@ def view_picture(view: View) -> Iterator[Picture]:
             after.callback(layout.setEnabled, True)
         after.callback(view.resize, view.size())
         if theme.NAME != "light":
-            after.callback(set_sheet, view, view.styleSheet())
             after.enter_context(theme.using("light"))
             set_sheet(view, theme.style_sheet(theme.scale_of(view)))
         unroll(view, view.size() * 3)

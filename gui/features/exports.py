@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from core.errors import InputError
 from core.fitting.ranking import rank_models
 from core.scenario.lesson import Lesson
 from gui.export.animation import animation
-from gui.export.errand import Errands, save_soon
-from gui.export.formats import FORMATS, VECTORS, image, png
+from gui.export.errand import Errands
+from gui.export.formats import FORMATS, VECTORS, image_for_print, png
 from gui.export.handout import handout
 from gui.export.picture import Picture
 from gui.export.posing import shows_synthetic, view_picture, whole_tree
@@ -89,10 +90,17 @@ class Exports(QObject):
     def copy_tree(self) -> None:
         self._copy(self._tree)
 
-    def _plot(self) -> AbstractContextManager[Picture]:
-        if not self._window.view.isVisible():
+    @contextmanager
+    def _plot(self) -> Iterator[Picture]:
+        window = self._window
+        if not window.view.isVisible():
             raise InputError("This scene shows only the tree, so there is no plot to export.")
-        return view_picture(self._window.view)
+        window.pacer.finish()
+        try:
+            with view_picture(window.view) as picture:
+                yield picture
+        finally:
+            window.restyle()
 
     def _pane(self) -> AbstractContextManager[TreePane]:
         window = self._window
@@ -107,15 +115,26 @@ class Exports(QObject):
         """A PNG is there when the window is idle."""
         if (suffix := path.suffix[1:].lower()) not in FORMATS:
             raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf.")
-        with posed() as picture:
-            if suffix in VECTORS:
+        if suffix in VECTORS:
+            with posed() as picture:
                 save_bytes(path, VECTORS[suffix](picture, title))
-            else:
-                save_soon(self._window.runner, path, png(picture, title))
+        else:
+            self._print(posed, partial(self._write_png, path, title))
+
+    def _write_png(self, path: Path, title: str, made: QImage) -> None:
+        self._window.documents.writer.submit(
+            lambda: save_bytes(path, png(made, title)), lambda _: None, self._window.show_error
+        )
 
     def _copy(self, posed: _Posed) -> None:
+        self._print(posed, QApplication.clipboard().setImage)
+
+    def _print(self, posed: _Posed, then: Callable[[QImage], None]) -> None:
         with posed() as picture:
-            QApplication.clipboard().setImage(image(picture))
+            made, steps = image_for_print(picture)
+        for step in steps:
+            self._window.pacer.do(step)
+        self._window.pacer.do(partial(then, made))
 
     def _check_free(self) -> None:
         if self._errands.is_busy:

@@ -57,11 +57,7 @@ class Help(QObject):
 
         if self.manual is None:
             self.manual = Manual(self._window, {"keys": self._keys, "about": lambda: _ABOUT})
-        self.manual.show()
-        self.manual.raise_()
-        self.manual.activateWindow()
-        self.manual.go_to(link)
-        self.manual.page.setFocus()
+        self._window.pacer.do(partial(_show, self.manual, link))
 
     def _keys(self) -> str:
         lines = [
@@ -77,6 +73,14 @@ class Help(QObject):
                 title = f"**{_plain(menu.title())}**" * (not at)
                 lines.append(f"| {title} | {_plain(action.text())} | {_plain(keys)} |")
         return "\n".join(lines)
+
+
+def _show(manual: "Manual", link: str) -> None:
+    manual.show()
+    manual.raise_()
+    manual.activateWindow()
+    manual.go_to(link)
+    manual.page.setFocus()
 
 
 def _with_keys(menu: QMenu) -> Iterator[QAction]:

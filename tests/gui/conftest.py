@@ -1,5 +1,6 @@
 import gc
 import threading
+from math import inf
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
@@ -24,6 +25,18 @@ def few_models(monkeypatch):
 @pytest.fixture(autouse=True)
 def own_settings(tmp_path_factory):
     keep_settings_in(str(tmp_path_factory.mktemp("settings")))
+
+
+@pytest.fixture(autouse=True)
+def pace(monkeypatch):
+    """Where a change is split goes by the clock. Here none is, unless a test sets a pace."""
+
+    def set_to(seconds):
+        monkeypatch.setattr("gui.pacing.STEPS_SECONDS", seconds)
+        monkeypatch.setattr("gui.pacing.PAINT_SECONDS", seconds)
+
+    set_to(inf)
+    return set_to
 
 
 @pytest.fixture(scope="session")

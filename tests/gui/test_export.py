@@ -132,13 +132,13 @@ def test_the_clipboard_gets_the_picture_of_the_png(window, tmp_path):
 
 
 def test_a_png_is_packed_by_a_worker_that_closing_waits_for(window, tmp_path, monkeypatch, qtbot):
-    threads, pack = [], formats._packed
+    threads, pack = [], formats.png
 
     def watched(*parts):
         threads.append(threading.current_thread())
         return pack(*parts)
 
-    monkeypatch.setattr(formats, "_packed", watched)
+    monkeypatch.setattr("gui.features.exports.png", watched)
     window.exports.save_tree(tmp_path / "missing" / "tree.png")
     wait_until_idle(window)
     assert "tree.png: cannot be saved" in window.error.message.text()

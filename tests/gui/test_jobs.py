@@ -44,7 +44,7 @@ def test_waiting_for_one_job_delivers_no_other(window):
 
 
 def test_a_pause_stops_every_job_but_the_one_that_the_window_waits_for(window, monkeypatch):
-    monkeypatch.setattr("gui.jobs._BLOCKED_SECONDS", 60)
+    monkeypatch.setattr("gui.floor._BLOCKED_SECONDS", 60)
     worked = []
 
     def job(name):
@@ -115,7 +115,7 @@ def test_saving_many_files_leaves_few_threads_and_every_file(window, tmp_path):
 
 
 def test_workers_sleep_until_the_paint_after_a_pause_is_done(window, monkeypatch):
-    monkeypatch.setattr("gui.jobs._BLOCKED_SECONDS", 60)
+    monkeypatch.setattr("gui.floor._BLOCKED_SECONDS", 60)
     worked = threading.Event()
 
     def job():

@@ -31,7 +31,8 @@ def kinds(watch):
     return {kind for kind, _ in watch.faults}
 
 
-def test_a_short_walk_meets_no_fault(walk):
+def test_a_short_walk_meets_no_fault(walk, pace):
+    pace(0)
     walk.live(200)
     assert walk.done == 200
     assert not walk.watch.faults
@@ -112,3 +113,12 @@ def test_it_tells_a_wait_from_work(themed):
     watch.turn(lambda: sleep(2 * STALL_SECONDS))
     (stall,) = watch.stalls
     assert stall.wall - stall.own > STALL_SECONDS
+
+
+def test_it_sees_a_screen_that_was_not_painted(window, monkeypatch):
+    watch = Watch()
+    watch.compare(window, 20)
+    assert (watch.screens, kinds(watch)) == (1, set())
+    monkeypatch.setattr(window.tree.canvas, "paintEvent", lambda _: None)
+    watch.compare(window, 20)
+    assert ("stale", "the screen") in watch.faults

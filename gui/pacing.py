@@ -1,0 +1,75 @@
+"""Spreads a long change over turns of the event loop, so that input gets in between.
+
+The window is painted once, after the last step, and so never shows half a change.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from PySide6.QtWidgets import QWidget
+
+from gui.floor import FLOOR
+from gui.jobs import Runner
+from gui.turns import FreeTurns
+
+STEPS_SECONDS = 0.015  # no step begins later in a turn
+PAINT_SECONDS = 0.045  # nor does the paint
+
+
+class Pacer(QObject):
+    def __init__(self, window: QWidget, runner: Runner) -> None:
+        super().__init__(window)
+        self._window, self._runner = window, runner
+        self._steps: deque[Callable[[], object]] = deque()
+        self._timer = FreeTurns(self, self._go_on)
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._timer.isActive()
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Around a change of the window. If it takes long, its paint gets a turn of its own."""
+        with self._runner.workers_paused():
+            yield
+            if self._has_taken(PAINT_SECONDS):
+                self._hold_paint()
+
+    def do(self, step: Callable[[], object]) -> None:
+        """Now, if this turn has time left. Steps keep their order."""
+        with self.working():
+            if self._steps or self._has_taken(STEPS_SECONDS):
+                self._steps.append(step)
+                self._hold_paint()
+            else:
+                step()
+
+    def finish(self) -> None:
+        """For what cannot wait, such as a picture of the window."""
+        while self._steps:
+            self._steps.popleft()()
+        self._timer.stop()
+        if not self._window.updatesEnabled():
+            self._window.setUpdatesEnabled(True)
+            # Qt asks for no paint of what is dirty already, though it dropped the last request.
+            QCoreApplication.postEvent(self._window, QEvent(QEvent.Type.UpdateRequest))
+
+    def _has_taken(self, seconds: float) -> bool:
+        return self._window.isVisible() and perf_counter() - FLOOR.taken_since > seconds
+
+    def _hold_paint(self) -> None:
+        self._window.setUpdatesEnabled(False)
+        self._timer.begin()
+
+    def _go_on(self) -> None:
+        with self._runner.workers_paused():
+            if not self._steps:
+                self.finish()
+                QCoreApplication.sendPostedEvents(self._window, QEvent.Type.UpdateRequest)
+                return
+            self._steps.popleft()()
+            while self._steps and not self._has_taken(STEPS_SECONDS):
+                self._steps.popleft()()

@@ -1,0 +1,72 @@
+"""Workers take turns, and the window comes first."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Barrier, Event
+from time import sleep
+from types import SimpleNamespace
+
+from gui.floor import Floor
+
+
+def test_workers_take_turns_one_at_a_time(monkeypatch):
+    monkeypatch.setattr("gui.floor._OVERDUE_SECONDS", 60)
+    monkeypatch.setattr("gui.floor._TURN_SECONDS", 0)
+    floor, ready, log = Floor(), Barrier(3), []
+
+    def work(name):
+        ready.wait(10)
+        with floor.attended_by(SimpleNamespace(cancelled=False, name=name)):
+            while len(set(log)) < 3:
+                log.append(name)
+                sleep(0.001)
+                log.append(name)
+                floor.give_way()
+
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(work, "abc"))
+    assert set(log) == set("abc")
+    assert log[::2] == log[1::2]
+
+
+def test_a_step_that_waits_does_not_hold_up_the_others():
+    floor, began, freed = Floor(), Event(), Event()
+
+    def wait():
+        with floor.attended_by(SimpleNamespace(cancelled=False)):
+            began.set()
+            return freed.wait(10)
+
+    with ThreadPoolExecutor(1) as thread:
+        waiting = thread.submit(wait)
+        assert began.wait(10)
+        with floor.attended_by(SimpleNamespace(cancelled=False)):
+            freed.set()
+    assert waiting.result()
+
+
+def test_an_import_waits_for_the_window():
+    """In a process of its own, since the hook cannot be taken out again."""
+    program = """
+import sys, threading, types
+from gui import floor
+floor._BLOCKED_SECONDS = 60
+floor.give_way_between_modules()
+began, go = threading.Event(), threading.Event()
+def work():
+    with floor.FLOOR.attended_by(types.SimpleNamespace(cancelled=False)):
+        began.set(), go.wait()
+        import colorsys
+(thread := threading.Thread(target=work)).start()
+began.wait()
+with floor.FLOOR.taken():
+    go.set(), thread.join(0.2)
+    print("colorsys" in sys.modules)
+floor.FLOOR.reopen(), thread.join()
+print("colorsys" in sys.modules)
+"""
+    root = Path(__file__).parents[2]
+    said = subprocess.check_output([sys.executable, "-c", program], cwd=root, timeout=60)
+    assert said.split() == [b"False", b"True"]
