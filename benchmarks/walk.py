@@ -96,8 +96,7 @@ class Walk:
             f"after {self.done:,} actions: {megabytes():.0f} MB, {threading.active_count()} "
             f"threads, Qt objects {objects[3::4]}, {window.store.history.count()} steps to undo"
         )
-        watch.action = "close the window"
-        watch.turn(lambda: window.close() or window.close())  # it stops once if a save failed
+        watch.close(window)
         sys.excepthook, threading.excepthook = hooks
         window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -111,8 +110,9 @@ class Walk:
             "compared with fresh ones",
             *(f"{k}: {sum(n for f, n in watch.faults.items() if f[0] == k)}" for k in KINDS),
             *(f"  {n} × {kind}: {text}" for (kind, text), n in watch.faults.items()),
-            f"stalls by the clock: {len(stalls)}, "
-            f"longest {1000 * max((stall.wall for stall in stalls), default=0):.0f} ms",
+            f"longest turn {1000 * watch.longest_turn:.0f} ms, "
+            f"longest exit {1000 * watch.longest_exit:.0f} ms",
+            f"stalls by the clock: {len(stalls)}",
             f"stalls by the window's own processor time: {len(own)}",
         ]
         for action, count in Counter(stall.action for stall in own).most_common(30):

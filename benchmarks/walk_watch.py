@@ -41,6 +41,7 @@ class Watch:
         self.faults: Counter[tuple[str, str]] = Counter()  # by kind and text
         self.stalls: list[Stall] = []
         self.turns = self.comparisons = self.screens = 0
+        self.longest_turn = self.longest_exit = 0.0
         self.trail: deque[str] = deque(maxlen=6)
         self.action = "start"
         self.actions: Counter[str] = Counter()
@@ -86,6 +87,20 @@ class Watch:
         self.turns += 1
         if (wall := perf_counter() - wall) > STALL_SECONDS:
             self.stalls.append(Stall(self.action, wall, thread_time() - own))
+        self.longest_turn = max(self.longest_turn, wall)
+
+    def close(self, window: MainWindow) -> None:
+        """Timed until the window has left the screen. Its last writes come after that."""
+        began, own = perf_counter(), thread_time()
+
+        def left() -> None:
+            if (wall := perf_counter() - began) > STALL_SECONDS:
+                self.stalls.append(Stall("close the window", wall, thread_time() - own))
+
+        window.windowHandle().visibleChanged.connect(left, Qt.ConnectionType.SingleShotConnection)
+        if not window.close():  # it stops once if a save failed
+            window.close()
+        self.longest_exit = max(self.longest_exit, perf_counter() - began)
 
     def wait(self, until: Callable[[], bool], seconds: float) -> bool:
         end = perf_counter() + seconds

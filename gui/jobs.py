@@ -63,7 +63,7 @@ class Runner(QObject):
         self._tasks: dict[str, tuple[_Task, Future[None]]] = {}
         self._newest: dict[str, Future[None]] = {}  # of each thread, even if it was cancelled
         self._closed = False
-        self._ticked, self._has_put_off = 0.0, False
+        self._ticked, self._put_off = 0.0, 0
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._collect)
         # Whatever paused the workers has usually left a paint to do, which comes before a timer.
@@ -152,12 +152,12 @@ class Runner(QObject):
             self._threads.pop(lane).shutdown()
 
     def _collect(self) -> None:
-        """A turn that is long already takes no result on top. The next takes one in any case."""
-        until = (perf_counter() if self._has_put_off else self._ticked) + _LONG_TURN_SECONDS
-        self._has_put_off = False
+        """A turn that is long already takes no result on top. The next is less choosy."""
+        put_off, self._put_off = self._put_off, 0
+        until = self._ticked + _LONG_TURN_SECONDS + put_off * _POLL_MILLISECONDS / 1000
         for lane in self.lanes_at_work:
             if perf_counter() > until:
-                self._has_put_off = True
+                self._put_off = put_off + 1
             elif lane in self._tasks:  # an earlier delivery may have cancelled it
                 self._collect_from(lane)
         if not self._tasks:

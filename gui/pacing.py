@@ -33,10 +33,13 @@ class Pacer(QObject):
     @contextmanager
     def working(self) -> Iterator[None]:
         """Around a change of the window. If it takes long, its paint gets a turn of its own."""
+        is_owed = not (self.is_idle or self._steps or FLOOR.taken_since)
         with self._runner.workers_paused():
             yield
             if self._has_taken(PAINT_SECONDS):
                 self._hold_paint()
+                if is_owed and not self._steps:  # a slow drag still gets every other frame
+                    self.finish()
 
     def do(self, step: Callable[[], object]) -> None:
         """Now, if this turn has time left. Steps keep their order."""

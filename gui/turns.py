@@ -5,12 +5,16 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, QTimer
 
+from gui.floor import FLOOR
+
 _LATE_SECONDS = 0.015
-MOST_PASSED = 4
 
 
 class FreeTurns(QTimer):
-    """A tick that comes late finds its turn filled by something else. It passes, but not always."""
+    """A tick that comes late finds its turn filled by something else. It passes.
+
+    Each pass makes it less choosy, so that a stream of input cannot starve the work.
+    """
 
     def __init__(self, parent: QObject, work: Callable[[], object], milliseconds: int = 0) -> None:
         super().__init__(parent, interval=milliseconds)
@@ -18,13 +22,14 @@ class FreeTurns(QTimer):
         self.timeout.connect(self._tick)
 
     def begin(self) -> None:
-        """The turn that calls it counts as filled."""
-        self._ticked = 0.0
+        """What the window has done in this turn counts."""
+        if not self.isActive():
+            self._ticked = FLOOR.taken_since or perf_counter()
         self.start()
 
     def _tick(self) -> None:
-        is_late = perf_counter() - self._ticked > self.interval() / 1000 + _LATE_SECONDS
-        self._passed = self._passed + 1 if is_late and self._passed < MOST_PASSED else 0
+        late = perf_counter() - self._ticked - self.interval() / 1000
+        self._passed = self._passed + 1 if late > _LATE_SECONDS * (1 + self._passed) else 0
         if not self._passed:
             self._work()
             if self.isActive():

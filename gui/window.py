@@ -324,8 +324,10 @@ class MainWindow(QMainWindow, OnDemand):
         super().resizeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()  # the last writes can take a moment
         self.pacer.finish()
         if not self.documents.may_close():
+            self.show()
             event.ignore()
             return
         self.playback.step(0)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from core.data.conversion import meaning_of
@@ -16,6 +16,7 @@ from core.data.meanings import Value, with_meaning
 from core.data.preview import Draft
 from core.data.table import Table
 from gui.panels.controls import Choice, button, label, name_control, row
+from gui.turns import FreeTurns
 
 _MOST_JOINED, _MOST_OFFERED = 3, 500
 _TIPS = {
@@ -58,8 +59,7 @@ class _Rows(QWidget):
         self._titles: list[QLabel] = []
         self.choices: list[list[_WideChoice]] = []
         self._rows: Sequence[_Row] = ()
-        self._growing = QTimer(self, interval=0)
-        self._growing.timeout.connect(self._grow)
+        self._growing = FreeTurns(self, self._grow)
 
     @property
     def is_drawn(self) -> bool:
@@ -69,7 +69,7 @@ class _Rows(QWidget):
         self._rows = rows
         for at in range(len(self.choices)):
             self._show_row(at)
-        self._growing.start()
+        self._growing.begin()
 
     def _grow(self) -> None:
         for at in range(len(self.choices), len(self._rows))[:_NEW_ROWS_A_TURN]:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QObject, Signal
+from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Presenter(QObject):
             return
         with self._window.rearranging():
             if self._desk_geometry is not None:
-                self._window.showNormal()
+                self._window.setWindowState(Qt.WindowState.WindowNoState)
                 self._window.restoreGeometry(self._desk_geometry)
                 self._desk_geometry = None
             self._switch(False)

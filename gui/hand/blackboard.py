@@ -1,8 +1,9 @@
 """The board: each step's title in the margin, and its sums in the largest type that fits."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -27,6 +28,10 @@ class Band:
     margin: float
     height: float
     broken: bool
+
+    @property
+    def width(self) -> float:
+        return max((self.margin + row.width for row in self.rows), default=0.0)
 
 
 def _rows(setter: Setter, section: Section, room: float) -> tuple[list[Box], bool]:
@@ -62,8 +67,10 @@ def _rows(setter: Setter, section: Section, room: float) -> tuple[list[Box], boo
     return rows, len(rows) > len(lines) and any(line.sign for line in section.lines)
 
 
-def _set(setter: Setter, sections: tuple[Section, ...], width: float, small: float) -> list[Band]:
-    margin, bands = 6.6 * small, []
+def _set(
+    setter: Setter, sections: tuple[Section, ...], width: float, small: float
+) -> Iterator[Band]:
+    margin = 6.6 * small
     room = width - margin - 0.5 * small
     for section in sections:
         words = setter.prose(section.title, small / setter.em, muted=True)
@@ -71,8 +78,7 @@ def _set(setter: Setter, sections: tuple[Section, ...], width: float, small: flo
         rows, broken = _rows(setter, section, room) if section.lines else ([], False)
         rows += wrapped(setter.prose(section.note, 0.8, muted=True), setter.space, room)
         height = max(sum(row.height for row in rows) + 0.5 * setter.em, len(title) * 1.1 * small)
-        bands.append(Band(section, title, rows, margin, height, broken))
-    return bands
+        yield Band(section, title, rows, margin, height, broken)
 
 
 class Blackboard(QWidget):
@@ -113,6 +119,7 @@ class BoardPane(QScrollArea):
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
         self.board = Blackboard()
+        self._fitted: object = None
         self.sections: tuple[Section, ...] = ()
         self.setWidget(self.board)
         self.board.setAutoFillBackground(False)
@@ -127,27 +134,50 @@ class BoardPane(QScrollArea):
     def show_sections(self, sections: tuple[Section, ...], missed: frozenset[str]) -> None:
         if (sections, missed) != (self.sections, self.board.missed):
             self.sections, self.board.missed = sections, missed
-            self._fit()
+            self.board.update()
+            self._fit_soon()
 
     def show_end(self) -> None:
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
+    def _fit_soon(self) -> None:
+        """Once for all the changes of a turn, since layouts are settled before a paint."""
+        QCoreApplication.postEvent(self, QEvent(QEvent.Type.LayoutRequest))
+
     def _fit(self) -> None:
-        scale, room, bar = theme.scale_of(self), self.maximumViewportSize(), 0
-        for size in (*_SIZES, _SIZES[-1]):
-            setter, small = Setter(self.font(), size * scale), min(16, 0.8 * size + 1) * scale
-            bands = _set(setter, self.sections, room.width() - bar, small)
-            height = sum(band.height for band in bands)
-            width = max((b.margin + row.width for b in bands for row in b.rows), default=0)
-            broken = size > _LEAST_UNBROKEN and any(band.broken for band in bands)
-            if height <= room.height() and width <= room.width() and not broken:
+        room = self.maximumViewportSize()
+        if (wanted := (self.sections, self.font().key(), room)) == self._fitted:
+            return
+        self._fitted = wanted
+        for size in _SIZES:
+            if (bands := self._fitting(size, room)) is not None:
                 break
-            bar = self.verticalScrollBar().sizeHint().width() * (size == _SIZES[-1])
+        else:
+            bar = self.verticalScrollBar().sizeHint().width()
+            bands = list(self._bands(_SIZES[-1], room.width() - bar))
         self.board.bands = bands
-        self.board.setMinimumSize(int(width), int(height))
+        width = max((band.width for band in bands), default=0)
+        self.board.setMinimumSize(int(width), int(sum(band.height for band in bands)))
         self.board.update()
 
+    def _bands(self, size: int, width: int) -> Iterator[Band]:
+        scale = theme.scale_of(self)
+        small = min(16, 0.8 * size + 1) * scale
+        return _set(Setter(self.font(), size * scale), self.sections, width, small)
+
+    def _fitting(self, size: int, room: QSize) -> list[Band] | None:
+        bands, height = [], 0.0
+        for band in self._bands(size, room.width()):
+            height += band.height
+            is_broken = band.broken and size > _LEAST_UNBROKEN
+            if height > room.height() or band.width > room.width() or is_broken:
+                return None
+            bands.append(band)
+        return bands
+
     def event(self, event: QEvent) -> bool:
-        if event.type() in _REFITTING and self.isVisible():
+        if event.type() in _REFITTING:
+            self._fit_soon()
+        elif event.type() == QEvent.Type.LayoutRequest and self.isVisible():
             self._fit()
         return super().event(event)

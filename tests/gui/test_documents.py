@@ -167,6 +167,34 @@ def test_closing_stops_once_if_the_work_cannot_be_kept(launch, folder):
         opened.store.edit(seed=5)
         assert not opened.close()
         assert "quit again" in opened.error.message.text()
+        assert opened.isVisible()
+
+
+def test_the_window_leaves_the_screen_before_its_last_writes(launch):
+    seen = []
+    with launch() as opened:
+        opened.resize(1100, 650)
+        opened.presenter.begin(opened.screen())
+        wait_until_idle(opened)
+        opened.closing.connect(lambda: seen.append(opened.isVisible()))
+    with launch() as again:
+        assert (seen, again.size().toTuple()) == ([False], (1100, 650))
+
+
+@pytest.mark.parametrize("way", ["window.commands['Quit'].trigger()", "signal.raise_signal(2)"])
+def test_closing_in_mid_run_ends_the_program(way):
+    script = f"""
+import main, gui.app, signal, sys
+class Window(gui.app.MainWindow):
+    def warm_up(window):
+        window.store.edit(periods=1_000_000)
+        {way}
+gui.app.MainWindow = Window
+sys.exit(main.main([]))
+"""
+    env = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
+    run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=env, timeout=60)
+    assert run.returncode == 0
 
 
 def test_old_drafts_go_but_moved_sliders_never_push_out_a_lesson(tmp_path):

@@ -71,16 +71,21 @@ def test_about_cites_the_paper(window):
 
 
 def test_the_first_steps_stay_until_they_are_dismissed(window):
+    def is_due_at_the_next_launch():
+        another = Welcome(window)
+        another.deleteLater()
+        return another.is_due
+
     welcome = window.help.welcome
     assert welcome.isVisible()
     assert window.desk.panel.verticalScrollBar().maximum() == 0  # every parameter is in sight
-    assert Welcome(window).is_due  # as at the next launch
+    assert is_due_at_the_next_launch()
     window.presenter.begin(None)
     assert welcome.isHidden()
     window.presenter.leave()
     click(welcome.dismiss)
     assert welcome.isHidden()
-    assert not Welcome(window).is_due
+    assert not is_due_at_the_next_launch()
     window.commands["First steps"].trigger()
     assert welcome.isVisible()
 

@@ -6,11 +6,10 @@ from math import inf
 import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
 
 from gui import theme
 from gui.app import wait_until_idle
-from gui.turns import MOST_PASSED, FreeTurns
+from gui.turns import FreeTurns
 
 
 @pytest.fixture(autouse=True)
@@ -101,12 +100,21 @@ def test_a_step_that_fails_does_not_leave_the_window_unpainted(window, pace, qtb
 
 
 def test_work_passes_full_turns_but_is_not_starved(qapp, monkeypatch):
-    monkeypatch.setattr("gui.turns._LATE_SECONDS", -1)
-    owner, worked, ticks = QObject(), [], []
-    timer = FreeTurns(owner, lambda: worked.append(len(ticks)))
-    timer.timeout.connect(lambda: ticks.append(None))
+    clock, worked, owner = [0.0], [], QObject()
+    monkeypatch.setattr("gui.turns.perf_counter", lambda: clock[0])
+    timer = FreeTurns(owner, lambda: worked.append(turn))
     timer.begin()
-    while len(worked) < 2:
-        QApplication.processEvents()
+    for turn, seconds in enumerate([0.001, 0.05, 0.001, *[0.05] * 4]):  # noqa: B007
+        clock[0] += seconds
+        timer.timeout.emit()
     timer.stop()
-    assert worked == [MOST_PASSED, 2 * MOST_PASSED + 1]
+    assert worked == [0, 2, 6]
+
+
+def test_slow_changes_in_a_row_are_still_painted(window, pace):
+    pace(0)
+    painted = []
+    for periods in range(30, 34):
+        window.store.edit(periods=periods)
+        painted.append(window.updatesEnabled())
+    assert painted == [False, True, False, True]
