@@ -6,7 +6,7 @@ _NESTED_LAYOUTS = 6  # each asks the one around it, a pass later
 
 
 def settle() -> None:
-    """A plot has the window painted ahead of the layouts, and of what has just been shown."""
+    """Layouts otherwise wait for a turn, and a plot or an export is painted before them."""
     for _ in range(_NESTED_LAYOUTS):
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateLater)

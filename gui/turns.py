@@ -24,7 +24,7 @@ class FreeTurns(QTimer):
     def begin(self) -> None:
         """What the window has done in this turn counts."""
         if not self.isActive():
-            self._ticked = FLOOR.taken_since or perf_counter()
+            self._ticked, self._passed = FLOOR.taken_since or perf_counter(), 0
         self.start()
 
     def _tick(self) -> None:

@@ -10,14 +10,14 @@ from io import BytesIO
 from math import sqrt
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
 from gui import theme
 from gui.export.picture import Layer, Picture, paint_layer
 
 DOTS_AN_INCH = 96  # a finer PDF would garble the plots' axes
-_SHARPNESS, _MOST_PIXELS = 3.0, 8e6
+_SHARPNESS, _MOST_PIXELS, _ROWS_A_STEP = 3.0, 8e6, 256
 _LIKE_FAMILIES = "'Source Sans 3', Calibri, Carlito, Lato, Arial, sans-serif"
 
 
@@ -41,7 +41,12 @@ def image_for_print(picture: Picture) -> tuple[QImage, list[Callable[[], None]]]
         with QPainter(made) as painter:
             painter.drawPicture(0, 0, record)
 
-    steps: list[Callable[[], None]] = [partial(made.fill, theme.PAPER)]
+    def clear(top: int, paper: str = theme.PAPER) -> None:
+        with QPainter(made) as painter:
+            painter.fillRect(0, top, size.width(), _ROWS_A_STEP, QColor(paper))
+
+    tops = range(0, size.height(), _ROWS_A_STEP)  # the first touch of so much memory is slow
+    steps: list[Callable[[], None]] = [partial(clear, top) for top in tops]
     for layer in picture.layers():
         with QPainter(record := QPicture()) as painter:
             painter.scale(*[size.width() / width] * 2)

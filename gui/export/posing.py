@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from PySide6.QtCore import QCoreApplication, QEvent, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QGraphicsView, QScrollBar, QWidget
 
 from core.errors import InputError
 from core.scenario.scenario import Scenario
 from gui import theme
 from gui.export.picture import Picture
+from gui.settling import settle
 from gui.styling import set_sheet
 from gui.tree.pane import Moment, TreePane
 from gui.views.view import View
@@ -17,7 +18,7 @@ from gui.views.view import View
 LARGEST = 8000  # pixels a side
 _TREE_SIZE = QSize(520, 400)
 _WITHOUT_DATA = ("paths", "equilibria", "hand")
-_ROUNDS = 4
+_ROUNDS = 8
 
 
 def shows_synthetic(scenario: Scenario) -> bool:
@@ -28,12 +29,6 @@ def shows_synthetic(scenario: Scenario) -> bool:
         return False
     data = scenario.experiment
     return data is not None and data.synthetic and scenario.view not in _WITHOUT_DATA
-
-
-def settle() -> None:
-    """Layouts otherwise wait for the event loop, one level of them a turn."""
-    for _ in range(_ROUNDS):
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def show_unseen(widget: QWidget, size: QSize) -> None:
@@ -69,7 +64,7 @@ def _out_of_sight(widget: QWidget) -> QSize:
 def unroll(widget: QWidget, largest: QSize) -> None:
     """Enlarges it for as long as that brings more into sight."""
     settle()
-    for _ in range(2 * _ROUNDS):
+    for _ in range(_ROUNDS):
         if (hidden := _out_of_sight(widget)).isNull():
             return
         size = widget.size()

@@ -35,11 +35,12 @@ from gui import theme
 from gui.export.errand import Steps
 from gui.export.formats import font_faces, svg_element
 from gui.export.picture import Picture
-from gui.export.posing import settle, show_unseen
+from gui.export.posing import show_unseen
 from gui.export.studio import Studio
 from gui.jobs import Runner
 from gui.plots.finding_chart import FindingChart, top_for
 from gui.plots.ranking_chart import RankingChart
+from gui.settling import settle
 from gui.views.data import DataView
 
 T = TypeVar("T")

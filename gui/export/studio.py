@@ -10,9 +10,10 @@ from core.scenario.lesson import Stage
 from core.scenario.scenario import Scenario
 from gui import theme
 from gui.export.picture import Picture
-from gui.export.posing import settle, show_unseen, shows_synthetic, unroll
+from gui.export.posing import show_unseen, shows_synthetic, unroll
 from gui.jobs import Runner
 from gui.results import Results
+from gui.settling import settle
 from gui.store import Store
 from gui.tree.pane import TreePane
 from gui.views.view import View

@@ -42,11 +42,13 @@ class Importing(QObject):
     def _begin(self, draft: Draft) -> None:
         if self.dialog:
             self.dialog.reject()
-        self._window.dismiss()
-        self.dialog = ImportDialog(self._window, self._window.runner, draft, _saved())
-        self.dialog.kept.connect(_keep)
-        self.dialog.finished.connect(self._finish)
-        self.dialog.open()
+        window = self._window
+        with window.pacer.working():
+            window.dismiss()
+            self.dialog = dialog = ImportDialog(window, window.runner, draft, _saved())
+            dialog.kept.connect(_keep)
+            dialog.finished.connect(self._finish)
+            window.pacer.do(lambda: dialog.open() if dialog is self.dialog else None)
 
     def _finish(self, accepted: int) -> None:
         dialog, self.dialog = self.dialog, None

@@ -6,6 +6,7 @@ from math import inf
 import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QDialog
 
 from gui import theme
 from gui.app import wait_until_idle
@@ -118,3 +119,13 @@ def test_slow_changes_in_a_row_are_still_painted(window, pace):
         window.store.edit(periods=periods)
         painted.append(window.updatesEnabled())
     assert painted == [False, True, False, True]
+
+
+def test_an_import_that_is_replaced_before_it_shows_never_does(window, pace, tmp_path):
+    pace(0)
+    for name in ("first.csv", "second.csv"):
+        (tmp_path / name).write_text("a,b\n1,2\n")
+        window.importing.open([tmp_path / name])
+    wait_until_idle(window)
+    (shown,) = [each for each in window.findChildren(QDialog) if each.isVisible()]
+    assert shown.draft.paths[0].name == "second.csv"
