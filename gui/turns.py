@@ -32,6 +32,6 @@ class FreeTurns(QTimer):
         self._passed = self._passed + 1 if late > _LATE_SECONDS * (1 + self._passed) else 0
         if not self._passed:
             self._work()
-            if self.isActive():
-                self.start()  # the interval counts from the end of the work
+        if self.isActive():
+            self.start()  # from now: Qt would fire an overdue timer again in the same turn
         self._ticked = perf_counter()

@@ -1,6 +1,6 @@
 """The library of classic games, each with a small picture of its tree."""
 
-from PySide6.QtCore import QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
@@ -10,6 +10,7 @@ from gui import theme
 from gui.panels.controls import button, label, name_control, row
 from gui.styling import Dialog
 from gui.tree.canvas import TreeCanvas
+from gui.turns import FreeTurns
 
 _PICTURE, _CELL = QSize(176, 120), QSize(188, 152)
 _LEAST_TREE = QSize(300, 200)  # so that a small game is not drawn larger than the rest
@@ -42,8 +43,7 @@ class Library(Dialog):
         self._games = [load_game(name) for name in self._names]
         self._look: object = None
         self._unpainted: list[int] = []
-        self._timer = QTimer(self, interval=0)  # a picture a turn, so that it opens at once
-        self._timer.timeout.connect(self._paint_next)
+        self._timer = FreeTurns(self, self._paint_next)  # a picture a turn, so it opens at once
         self.shelf = QListWidget()
         self.shelf.setObjectName("shelf")
         self.shelf.setViewMode(QListWidget.ViewMode.IconMode)
@@ -94,7 +94,7 @@ class Library(Dialog):
         wanted = QSize(_COLUMNS * cell.width(), _ROWS * cell.height()) + QSize(44, 124) * scale
         self.resize(wanted.boundedTo(self._window.size()))
         self._unpainted = list(range(len(self._games)))
-        self._timer.start()
+        self._timer.begin()
 
     def _paint_next(self) -> None:
         at = self._unpainted.pop(0)

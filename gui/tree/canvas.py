@@ -90,6 +90,7 @@ class TreeCanvas(QWidget):
             self._unseen = game, play, outcomes, explained  # it shows no play, and paints slowly
             return
         size = self.minimumSizeHint()
+        self.handles.follow(play, game is not self.drawing.game)
         if game is not self.drawing.game:
             self.drawing = self._drawing_of(game)
             self.editor.hide()

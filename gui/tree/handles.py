@@ -46,8 +46,14 @@ class Handles(QObject):
         self._chosen = 0  # the row that the keys move
         self._drag: tuple[Grip, Floats, QPointF, QPointF] | None = None
 
+    def follow(self, play: Floats | None, is_new_game: bool) -> None:
+        """Input can come before the next paint, and a tree that is out of sight gets none."""
+        self._play = play
+        if is_new_game:
+            self.knobs, self._drag = {}, None
+
     def paint(self, painter: QPainter, drawing: TreeDrawing, focused: bool) -> None:
-        self.knobs, self._play = {}, drawing.play
+        self.knobs = {}
         if self.grip is None or drawing.play is None:
             return
         points = drawing.points()

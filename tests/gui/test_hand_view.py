@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 
 from core.game.library import load_game
 from core.rules.registry import RULES
+from core.scenario.scenario import Scenario
 from gui.app import wait_until_idle
 from tests.gui.gestures import LEFT, click, enter, pick
 
@@ -107,6 +108,23 @@ def test_the_keys_intervene_too(window):
     QTest.keyClick(canvas, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
     wait_until_idle(window)
     assert paths(window)[[R1, R2, R3], 9] == pytest.approx([0.58, 0.51, 0.59])
+
+
+def test_keys_that_come_before_a_paint_go_by_the_present_game_and_play(window):
+    at_period(window, 10)
+    canvas = window.tree.canvas
+    canvas.repaint()
+    canvas.setUpdatesEnabled(False)
+    before = paths(window)[R1, 9]
+    for _ in range(2):
+        QTest.keyClick(canvas, Qt.Key.Key_Right)
+        wait_until_idle(window)
+    assert paths(window)[R1, 9] == pytest.approx(before + 0.02)
+    QTest.keyClick(canvas, Qt.Key.Key_Up)  # to player 3, whom the next game lacks
+    window.store.set(Scenario.of(load_game("matching-pennies")))
+    scenario = at_period(window, 10).store.scenario
+    QTest.keyClick(canvas, Qt.Key.Key_Right)
+    assert window.store.scenario == scenario
 
 
 def test_a_pinned_run_stays_through_other_rules_and_payoffs(window):
