@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QWidget,
 )
+from shiboken6 import isValid
 
 from benchmarks.walk_watch import Watch
 from core.game.library import DEFAULT_GAME, library_names
@@ -99,7 +100,7 @@ class User:
             self._do(f"pick in {name}", partial(_pick, widget, at), detail=widget.itemText(at))
         elif isinstance(widget, QLineEdit | QAbstractSpinBox | QPlainTextEdit):
             text = dice.choice(_TEXTS)
-            self._do(f"type in {name}", partial(_type, widget, text), detail=text)
+            self._do(f"type in {name}", *_typing(widget, text), detail=text)
         elif isinstance(widget, QAbstractButton):
             self._do(f"click {name}", widget.click)
         else:
@@ -206,7 +207,7 @@ class User:
         self._trigger("Be a subject")
         for _ in range(6):
             for field in filter(_takes_input, self.window.view.findChildren(QLineEdit)):
-                self._do("enter a choice", partial(_type, field, self._dice.choice(_TEXTS[:8])))
+                self._do("enter a choice", *_typing(field, self._dice.choice(_TEXTS[:8])))
                 break
             self._go_on(self.window.view)
 
@@ -249,11 +250,20 @@ def _pick(choice: QComboBox, at: int) -> None:
         choice.activated.emit(at)
 
 
-def _type(field: QLineEdit | QAbstractSpinBox | QPlainTextEdit, text: str) -> None:
+def _typing(
+    field: QLineEdit | QAbstractSpinBox | QPlainTextEdit, text: str
+) -> list[Callable[[], object]]:
+    """Each key is an input. A result can take the field away between two of them."""
+
+    def press(gesture: Callable[[], object]) -> None:
+        if isValid(field) and _takes_input(field):
+            gesture()
+
     field.setFocus()
     field.selectAll()
-    QTest.keyClicks(field, text)
-    QTest.keyClick(field, _Key.Key_Return)
+    keys = [partial(QTest.keyClicks, field, letter) for letter in text]
+    enter = partial(QTest.keyClick, field, _Key.Key_Return)
+    return [partial(press, key) for key in (*keys, enter)]
 
 
 def _press(widget: QWidget, key: Qt.Key) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Condition, local
 from time import perf_counter
-from typing import Protocol
+from typing import Any, Protocol
 
 _LATE_SECONDS = 0.025  # since the window last looked for results
 _BLOCKED_SECONDS = 0.4  # a window that is away for longer may be waiting for a worker
@@ -67,9 +67,13 @@ class Floor:
             self.give_way()
             yield
         finally:
+            self.stand_back()
             self._thread.speaker = None
-            with self._news:
-                self._step_down(speaker)
+
+    def stand_back(self) -> None:
+        """Before a wait. The thread has the floor again after its next `give_way`."""
+        with self._news:
+            self._step_down(getattr(self._thread, "speaker", None))
 
     def give_way(self) -> None:
         """Returns when it is this thread's turn. A thread without a job never waits."""
@@ -86,7 +90,7 @@ class Floor:
             self._queue.remove(speaker)
             self._holder, self._held_since = speaker, perf_counter()
 
-    def _step_down(self, speaker: Speaker) -> None:
+    def _step_down(self, speaker: Speaker | None) -> None:
         if speaker is self._holder:
             self._holder = None
             if not self._is_window_at_work():
@@ -110,10 +114,13 @@ FLOOR = Floor()
 
 
 def give_way_between_modules() -> None:
-    """Loading pandas or SciPy would otherwise be one step of a second."""
+    """Loading pandas or SciPy would otherwise be one step of a second.
 
-    def hook(event: str, _: object) -> None:
-        if event == "import":
+    Inside any other module a worker must not wait, since the window may be importing it too.
+    """
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "import" and arguments[0].startswith(("pandas.", "scipy.")):
             FLOOR.give_way()
 
     sys.addaudithook(hook)

@@ -22,6 +22,7 @@ _SECONDS_BETWEEN_PARTS = 0.06
 _FRAME_SECONDS, _BARELY_BEGUN, _NEARLY_DONE = 0.035, 0.1, 0.6
 _LONG_TURN_SECONDS = 0.04
 MOST_RESTING = 12  # threads with nothing to do
+_ENDING: dict[ThreadPoolExecutor, Future[None]] = {}
 
 
 @dataclass(eq=False)
@@ -136,13 +137,23 @@ class Runner(QObject):
             running[0].cancelled = True
             FLOOR.wake()
 
-    def close(self) -> None:
+    def abandon(self) -> None:
+        """Does not wait for a worker's last step, which may be long. The next `close` does."""
         self._closed = True
         self._timer.stop()
         for lane in self.lanes_at_work:
             self.cancel(lane)
-        for thread in self._threads.values():
+        for lane, thread in self._threads.items():
+            _ENDING[thread] = self._newest[lane]
+            thread.shutdown(wait=False)
+        for thread in [thread for thread, newest in _ENDING.items() if newest.done()]:
+            del _ENDING[thread]
             thread.shutdown()
+
+    def close(self) -> None:
+        self.abandon()
+        while _ENDING:
+            _ENDING.popitem()[0].shutdown()
 
     def _end_spare_threads(self) -> None:
         """Each file that is saved has a lane of its own, so there is no end of lanes."""

@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.floor import FLOOR
 from gui.jobs import Runner
 from gui.turns import FreeTurns
 
 STEPS_SECONDS = 0.015  # no step begins later in a turn
-PAINT_SECONDS = 0.045  # nor does the paint
+PAINT_SECONDS = 0.03  # nor does the paint
 
 
 class Pacer(QObject):
@@ -33,7 +33,8 @@ class Pacer(QObject):
     @contextmanager
     def working(self) -> Iterator[None]:
         """Around a change of the window. If it takes long, its paint gets a turn of its own."""
-        is_owed = not (self.is_idle or self._steps or FLOOR.taken_since)
+        is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        is_owed = is_dragging and not (self.is_idle or self._steps or FLOOR.taken_since)
         with self._runner.workers_paused():
             yield
             if self._has_taken(PAINT_SECONDS):

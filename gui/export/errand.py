@@ -8,6 +8,7 @@ from queue import Empty, SimpleQueue
 from PySide6.QtCore import QObject, Signal
 
 from core.jobs import Job, Progress
+from gui.floor import FLOOR
 from gui.jobs import Runner
 from gui.saving import save_bytes
 from gui.turns import FreeTurns
@@ -23,6 +24,7 @@ def _write(path: Path, queue: SimpleQueue[Progress[Chunk] | None]) -> Job[Path]:
     chunks, done = [], 0.0
     while True:
         yield Progress(done)
+        FLOOR.stand_back()
         try:
             step = queue.get(timeout=_WAIT_SECONDS)
         except Empty:
@@ -31,6 +33,7 @@ def _write(path: Path, queue: SimpleQueue[Progress[Chunk] | None]) -> Job[Path]:
             break
         done = step.done
         if step.result:
+            yield Progress(done)
             chunks.append(step.result())
     yield Progress(1.0)
     save_bytes(path, b"".join(chunks))

@@ -76,6 +76,13 @@ def unroll(widget: QWidget, largest: QSize) -> None:
             return
 
 
+def lighten(view: View) -> None:
+    if theme.NAME != "light":
+        with theme.using("light"):
+            set_sheet(view, theme.style_sheet(theme.scale_of(view)))
+            settle()
+
+
 @contextmanager
 def view_picture(view: View) -> Iterator[Picture]:
     """The window's own view, so that its zoom shows. All is put back but its style sheet."""
@@ -88,9 +95,8 @@ def view_picture(view: View) -> Iterator[Picture]:
             layout.setEnabled(False)  # it would undo the unrolling
             after.callback(layout.setEnabled, True)
         after.callback(view.resize, view.size())
-        if theme.NAME != "light":
-            after.enter_context(theme.using("light"))
-            set_sheet(view, theme.style_sheet(theme.scale_of(view)))
+        lighten(view)
+        after.enter_context(theme.using("light"))
         unroll(view, view.size() * 3)
         yield Picture([view], shows_synthetic(view.store.scenario))
 

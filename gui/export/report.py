@@ -94,7 +94,7 @@ class _Report:
         self._runner.failed.connect(lambda _, error: self._failures.append(error))
 
     def close(self) -> None:
-        self._runner.close()
+        self._runner.abandon()
         self._owner.deleteLater()
         while self._studios:
             self._studios.pop().clear_away()

@@ -74,6 +74,6 @@ class Studio(QWidget):
             yield Picture(parts, shows_synthetic(self._store.scenario))
 
     def clear_away(self) -> None:
-        self._runner.close()
+        self._runner.abandon()
         self.hide()
         self.deleteLater()

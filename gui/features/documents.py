@@ -107,11 +107,18 @@ class Documents(QObject):
             self._show_title()
             self.saved.emit()
 
+        self.write(path, partial(stored_bytes, work), done)
+
+    def write(
+        self, path: Path, make: Callable[[], bytes], done: Callable[[None], object] = lambda _: None
+    ) -> None:
+        """Returns at once. The window does not close before the file is there."""
+
         def failed(error: BaseException) -> None:
             self._save_failed = True
             self._window.show_error(error)
 
-        self.writer.submit(lambda: save_bytes(path, stored_bytes(work)), done, failed)
+        self.writer.submit(lambda: save_bytes(path, make()), done, failed)
 
     def may_close(self) -> bool:
         """Closing asks nothing, since unsaved work is kept. It stops once if that fails."""

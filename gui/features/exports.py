@@ -18,7 +18,7 @@ from gui.export.errand import Errands
 from gui.export.formats import FORMATS, VECTORS, image_for_print, png
 from gui.export.handout import handout
 from gui.export.picture import Picture
-from gui.export.posing import shows_synthetic, view_picture, whole_tree
+from gui.export.posing import lighten, shows_synthetic, view_picture, whole_tree
 from gui.export.report import report
 from gui.export.tikz import tikz
 from gui.saving import ask_where_to_save, save_bytes
@@ -42,7 +42,7 @@ class Exports(QObject):
         window.closing.connect(self._errands.stop)
 
     def ask_for_plot(self, suffix: str) -> None:
-        self._ask("", suffix, self.save_plot)
+        self._ask("", suffix, lambda path: self._once_light(partial(self.save_plot, path)))
 
     def ask_for_tree(self, suffix: str) -> None:
         self._ask("tree", suffix, self.save_tikz if suffix == "tex" else self.save_tree)
@@ -85,10 +85,21 @@ class Exports(QObject):
         self._errands.start("Making the report", path, steps)
 
     def copy_plot(self) -> None:
-        self._copy(self._plot)
+        self._once_light(partial(self._copy, self._plot))
 
     def copy_tree(self) -> None:
         self._copy(self._tree)
+
+    def _once_light(self, export: Callable[[], None]) -> None:
+        """Restyling a dark view takes about as long as picturing it, so it is a step of its own."""
+        window = self._window
+
+        def run() -> None:
+            window.attempt(export)
+            window.restyle()  # also after a refusal
+
+        window.pacer.do(lambda: lighten(window.view))
+        window.pacer.do(run)
 
     @contextmanager
     def _plot(self) -> Iterator[Picture]:
@@ -112,7 +123,7 @@ class Exports(QObject):
             yield Picture([pane], shows_synthetic(self._store.scenario))
 
     def _save(self, path: Path, posed: _Posed, title: str) -> None:
-        """A PNG is there when the window is idle."""
+        """A PNG is there when the window and its writer are idle."""
         if (suffix := path.suffix[1:].lower()) not in FORMATS:
             raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf.")
         if suffix in VECTORS:
@@ -122,9 +133,7 @@ class Exports(QObject):
             self._print(posed, partial(self._write_png, path, title))
 
     def _write_png(self, path: Path, title: str, made: QImage) -> None:
-        self._window.documents.writer.submit(
-            lambda: save_bytes(path, png(made, title)), lambda _: None, self._window.show_error
-        )
+        self._window.documents.write(path, partial(png, made, title))
 
     def _copy(self, posed: _Posed) -> None:
         self._print(posed, QApplication.clipboard().setImage)

@@ -57,7 +57,8 @@ class Chart(QWidget):
     @property
     def area(self) -> QRectF:
         margins = (self._left_margin(), 38, -(self.axes.label_room if self.axes else 0), -46)
-        return QRectF(self.rect()).adjusted(*(self.scale * margin for margin in margins))
+        scale = self.scale
+        return QRectF(self.rect()).adjusted(*(scale * margin for margin in margins))
 
     def _left_margin(self) -> float:
         """Wide enough for the numbers on the axis, which may be in the millions."""

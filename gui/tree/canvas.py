@@ -168,7 +168,7 @@ class TreeCanvas(QWidget):
 
     def _edit_next(self, leaf: int, player: int, direction: int) -> None:
         """Among the payoffs that are in view."""
-        self.repaint()  # an edit may just have moved them
+        self.grab(self.visibleRegion().boundingRect())  # an edit moves them, and its paint may wait
         places = self.drawing.payoff_places
         order = sorted(places)
         at = order.index((leaf, player)) + direction if (leaf, player) in places else 0

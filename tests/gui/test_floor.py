@@ -47,10 +47,11 @@ def test_a_step_that_waits_does_not_hold_up_the_others():
     assert waiting.result()
 
 
-def test_an_import_waits_for_the_window():
+def test_only_the_import_of_a_large_library_waits_for_the_window():
     """In a process of its own, since the hook cannot be taken out again."""
     program = """
-import sys, threading, types
+import sys, threading, time, types
+end = time.monotonic() + 30
 from gui import floor
 floor._BLOCKED_SECONDS = 60
 floor.give_way_between_modules()
@@ -58,15 +59,19 @@ began, go = threading.Event(), threading.Event()
 def work():
     with floor.FLOOR.attended_by(types.SimpleNamespace(cancelled=False)):
         began.set(), go.wait()
-        import colorsys
+        import colorsys, scipy.version
 (thread := threading.Thread(target=work)).start()
 began.wait()
 with floor.FLOOR.taken():
-    go.set(), thread.join(0.2)
-    print("colorsys" in sys.modules)
+    go.set()
+    while "colorsys" not in sys.modules and time.monotonic() < end:
+        time.sleep(0.01)
+    thread.join(0.2)
+    print("colorsys" in sys.modules, "scipy" in sys.modules)
+floor._BLOCKED_SECONDS = 0
 floor.FLOOR.reopen(), thread.join()
-print("colorsys" in sys.modules)
+print("scipy" in sys.modules)
 """
     root = Path(__file__).parents[2]
     said = subprocess.check_output([sys.executable, "-c", program], cwd=root, timeout=60)
-    assert said.split() == [b"False", b"True"]
+    assert said.split() == [b"True", b"False", b"True"]

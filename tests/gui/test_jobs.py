@@ -5,7 +5,7 @@ from numpy.testing import assert_array_equal
 
 from core.jobs import Progress
 from gui.app import wait_until_idle
-from gui.jobs import MOST_RESTING
+from gui.jobs import MOST_RESTING, Runner
 from tests.gui.gestures import click, enter
 
 
@@ -28,6 +28,24 @@ def test_a_late_result_never_arrives(window):
     (worker,) = delivered
     assert isinstance(worker, threading.Thread)
     assert worker is not threading.main_thread()
+
+
+def test_an_abandoned_worker_is_awaited_only_when_the_window_closes(window):
+    started, release, threads = threading.Event(), threading.Event(), []
+
+    def slow():
+        threads.append(threading.current_thread())
+        started.set()
+        release.wait(10)
+        yield Progress(1.0)
+
+    (runner := Runner(window)).submit("test", "", slow(), print)
+    assert started.wait(10)
+    runner.abandon()
+    assert threads[0].is_alive()
+    threading.Timer(0.1, release.set).start()
+    window.close()
+    assert not threads[0].is_alive()
 
 
 def test_waiting_for_one_job_delivers_no_other(window):

@@ -4,13 +4,15 @@ from functools import partial
 from math import inf
 
 import pytest
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from gui import theme
 from gui.app import wait_until_idle
 from gui.turns import FreeTurns
+from tests.gui.gestures import LEFT
 
 
 @pytest.fixture(autouse=True)
@@ -112,12 +114,17 @@ def test_work_passes_full_turns_but_is_not_starved(qapp, monkeypatch):
     assert worked == [0, 2, 6]
 
 
-def test_slow_changes_in_a_row_are_still_painted(window, pace):
+def test_a_slow_drag_is_still_painted(window, pace):
     pace(0)
-    painted = []
+    painted, where = (
+        [],
+        (window.windowHandle(), LEFT, Qt.KeyboardModifier.NoModifier, QPoint(9, 60)),
+    )
+    QTest.mousePress(*where)
     for periods in range(30, 34):
         window.store.edit(periods=periods)
         painted.append(window.updatesEnabled())
+    QTest.mouseRelease(*where)
     assert painted == [False, True, False, True]
 
 
@@ -129,3 +136,35 @@ def test_an_import_that_is_replaced_before_it_shows_never_does(window, pace, tmp
     wait_until_idle(window)
     (shown,) = [each for each in window.findChildren(QDialog) if each.isVisible()]
     assert shown.draft.paths[0].name == "second.csv"
+
+
+def test_tab_goes_on_to_the_next_payoff_after_a_slow_edit(window, pace):
+    pace(0)
+    canvas = window.tree.canvas
+    QTest.keyClick(canvas, Qt.Key.Key_Return)
+    for digit in "78":
+        QTest.keyClicks(canvas.editor, digit)
+        QTest.keyClick(canvas.editor, Qt.Key.Key_Tab)
+        assert canvas.editor.isVisible()
+    assert window.store.scenario.game.leaf_payoffs[0] == (7, 8, 0)
+
+
+def test_a_picture_that_cannot_be_written_stops_the_closing(window, pace, tmp_path):
+    pace(0)
+    window.exports.save_plot(tmp_path / "missing" / "plot.png")
+    assert not window.close()
+    assert window.isVisible()
+
+
+def test_a_refused_export_leaves_the_view_dark(window, pace, tmp_path):
+    window.themes.show("dark")
+    before = on_screen(window)
+    pace(0)
+    window.exports.ask_for_plot("png")
+    window.exports.dialog.fileSelected.emit(str(tmp_path / "plot.bmp"))
+    window.exports.dialog.reject()
+    wait_until_idle(window)
+    assert "must end in" in window.error.message.text()
+    window.dismiss()
+    assert window.view.styleSheet() == window.tree.styleSheet()
+    assert on_screen(window).pixel(900, 400) == before.pixel(900, 400)
