@@ -33,7 +33,7 @@ from gui.panels.transport import Transport
 from gui.playback import Playback
 from gui.results import Results
 from gui.saving import ask_what_to_open
-from gui.settling import settle
+from gui.settling import Settler
 from gui.store import Store
 from gui.stray_drags import StrayDrags
 from gui.styling import Styler
@@ -63,7 +63,7 @@ class MainWindow(QMainWindow, OnDemand):
         self._is_following = False
         self._passing_error = False  # one that the next good edit makes untrue
         self.store, self.runner, self.playback = Store(scenario, self), Runner(self), Playback(self)
-        self.pacer = Pacer(self, self.runner)
+        self.pacer, self._settler = Pacer(self, self.runner), Settler(self)
         self.results = Results(self.store, self.runner, self)
         self.tree = TreePane(scenario.game)
         self.parameters = ParametersPanel(
@@ -304,7 +304,7 @@ class MainWindow(QMainWindow, OnDemand):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:  # all painting happens in here
             with self.runner.workers_paused():
-                settle()
+                self._settler.settle()
                 return super().event(event)
         return super().event(event)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.arrays import Floats
@@ -19,6 +19,7 @@ from gui.tree.canvas import TreeCanvas
 from gui.tree.handles import Grip
 from gui.tree.viewport import STEP, TreeViewport
 
+_MARGIN = 14
 _MOST_LINES_UP_CLOSE = 24  # a larger tree opens as a whole
 _KEY = (
     "A box holds an action's value, if its move comes up. "
@@ -61,7 +62,7 @@ class TreePane(QWidget):
             "Restore payoffs", "Back to the payoffs as opened.", self.restored.emit, "link"
         )
         self.key = label(_KEY, "small", wrap=True)
-        self.key.setContentsMargins(14, 2, 14, 6)
+        self.key.setContentsMargins(_MARGIN, 2, _MARGIN, 6)
         self.canvas = TreeCanvas(game)
         self.viewport = scroll = TreeViewport(self.canvas)
         self.edit = button(
@@ -76,7 +77,7 @@ class TreePane(QWidget):
         scroll.changed.connect(lambda: self.zooms.setHidden(scroll.is_plain))
         self.tools = desk_only(self.edit), desk_only(self.zooms)
         heading = QVBoxLayout()
-        heading.setContentsMargins(14, 8, 14, 0)
+        heading.setContentsMargins(_MARGIN, 8, _MARGIN, 0)
         heading.addWidget(row(self.title, self.restore, self.tools[0], stretch=0))
         heading.addWidget(row(self.caption, self.tools[1], stretch=0))
         layout = QVBoxLayout(self)
@@ -85,6 +86,11 @@ class TreePane(QWidget):
         layout.addLayout(heading)
         layout.addWidget(scroll, 1)
         layout.addWidget(self.key)
+
+    def minimumSizeHint(self) -> QSize:
+        """With the zooms, even if hidden. Else showing them could make room enough to hide them."""
+        wide = self.zooms.sizeHint().width() + 3 * _MARGIN
+        return super().minimumSizeHint().expandedTo(QSize(wide, 0))
 
     @property
     def _opens_whole(self) -> bool:
