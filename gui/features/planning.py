@@ -64,8 +64,9 @@ class Planning(QObject):
             self.dialog.data_wanted.connect(self.open_data)
             self.dialog.file_wanted.connect(self.ask)
         window.playback.step(0)
-        self.dialog.open()
-        return self.dialog
+        dialog = self.dialog
+        window.pacer.do(lambda: dialog.open() if dialog is self.dialog else None)
+        return dialog
 
     def offer(self, error: BaseException) -> bool:
         """Whether the dialog, which covers the window's banner, shows this error."""

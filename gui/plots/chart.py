@@ -43,6 +43,7 @@ class Chart(QWidget):
         super().__init__()
         self.axes: Axes | None = None
         self._measured: object = None
+        self._painted: QRectF | None = None  # the area, which each point of a paint asks for
         self._left: float = _LEFT_MARGIN
         name_picture(self, name, tip or f"{name}.")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -72,7 +73,8 @@ class Chart(QWidget):
 
     def pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         assert self.axes is not None
-        area, across, up = self.area, self.axes.x, self.axes.y
+        area = self.area if self._painted is None else self._painted
+        across, up = self.axes.x, self.axes.y
         return (
             area.left() + (x - across.low) * (area.width() / (across.high - across.low)),
             area.bottom() - (y - up.low) * (area.height() / (up.high - up.low)),
@@ -120,11 +122,15 @@ class Chart(QWidget):
             draw_text(painter, at, series.label, series.colour, room=self.width() - at.x())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.axes is not None and not self.area.isEmpty():
-            with QPainter(self) as painter:
-                self._draw_axes(painter, self.axes)
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self.draw(painter)
+        if self.axes is not None and not (area := self.area).isEmpty():
+            self._painted = area
+            try:
+                with QPainter(self) as painter:
+                    self._draw_axes(painter, self.axes)
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    self.draw(painter)
+            finally:
+                self._painted = None
 
     def _draw_axes(self, painter: QPainter, axes: Axes) -> None:
         area, scale = self.area, self.scale
