@@ -124,6 +124,7 @@ class Walk:
 
 
 def main(actions: int = 20_000, seed: int = 0, minutes: float = inf) -> int:
+    faulthandler.enable()
     leave_the_cores_to_jobs()
     prepare(QApplication([]))
     began = perf_counter()

@@ -100,7 +100,8 @@ class User:
             self._do(f"pick in {name}", partial(_pick, widget, at), detail=widget.itemText(at))
         elif isinstance(widget, QLineEdit | QAbstractSpinBox | QPlainTextEdit):
             text = dice.choice(_TEXTS)
-            self._do(f"type in {name}", *_typing(widget, text), detail=text)
+            keys = _typing(widget, text)[: -1 if dice.random() < 0.3 else None]  # without Enter
+            self._do(f"type in {name}", *keys, detail=text)
         elif isinstance(widget, QAbstractButton):
             self._do(f"click {name}", widget.click)
         else:

@@ -38,7 +38,7 @@ class Desk(QWidget):
     def __init__(self, tree: QWidget, parameters: QWidget, corner: QWidget, styler: Styler) -> None:
         super().__init__()
         self._styler = styler
-        self._presenting = False
+        self._presenting = self._is_switching = False
         self._scale = 1.0
         self.shares: tuple[float, float] = _SIDE_WIDTH, _TREE_SHARE
         self.tabs = QTabBar(drawBase=False, expanding=False)
@@ -105,15 +105,25 @@ class Desk(QWidget):
     def show_view(self, name: ViewName, shown: View) -> None:
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(list(VIEWS).index(name))
-        if (before := self._stack.currentWidget()) is not shown:
-            shown.set_presenting(self._presenting)
-            if focus := shown.focusWidget():
-                focus.clearFocus()  # Qt would go back to it, even if it is hidden now
-            self._styler.catch_up(shown)
-            self._stack.addWidget(shown)
-            self._stack.setCurrentWidget(shown)
-            if before:
-                self._stack.removeWidget(before)  # or its least size would count
+        # Hiding a view ends the typing in it. That edit comes back here, and Qt's stack crashes
+        # if it is changed in mid-change.
+        if self._stack.currentWidget() is not shown and not self._is_switching:
+            self._is_switching = True
+            try:
+                self._switch_to(shown)
+            finally:
+                self._is_switching = False
+
+    def _switch_to(self, shown: View) -> None:
+        before = self._stack.currentWidget()
+        shown.set_presenting(self._presenting)
+        if focus := shown.focusWidget():
+            focus.clearFocus()  # Qt would go back to it, even if it is hidden now
+        self._styler.catch_up(shown)
+        self._stack.addWidget(shown)
+        self._stack.setCurrentWidget(shown)
+        if before:
+            self._stack.removeWidget(before)  # or its least size would count
 
     def limit_panel(self, most_height: int | None) -> None:
         self.panel.setMaximumHeight(most_height or _NO_LIMIT)

@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import pytest
+from PySide6.QtTest import QTest
 
 from gui.app import wait_until_idle
 from tests.core.commands.test_fit import data
@@ -59,3 +60,17 @@ def test_another_game_has_no_published_mixture(window, view, write):
     click(view.pages["mixture"])
     assert not view.mixtures.isVisible()
     assert view.hint.text().startswith("Open an experiment")
+
+
+def test_leaving_the_view_in_mid_typing_keeps_the_number(window):
+    window.store.edit(view="levels")
+    wait_until_idle(window)
+    field = window.view.highest
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, "7")
+    window.commands["Paths"].trigger()
+    wait_until_idle(window)
+    assert window.views["paths"].isVisible()
+    assert not field.isVisible()
+    assert window.store.scenario.levels.highest == 7
