@@ -201,6 +201,9 @@ def remove_player(draft: Draft, node: DraftNode, player: int) -> DraftNode:
     return node
 
 
+BY_POSITION = (set_mover, remove_action, rename_action, set_chance, rename_player, remove_player)
+
+
 def _change_payoffs(
     draft: Draft, change: Callable[[tuple[Fraction, ...]], tuple[Fraction, ...]]
 ) -> None:

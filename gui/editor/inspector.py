@@ -109,6 +109,10 @@ class Inspector(QWidget):
         for field in self.findChildren(Field):
             field.finish()
 
+    def drop_typing(self) -> None:
+        for field in self.findChildren(Field):
+            field.setModified(False)
+
     def show_node(self, game: Game, at: int, arrangement: Arrangement) -> None:
         node = game.nodes[at]
         infoset = None if node.infoset is None else game.infosets[node.infoset]

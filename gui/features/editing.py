@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout
 
 from core.errors import InputError
 from core.game.draft import Edited
-from core.game.edits import Edit, blank_game, edit_game, join
+from core.game.edits import BY_POSITION, Edit, blank_game, edit_game, join
 from core.game.tree import Game
 from core.scenario.arrangement import Arrangement
 from core.scenario.editing import with_edited_game
@@ -41,11 +41,16 @@ class _Request(NamedTuple):
         return None if gone else _Request(places[self.node], self.edit, arguments)
 
 
+def _has_shrunk(before: Game, after: Game) -> bool:
+    """A row of the inspector may then stand for another action or player, or for none."""
+    return len(after.players) < len(before.players) or len(after.nodes) < len(before.nodes)
+
+
 class Editing(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._store, self._canvas = window, window.store, window.tree.canvas
-        self._view = self._store.scenario.view
+        self._view, self._typed_for = self._store.scenario.view, self._store.scenario.game
         self._requests: list[_Request] = []  # the first is being worked on
         self.inspector, self.table, self.panel = Inspector(self.edit), PayoffTable(), QFrame()
         self.done = button("Done", "Back to the views (Esc).", self.leave, "primary")
@@ -121,6 +126,9 @@ class Editing(QObject):
     def refresh(self) -> None:
         scenario = self._store.scenario
         view, self._view = self._view, scenario.view
+        old, self._typed_for = self._typed_for, scenario.game
+        if old.arrivals != scenario.game.arrivals or _has_shrunk(old, scenario.game):
+            self.inspector.drop_typing()
         if view != scenario.view and self.is_on:  # whoever picks a view wants to see it
             self._window.view.refresh()  # it may hold the play of the game before the edits
             self.leave()
@@ -148,6 +156,10 @@ class Editing(QObject):
         now = self._store.scenario.game
         if now == game:
             done, *waiting = self._requests
+            if _has_shrunk(game, edited.game):
+                waiting = [each for each in waiting if each.edit not in BY_POSITION]
+            else:
+                self._typed_for = edited.game
             self._requests = [moved for each in waiting if (moved := each.after(edited))]
             self._apply(edited, done.node)
         elif (now.arrivals, now.infosets) != (game.arrivals, game.infosets):

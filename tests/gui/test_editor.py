@@ -193,6 +193,31 @@ def test_a_half_typed_name_does_not_reach_a_new_game(window, form):
     assert window.store.scenario.game.title == "New game"
 
 
+def test_a_half_typed_name_goes_with_its_undone_player(window, form):
+    click(form.players.add)
+    form.players.names[3].setFocus()
+    QTest.keyClicks(form.players.names[3], "Fourth")
+    window.store.undo()
+    click(form.moves.add)
+    assert window.store.scenario.game.players == HORSE.players
+
+
+def test_a_name_that_outruns_the_removal_of_its_row_reaches_no_other(window, form, monkeypatch):
+    click(form.moves.add)
+    go_on = Event()
+
+    def slow(*arguments):
+        go_on.wait(10)
+        yield from edit_game(*arguments)
+
+    monkeypatch.setattr(editing, "edit_game", slow)
+    form.moves.removers[1].click()
+    enter(form.moves.names[1], "Gone", wait=False)
+    go_on.set()
+    wait_until_idle(window)
+    assert window.store.scenario.game.infosets[0].actions == ("L", "A")
+
+
 def test_long_payoffs_are_not_cut_short(window, form):
     select(window, 2)
     number = "0." + "3" * 70
