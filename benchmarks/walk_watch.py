@@ -26,6 +26,7 @@ from gui.window import MainWindow
 STALL_SECONDS = 0.1
 _MOST_RECORDS, _MOST_ROWS = 3000, 30
 _MOST_DIFFERENT = 0.002
+_SCREEN_SECONDS = 0.3  # the X server tells of an uncovered window a moment later
 _UNSEEN = Qt.WidgetAttribute.WA_DontShowOnScreen
 
 
@@ -143,15 +144,19 @@ class Watch:
 
     def _check_painted(self, window: MainWindow) -> None:
         """The screen against a new paint. The slack is for a caret, and for cached drawing."""
-        for _ in range(3):
-            self.turn()
-        tops = [each for each in QApplication.topLevelWidgets() if each.isVisible()]
-        is_alone = all(each is window or each.testAttribute(_UNSEEN) for each in tops)
-        if is_alone and window.is_idle and window.screen().geometry().contains(window.geometry()):
+        if not _is_in_full_sight(window):
+            return
+
+        def differs() -> float:
             shown = _greys(window.screen().grabWindow(window.winId()))
-            self.screens += 1
-            if (share := np.mean(abs(shown - _greys(window.grab())) > 64)) > _MOST_DIFFERENT:
-                self.fault("stale", "the screen", f"{share:.2%} of its pixels\n")
+            return float(np.mean(abs(shown - _greys(window.grab())) > 64))
+
+        def is_right() -> bool:
+            return not _is_in_full_sight(window) or differs() <= _MOST_DIFFERENT
+
+        self.screens += 1
+        if not self.wait(is_right, _SCREEN_SECONDS):
+            self.fault("stale", "the screen", f"{differs():.2%} of its pixels\n")
 
     def check_closed(self, threads: set[threading.Thread], widgets: int) -> None:
         for thread in set(threading.enumerate()) - threads:
@@ -168,6 +173,12 @@ class Watch:
             _, second, third, last = (part.min() for part in np.array_split(series, 4))
             if second + slack / 2 < third < last - slack / 2:
                 self.fault("memory", f"{name} kept growing", f"{second}, {third}, {last}\n")
+
+
+def _is_in_full_sight(window: MainWindow) -> bool:
+    tops = [each for each in QApplication.topLevelWidgets() if each.isVisible()]
+    is_alone = all(each is window or each.testAttribute(_UNSEEN) for each in tops)
+    return is_alone and window.is_idle and window.screen().geometry().contains(window.geometry())
 
 
 def _shown(view: View, period: int) -> dict[str, dict[str, None]]:

@@ -169,6 +169,7 @@ class PathPlot(pg.GraphicsView):  # type: ignore[misc]
         if not self._scrubbing:
             super().mouseReleaseEvent(event)
         self._scrubbing = False
+        self.viewport().update()  # the read-out comes back
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.zoom_to()

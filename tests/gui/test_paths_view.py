@@ -250,3 +250,15 @@ def test_straightening_moves_a_line_by_less_than_half_a_pixel():
 
 def test_labels_keep_their_order_and_distance():
     assert spread_out([100, 0, 100, 2], 10, 0, 100) == [90, 0, 100, 10]
+
+
+def test_the_read_out_comes_back_after_a_drag(window):
+    plot, native = window.view.grid.plots[0], window.windowHandle()
+    start, end = (plot.mapTo(window, plot.rect().center() + QPoint(by, 0)) for by in (-60, 0))
+    QTest.mousePress(native, LEFT, pos=start)
+    QTest.mouseMove(native, end)
+    wait_until_idle(window)
+    dragging = window.screen().grabWindow(window.winId()).toImage()
+    QTest.mouseRelease(native, LEFT, pos=end)
+    wait_until_idle(window)
+    assert window.screen().grabWindow(window.winId()).toImage() != dragging
