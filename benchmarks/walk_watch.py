@@ -25,7 +25,7 @@ from gui.window import MainWindow
 
 STALL_SECONDS = 0.1
 _MOST_RECORDS, _MOST_ROWS = 3000, 30
-_MOST_DIFFERENT = 0.002
+_MOST_DIFFERENT = 0.0003
 _SCREEN_SECONDS = 0.3  # the X server tells of an uncovered window a moment later
 _UNSEEN = Qt.WidgetAttribute.WA_DontShowOnScreen
 

@@ -81,6 +81,8 @@ class TableCells(QTableView):
         self.horizontalHeader().setSectionResizeMode(self.horizontalHeader().ResizeMode.Fixed)
         self.horizontalHeader().viewport().installEventFilter(self)
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
+        # Scrolling would carry the rule at the lower edge along, across the rows.
+        self.verticalScrollBar().valueChanged.connect(lambda: self.viewport().update())
         self.clicked.connect(lambda index: self.row_picked.emit(index.row()))
 
     def show_table(self, table: ResultTable) -> None:

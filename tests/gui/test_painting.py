@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from benchmarks.inputs import write_tree
 from core.game.library import load_game
+from core.reports import ResultTable
 from core.rules.registry import RULES
 from core.scenario.scenario import Scenario
 from gui import theme
 from gui.app import wait_until_idle
+from gui.panels.table import TableCells
 from gui.plots.strokes import draw_polyline
 from gui.plots.thinning import thinned_alike
 from gui.tree.drawing import TreeDrawing
@@ -147,3 +149,21 @@ def test_rehearsing_the_data_view_leaves_its_invitation_to_be_shown(window):
     window.store.edit(view="data")
     assert view.sample_button.isVisible()
     assert not view.table.isVisible()
+
+
+def test_a_scrolled_table_has_no_rule_across_its_rows(qtbot, themed):
+    qtbot.addWidget(cells := TableCells())
+    cells.show_table(ResultTable("", ("n",), tuple((n,) for n in range(50))))
+    cells.resize(300, 200)
+    with qtbot.waitExposed(cells):
+        cells.show()
+
+    def on_screen():
+        qtbot.wait(50)
+        return cells.screen().grabWindow(cells.winId()).toImage()
+
+    on_screen()
+    cells.verticalScrollBar().setValue(2)
+    scrolled = on_screen()
+    cells.viewport().update()
+    assert scrolled == on_screen()
