@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from core.scenario.paper import Exhibit, exhibits
+from gui.panels.controls import finish_typing
 from gui.panels.differences import show_differences
 from gui.views.catalogue import VIEWS
 
@@ -32,6 +33,8 @@ class Menus:
         """`keys` may hold several shortcuts, with "; " between them."""
         action = (self[menu] if isinstance(menu, str) else menu).addAction(text)
         action.setShortcuts(QKeySequence.listFromString(keys))
+        if keys != "Esc":
+            action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: self._window.attempt(run))
         self._window.addAction(action)
         self.actions[text.replace("&", "")] = action

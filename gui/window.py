@@ -27,7 +27,7 @@ from gui.jobs import Runner
 from gui.menus import Menus, add_main_entries
 from gui.pacing import Pacer
 from gui.panels.banner import Banner
-from gui.panels.controls import button
+from gui.panels.controls import button, finish_typing
 from gui.panels.parameters import WITH_PARAMETERS, ParametersPanel
 from gui.panels.transport import Transport
 from gui.playback import Playback
@@ -119,7 +119,11 @@ class MainWindow(QMainWindow, OnDemand):
             lambda: QTimer.singleShot(30, self, self._show_unfolded)
         )
         self.parameters.counts_chosen.connect(self._count)
-        self.tabs.currentChanged.connect(lambda at: self.store.edit(view=list(self.views)[at]))
+        self.tabs.currentChanged.connect(self._pick_view)
+
+    def _pick_view(self, at: int) -> None:
+        finish_typing()
+        self.store.edit(view=list(self.views)[at])
 
     def _adopt(self, view: View) -> None:
         self.desk.add_view(view)

@@ -48,6 +48,16 @@ class Shrinking:
         return replace(self, found=found, joins=chain)
 
 
+def joined_ends(first: Component, second: Component, row: int) -> tuple[float, float]:
+    """Where a line between two joined sets ends. A point joins the nearest end of an interval."""
+    (start, top), (end, next_top) = ((each.low[row], each.high[row]) for each in (first, second))
+    if end == next_top:
+        start = np.clip(end, start, top)
+    elif start == top:
+        end = np.clip(start, end, next_top)
+    return float(start), float(end)
+
+
 def largest_tremble(game: Game) -> Fraction:
     """The largest that is offered: it leaves half of every choice free."""
     most_actions = max((len(rows) for rows in game.rows), default=2)

@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QComboBox,
     QHBoxLayout,
     QLabel,
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from core.files import RESOURCES
 from gui import theme
@@ -185,6 +187,16 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the panel
+
+
+def finish_typing() -> None:
+    """As if the focus had left the field. A shortcut, or a click on a tab, leaves it there."""
+    focus = QApplication.focusWidget()
+    field = focus.findChild(QLineEdit) if isinstance(focus, QSpinBox) else focus
+    if focus and isinstance(field, QLineEdit) and field.isModified():
+        focus.clearFocus()
+        if isValid(focus) and focus.isVisible() and QApplication.focusWidget() is None:
+            focus.setFocus()
 
 
 class Count(QSpinBox):

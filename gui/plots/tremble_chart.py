@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from core.analysis.marks import Mark
-from core.analysis.trembles import Shrinking
+from core.analysis.trembles import Shrinking, joined_ends
 from gui import theme
 from gui.drawing import CENTRE, draw_text
 from gui.plots.chart import Axes, Chart, Scale
@@ -71,9 +71,8 @@ class TrembleChart(Chart):
                     lines.append(QLineF(self.at(size, each.low[row]), top))
             for (size, smaller), joins in zip(pairwise(sizes), shrinking.joins, strict=True):
                 for first, second in joins:
-                    lines.append(
-                        QLineF(self.at(size, first.low[row]), self.at(smaller, second.low[row]))
-                    )
+                    start, end = joined_ends(first, second, row)
+                    lines.append(QLineF(self.at(size, start), self.at(smaller, end)))
             painter.setPen(theme.pen(series.colour, width * self.scale))
             painter.drawLines(lines)
             if at + 2 < len(sizes):

@@ -69,7 +69,7 @@ def test_leaving_the_view_in_mid_typing_keeps_the_number(window):
     field.setFocus()
     field.selectAll()
     QTest.keyClicks(field, "7")
-    window.commands["Paths"].trigger()
+    window.store.edit(view="paths")  # as a file does when it has been read
     wait_until_idle(window)
     assert window.views["paths"].isVisible()
     assert not field.isVisible()

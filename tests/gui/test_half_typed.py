@@ -1,0 +1,53 @@
+"""A number that was typed without Enter counts before a command does."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from core.jobs import finish
+from core.scenario.file import read_work
+from gui.app import wait_until_idle
+from tests.gui.gestures import click
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+def type_a_start(window, text):
+    fields = window.parameters.findChildren(QLineEdit)
+    field = next(f for f in fields if f.isVisible() and f.accessibleName() == "Start of Player 3")
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, text)
+    return field
+
+
+@pytest.mark.parametrize("by_key", [True, False])
+def test_a_start_stays_a_start_when_the_view_changes(window, by_key):
+    field = type_a_start(window, "0.9")
+    if by_key:
+        QTest.keyClick(field, Qt.Key.Key_3, CTRL)
+    else:
+        click(window.tabs, window.tabs.tabRect(2).center())
+    wait_until_idle(window)
+    assert (window.store.scenario.view, window.tabs.currentIndex()) == ("equilibria", 2)
+    assert field.text() == "0.00"
+    window.store.edit(view="paths")
+    assert window.store.scenario.edited_start[5] == 0.9
+
+
+def test_saving_takes_the_number_and_leaves_the_focus(window, tmp_path):
+    window.store.document.path = path = tmp_path / "work.json"
+    field = type_a_start(window, "0.37")
+    QTest.keyClick(field, Qt.Key.Key_S, CTRL)
+    wait_until_idle(window)
+    assert finish(read_work(path)).scenario.edited_start[5] == 0.37
+    assert field.hasFocus()
+
+
+def test_a_payoff_on_the_tree_is_set(window):
+    canvas = window.tree.canvas
+    QTest.keyClick(canvas, Qt.Key.Key_Return)
+    QTest.keyClicks(canvas.editor, "6")
+    QTest.keyClick(canvas.editor, Qt.Key.Key_3, CTRL)
+    assert window.store.scenario.game.leaf_payoffs[0] == (6, 0, 0)
