@@ -9,7 +9,6 @@ import gc
 import sys
 import tempfile
 import threading
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from math import inf
@@ -115,9 +114,10 @@ class Walk:
             f"stalls by the clock: {len(stalls)}",
             f"stalls by the window's own processor time: {len(own)}",
         ]
-        for action, count in Counter(stall.action for stall in own).most_common(30):
-            worst = max(stall.own for stall in own if stall.action == action)
-            lines.append(f"  {count} × {action}, at most {1000 * worst:.0f} ms")
+        for stall in sorted(stalls, key=lambda stall: -stall.wall)[:30]:
+            lines.append(
+                f"  {stall.action}: {1000 * stall.wall:.0f} ms, {1000 * stall.own:.0f} its own"
+            )
         lines.append(f"{len(watch.actions)} different actions:")
         lines.append("; ".join(f"{n} × {name}" for name, n in watch.actions.most_common()))
         return "\n".join(lines)
