@@ -5,10 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QSaveFile, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
+from shiboken6 import isValid
 
 from core.errors import InputError
 from core.jobs import Job
 from gui.jobs import Runner
+from gui.pacing import Pacer
 from gui.styling import style_dialog
 
 SAVING_LANE = "saving "
@@ -41,6 +43,16 @@ def save_by_job(
     runner.submit(f"{SAVING_LANE}{path}", f"Saving the {what}", job, then)
 
 
+def _open(dialog: QFileDialog, parent: QWidget) -> None:
+    """Qt's own dialog takes as long to paint as to build, so the two may need a turn each."""
+    style_dialog(dialog, parent)
+    pacer = parent.window().findChild(Pacer, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    if pacer:
+        pacer.do(lambda: dialog.open() if isValid(dialog) else None)
+    else:
+        dialog.open()
+
+
 def ask_where_to_save(
     parent: QWidget, title: str, suffix: str, then: Callable[[Path], object], name: str = ""
 ) -> QFileDialog:
@@ -50,8 +62,7 @@ def ask_where_to_save(
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.fileSelected.connect(lambda chosen: then(Path(chosen)))
-    style_dialog(dialog, parent)
-    dialog.open()
+    _open(dialog, parent)
     return dialog
 
 
@@ -63,6 +74,5 @@ def ask_what_to_open(
     modes = QFileDialog.FileMode
     dialog.setFileMode(modes.ExistingFiles if many else modes.ExistingFile)
     dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
-    style_dialog(dialog, parent)
-    dialog.open()
+    _open(dialog, parent)
     return dialog

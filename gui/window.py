@@ -132,7 +132,7 @@ class MainWindow(QMainWindow, OnDemand):
         view.zoomed.connect(self._show_zoom)
         view.failed.connect(self.show_error)
         view.refused.connect(self.refuse)
-        view.files_wanted.connect(self.ask_for_files)
+        view.files_wanted.connect(lambda: self.attempt(self.ask_for_files))
         view.sample_wanted.connect(self.open_sample)
 
     @property

@@ -168,3 +168,12 @@ def test_a_refused_export_leaves_the_view_dark(window, pace, tmp_path):
     window.dismiss()
     assert window.view.styleSheet() == window.tree.styleSheet()
     assert on_screen(window).pixel(900, 400) == before.pixel(900, 400)
+
+
+def test_a_file_dialog_shows_in_a_later_turn(window, pace):
+    pace(0)
+    window.commands["Open…"].trigger()
+    assert not window.dialog.isVisible()
+    wait_until_idle(window)
+    assert window.dialog.isVisible()
+    window.dialog.reject()
