@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from time import perf_counter
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from shiboken6 import isValid
 
 from gui.floor import FLOOR
 from gui.jobs import Runner
@@ -50,6 +51,13 @@ class Pacer(QObject):
                 self._hold_paint()
             else:
                 step()
+
+    def open(self, dialog: QDialog) -> None:
+        """As a step, since a dialog takes as long to paint as to build. Not if it ends before."""
+        ended: list[int] = []
+        once = Qt.ConnectionType.SingleShotConnection
+        dialog.finished.connect(lambda result: ended.append(result), once)
+        self.do(lambda: dialog.open() if isValid(dialog) and not ended else None)
 
     def finish(self) -> None:
         """For what cannot wait, such as a picture of the window."""

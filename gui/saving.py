@@ -5,7 +5,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QSaveFile, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
-from shiboken6 import isValid
 
 from core.errors import InputError
 from core.jobs import Job
@@ -44,11 +43,10 @@ def save_by_job(
 
 
 def _open(dialog: QFileDialog, parent: QWidget) -> None:
-    """Qt's own dialog takes as long to paint as to build, so the two may need a turn each."""
     style_dialog(dialog, parent)
     pacer = parent.window().findChild(Pacer, options=Qt.FindChildOption.FindDirectChildrenOnly)
     if pacer:
-        pacer.do(lambda: dialog.open() if isValid(dialog) else None)
+        pacer.open(dialog)
     else:
         dialog.open()
 

@@ -48,7 +48,7 @@ class Importing(QObject):
             self.dialog = dialog = ImportDialog(window, window.runner, draft, _saved())
             dialog.kept.connect(_keep)
             dialog.finished.connect(self._finish)
-            window.pacer.do(lambda: dialog.open() if dialog is self.dialog else None)
+            window.pacer.open(dialog)
 
     def _finish(self, accepted: int) -> None:
         dialog, self.dialog = self.dialog, None

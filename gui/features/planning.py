@@ -64,9 +64,8 @@ class Planning(QObject):
             self.dialog.data_wanted.connect(self.open_data)
             self.dialog.file_wanted.connect(self.ask)
         window.playback.step(0)
-        dialog = self.dialog
-        window.pacer.do(lambda: dialog.open() if dialog is self.dialog else None)
-        return dialog
+        window.pacer.open(self.dialog)
+        return self.dialog
 
     def offer(self, error: BaseException) -> bool:
         """Whether the dialog, which covers the window's banner, shows this error."""

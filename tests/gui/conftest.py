@@ -39,6 +39,13 @@ def pace(monkeypatch):
     return set_to
 
 
+@pytest.fixture
+def light_afterwards(qapp):
+    yield
+    theme.use("light")
+    qapp.setPalette(theme.qt_palette())
+
+
 @pytest.fixture(scope="session")
 def themed(qapp, tmp_path_factory):
     keep_settings_in(str(tmp_path_factory.mktemp("settings")))

@@ -9,17 +9,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from gui import theme
 from gui.app import wait_until_idle
 from gui.turns import FreeTurns
 from tests.gui.gestures import LEFT
 
-
-@pytest.fixture(autouse=True)
-def light_afterwards(qapp):
-    yield
-    theme.use("light")
-    qapp.setPalette(theme.qt_palette())
+pytestmark = pytest.mark.usefixtures("light_afterwards")
 
 
 def on_screen(window):

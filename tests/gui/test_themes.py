@@ -25,11 +25,7 @@ SIGHTS = {
 TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 
 
-@pytest.fixture(autouse=True)
-def light_afterwards(qapp):
-    yield
-    theme.use("light")
-    qapp.setPalette(theme.qt_palette())
+pytestmark = pytest.mark.usefixtures("light_afterwards")
 
 
 def linear(colour):
