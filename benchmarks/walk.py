@@ -16,7 +16,7 @@ from pathlib import Path
 from random import Random
 from time import perf_counter
 
-from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.walk_actions import User
@@ -67,7 +67,7 @@ class Walk:
         self, actions: int, until: float, opened: Callable[[MainWindow], object]
     ) -> None:
         watch, window = self.watch, MainWindow(Scenario.of(load_game()))
-        window.documents.remember(QSettings(), self._folder / "drafts")
+        window.documents.remember(self._folder / "drafts")
         hooks = sys.excepthook, threading.excepthook
         window.faults.catch_all()
         window.show()

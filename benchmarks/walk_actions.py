@@ -190,7 +190,7 @@ class User:
             folder = self._out / "missing" if dice.random() < 0.1 else self._out
             path = folder / f"{dice.randrange(5)}.{dialog.defaultSuffix()}"
             name = f"{self._watch.action.removesuffix('…')}: write"
-            self._do(name, partial(dialog.fileSelected.emit, str(path)), detail=path.name)
+            self._do(name, partial(dialog.filesSelected.emit, [str(path)]), detail=path.name)
         else:
             names = [str(path) for path in self._some_files()]
             self._do("choose files", partial(dialog.filesSelected.emit, names), detail=names)

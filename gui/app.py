@@ -73,7 +73,7 @@ def wait_until_idle(window: MainWindow) -> None:
 
     def check() -> None:
         nonlocal idle_turns
-        idle_turns = idle_turns + 1 if window.is_idle and window.documents.writer.is_idle else 0
+        idle_turns = idle_turns + 1 if window.is_idle and window.writer.is_idle else 0
         if idle_turns > 2:  # layouts and paints follow a result by a turn or two
             loop.quit()
 
@@ -114,7 +114,7 @@ def run_window(options: argparse.Namespace) -> int:
     if attended:
         window.resize(theme.BASE_SIZE.boundedTo(window.screen().availableSize() - _FRAME))
         data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-        window.documents.remember(QSettings(), Path(data, "selten-lab", "unsaved"))
+        window.documents.remember(Path(data, "selten-lab", "unsaved"))
         window.faults.log_file = Path(data, "selten-lab", "errors.log")
     if options.size:
         window.setWindowState(Qt.WindowState.WindowNoState)

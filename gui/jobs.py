@@ -132,6 +132,13 @@ class Runner(QObject):
             if not FLOOR.taken_since and self._tasks:
                 self._waking.start()
 
+    def finish(self, lane: str) -> None:
+        """Waits for its result."""
+        task, future = self._tasks[lane]
+        with FLOOR.lent_to(task):
+            wait([future])
+        self._collect_from(lane)
+
     def cancel(self, lane: str) -> None:
         if running := self._tasks.pop(lane, None):
             running[0].cancelled = True

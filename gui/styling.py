@@ -89,3 +89,10 @@ class Dialog(QDialog):
         if visible and self._styler:
             self._styler.catch_up(self)
         super().setVisible(visible)
+
+
+class Covering(Dialog):
+    """One that hides the window's banner, and so shows the errors itself."""
+
+    def show_error(self, error: BaseException) -> None:
+        raise NotImplementedError

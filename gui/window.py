@@ -23,6 +23,7 @@ from gui.features.lessons import Lessons
 from gui.features.on_demand import OnDemand
 from gui.features.presenter import Presenter
 from gui.features.themes import Themes, restore_theme
+from gui.file_dialogs import ask_what_to_open
 from gui.jobs import Runner
 from gui.menus import Menus, add_main_entries
 from gui.pacing import Pacer
@@ -32,14 +33,15 @@ from gui.panels.parameters import WITH_PARAMETERS, ParametersPanel
 from gui.panels.transport import Transport
 from gui.playback import Playback
 from gui.results import Results
-from gui.saving import ask_what_to_open
+from gui.settings import Settings
 from gui.settling import Settler
 from gui.store import Store
 from gui.stray_drags import StrayDrags
-from gui.styling import Styler
+from gui.styling import Covering, Styler
 from gui.tree.pane import Moment, TreePane
 from gui.views.catalogue import Views
 from gui.views.view import View
+from gui.writer import Writer
 
 if TYPE_CHECKING:
     from gui.views.equilibria import EquilibriaView
@@ -55,7 +57,9 @@ class MainWindow(QMainWindow, OnDemand):
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__()
-        restore_theme()
+        self.writer = Writer(self)
+        self.settings = Settings(self.writer)
+        restore_theme(self.settings)
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "selten-lab.svg")))
         self._scale = 0.0
@@ -107,6 +111,7 @@ class MainWindow(QMainWindow, OnDemand):
         self.results.changed.connect(self._on_results)
         self.results.failed.connect(self.show_error)
         self.results.opened.connect(self.error.say)
+        self.writer.saved.connect(lambda path: self.transport.say(f"Saved {path.name}"))
         self.playback.changed.connect(self.show_cursor)
         self.presenter.changed.connect(self.editing.leave)
         self.presenter.changed.connect(self.arrange)
@@ -255,7 +260,9 @@ class MainWindow(QMainWindow, OnDemand):
         elif not isinstance(error, InputError):
             self.error.say(self.faults.record(error))
             return  # a refresh might raise it again, and so on for ever
-        elif not ("planning" in vars(self) and self.planning.offer(error)):
+        elif covering := [d for d in self.findChildren(Covering) if d.isVisible()]:
+            covering[-1].show_error(error)
+        else:
             self.error.say(f"{error}")
         self.parameters.refresh()
 

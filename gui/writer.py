@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gui.saving import save_bytes
 
 T = TypeVar("T")
 _POLL_MILLISECONDS = 15
@@ -12,6 +15,9 @@ _POLL_MILLISECONDS = 15
 
 class Writer(QObject):
     """Tasks run in order, and each is reported on the window's thread."""
+
+    saved = Signal(object)  # the path of a file that the user asked for
+    failed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -27,11 +33,22 @@ class Writer(QObject):
     def submit(
         self,
         task: Callable[[], T],
-        done: Callable[[T], object],
-        failed: Callable[[BaseException], object],
+        done: Callable[[T], object] = lambda _: None,
+        failed: Callable[[BaseException], object] | None = None,
     ) -> None:
-        self._waiting.append((self._thread.submit(task), done, failed))
+        self._waiting.append((self._thread.submit(task), done, failed or self.failed.emit))
         self._timer.start()
+
+    def save(
+        self, path: Path, make: Callable[[], bytes], done: Callable[[], object] = lambda: None
+    ) -> None:
+        """Returns at once. The window does not close before the file is there."""
+
+        def report(_: None) -> None:
+            done()
+            self.saved.emit(path)
+
+        self.submit(lambda: save_bytes(path, make()), report)
 
     def wait(self) -> None:
         while self._waiting:

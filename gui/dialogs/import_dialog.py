@@ -24,10 +24,11 @@ from core.game.tree import Game
 from core.jobs import Job, Progress
 from gui.dialogs.import_form import ImportForm
 from gui.dialogs.import_preview import ImportPreview
+from gui.file_dialogs import ask_what_to_open, ask_where_to_save
 from gui.jobs import Runner
 from gui.panels.controls import Choice, button, label, row
-from gui.saving import ask_what_to_open, ask_where_to_save, save_bytes
-from gui.styling import Dialog
+from gui.styling import Covering
+from gui.writer import Writer
 
 DATA_KINDS = "Data (*.csv *.tsv *.txt *.xls *.xlsx *.dta);;All files (*)"
 LANE, _GAME_LANE = "import", "import-game"
@@ -52,15 +53,20 @@ def _loaded(source: str | Path) -> Job[Game | InputError]:
         yield Progress(1.0, error)
 
 
-class ImportDialog(Dialog):
+class ImportDialog(Covering):
     kept = Signal(str, object)  # a name, and a mapping to offer again
 
     def __init__(
-        self, window: QWidget, runner: Runner, draft: Draft, saved: dict[str, Mapping]
+        self,
+        window: QWidget,
+        runner: Runner,
+        writer: Writer,
+        draft: Draft,
+        saved: dict[str, Mapping],
     ) -> None:
         super().__init__(window)
         self.setWindowTitle("Import data")
-        self.draft, self._runner, self._saved = draft, runner, saved
+        self.draft, self._runner, self._writer, self._saved = draft, runner, writer, saved
         self._games = [draft.game]
         self.game = Choice("Game", "The game that was played: the open one, or any other.")
         self.table = Choice("Table", "The z-Tree table, the oTree app or the sheet.")
@@ -188,7 +194,7 @@ class ImportDialog(Dialog):
 
     def _take_game(self, game: Game | InputError) -> None:
         if isinstance(game, InputError):
-            self._say(game)
+            self.show_error(game)
             return
         if game not in self._games:
             self._games.append(game)
@@ -214,25 +220,21 @@ class ImportDialog(Dialog):
         try:
             self._use(read_mapping(path))
         except InputError as error:
-            self._say(error)
+            self.show_error(error)
 
     def _ask_to_save(self) -> None:
         name = f"{self.draft.paths[0].stem}.mapping.json"
-        ask_where_to_save(self, "Save the mapping", "json", self.save_mapping, name)
+        ask_where_to_save(self, "Save the mapping", "*.json", self.save_mapping, name)
 
     def save_mapping(self, path: Path) -> None:
-        try:
-            save_bytes(path, mapping_text(self.draft.mapping).encode())
-        except InputError as error:
-            self._say(error)
-        else:
-            self._saved = {path.name: self.draft.mapping} | {
-                name: old for name, old in self._saved.items() if name != path.name
-            }
-            self.kept.emit(path.name, self.draft.mapping)
-            self._offer_mappings()
+        mapping = self.draft.mapping
+        self._writer.save(path, mapping_text(mapping).encode)
+        older = {name: old for name, old in self._saved.items() if name != path.name}
+        self._saved = {path.name: mapping} | older
+        self.kept.emit(path.name, mapping)
+        self._offer_mappings()
 
-    def _say(self, error: BaseException) -> None:
+    def show_error(self, error: BaseException) -> None:
         self.preview.verdict.say(str(error))
         self.game.show_value(self.draft.game)
         is_ready = LANE not in self._runner.lanes_at_work and self.draft.imported.experiment

@@ -5,7 +5,6 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
-from core.errors import InputError
 from core.fitting.planning import MAX_STUDIES, Plan, Power, tell_apart
 from core.game.tree import Game
 from core.simulate.randomness import MAX_SEED
@@ -14,7 +13,7 @@ from gui.jobs import Runner
 from gui.panels.banner import Banner
 from gui.panels.controls import Count, ShortLabel, button, label, row
 from gui.panels.table import TablePanel
-from gui.styling import Dialog
+from gui.styling import Covering
 
 LANE = "plan"
 _QUESTION = "Could it tell them apart?"
@@ -24,7 +23,7 @@ _INVITATION = (
 )
 
 
-class PlanDialog(Dialog):
+class PlanDialog(Covering):
     data_wanted = Signal()
     file_wanted = Signal()
 
@@ -55,7 +54,6 @@ class PlanDialog(Dialog):
         for form in (self.design, self.rule, self.rival):
             form.edited.connect(self._forget)
             form.refused.connect(self.show_error)
-        self.table.failed.connect(self.show_error)
         runner.progressed.connect(self._show_progress)
         self.finished.connect(self._stop)
         self._forget()
@@ -89,7 +87,7 @@ class PlanDialog(Dialog):
         rival = self.rival
         return Plan(design, rival.name, rival.settings, self.studies.value(), self.seed.value())
 
-    def show_error(self, error: InputError) -> None:
+    def show_error(self, error: BaseException) -> None:
         self.error.say(str(error))
 
     def _toggle(self) -> None:

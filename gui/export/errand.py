@@ -43,6 +43,7 @@ def _write(path: Path, queue: SimpleQueue[Progress[Chunk] | None]) -> Job[Path]:
 class Errands(QObject):
     """One at a time. A cancelled one writes nothing."""
 
+    saved = Signal(object)
     failed = Signal(object)
 
     def __init__(self, runner: Runner, parent: QObject) -> None:
@@ -59,7 +60,7 @@ class Errands(QObject):
     def start(self, title: str, path: Path, steps: Steps) -> None:
         self.stop()
         self._steps, self._queue = steps, SimpleQueue()
-        self._runner.submit(LANE, title, _write(path, self._queue), lambda _: None)
+        self._runner.submit(LANE, title, _write(path, self._queue), self.saved.emit)
         self._timer.begin()
 
     def stop(self) -> None:

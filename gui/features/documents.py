@@ -7,24 +7,26 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
 
 from core.errors import InputError
 from core.files import RESOURCES
+from core.jobs import Job
 from core.scenario.lesson import SUFFIX, Work
 from core.scenario.opening import is_work, open_files
 from core.scenario.scenario import ViewName
 from core.scenario.storing import stored_bytes, stored_work
 from gui.features.recovery import Recovery
 from gui.features.undo import Undo
+from gui.file_dialogs import ask_where_to_save
 from gui.memory import Memory
-from gui.saving import ask_where_to_save, save_bytes
 from gui.store import Document
 from gui.warming import warmed
-from gui.writer import Writer
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
+
+SAVING_LANE = "saving "
 
 
 class Documents(QObject):
@@ -33,7 +35,7 @@ class Documents(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._store = window, window.store
-        self.writer, self.undo = Writer(self), Undo(window)
+        self._writer, self.undo = window.writer, Undo(window)
         self.memory: Memory | None = None
         self.recovery: Recovery | None = None
         self._save_failed = self._warned = self._closed = False
@@ -46,11 +48,14 @@ class Documents(QObject):
         window.menus.add(menu, "&Save", "Ctrl+S", self.save)
         window.menus.add(menu, "Save &as…", "Ctrl+Shift+S", self.save_as)
         self._store.changed.connect(self._show_title)
+        self._writer.failed.connect(self._on_failure)
+        window.runner.failed.connect(self._on_failed_job)
         self._show_title()
 
-    def remember(self, settings: QSettings, drafts: Path) -> None:
+    def remember(self, drafts: Path) -> None:
         """Until this is called, the window reads and leaves nothing of the user's."""
-        self.memory, self.recovery = Memory(settings), Recovery(self._window, self, drafts)
+        self.memory = Memory(self._window.settings)
+        self.recovery = Recovery(self._window, self, drafts)
         self.memory.restore_layout(self._window)
 
     def open(self, paths: Sequence[Path], view: ViewName | None = None) -> None:
@@ -90,7 +95,7 @@ class Documents(QObject):
         work, path = self._store.work, self._store.document.path
         name = re.sub(r"[^\w -]", "", self.name_of(work, self._store.document))[:60] + SUFFIX
         title = "Save the lesson" if work.lesson else "Save the scenario"
-        ask_where_to_save(self._window, title, SUFFIX[1:], self.save_to, str(path or name))
+        ask_where_to_save(self._window, title, f"*{SUFFIX}", self.save_to, str(path or name))
 
     def save_to(self, path: Path) -> None:
         if path.suffix.lower() != SUFFIX:  # or it would not open again
@@ -101,24 +106,31 @@ class Documents(QObject):
         document = self._store.document
         work = replace(self._store.work, cursor=self._window.playback.period)
 
-        def done(_: None) -> None:
+        def done() -> None:
             document.saved, document.path = work, path
             self._add_recent(path)
             self._show_title()
             self.saved.emit()
 
-        self.write(path, partial(stored_bytes, work), done)
+        self._writer.save(path, partial(stored_bytes, work), done)
 
-    def write(
-        self, path: Path, make: Callable[[], bytes], done: Callable[[None], object] = lambda _: None
+    def save_by_job(
+        self, what: str, path: Path, job: Job[Path], then: Callable[[], object] = lambda: None
     ) -> None:
-        """Returns at once. The window does not close before the file is there."""
+        """For one that may take long. Each file has a lane, so a second cancels no first."""
 
-        def failed(error: BaseException) -> None:
-            self._save_failed = True
-            self._window.show_error(error)
+        def done(_: Path) -> None:
+            self._writer.saved.emit(path)
+            then()
 
-        self.writer.submit(lambda: save_bytes(path, make()), done, failed)
+        self._window.runner.submit(f"{SAVING_LANE}{path}", f"Saving the {what}", job, done)
+
+    def _on_failure(self, error: BaseException) -> None:
+        self._save_failed = True
+        self._window.show_error(error)
+
+    def _on_failed_job(self, lane: str, _: BaseException) -> None:
+        self._save_failed |= lane.startswith(SAVING_LANE)
 
     def may_close(self) -> bool:
         """Closing asks nothing, since unsaved work is kept. It stops once if that fails."""
@@ -127,7 +139,10 @@ class Documents(QObject):
         self._save_failed = False
         if self.recovery:
             self.recovery.keep()
-        self.writer.wait()
+        for lane in self._window.runner.lanes_at_work:
+            if lane.startswith(SAVING_LANE):
+                self._window.runner.finish(lane)
+        self._writer.wait()
         if (self._save_failed or (self.recovery and self.recovery.is_behind)) and not self._warned:
             self._warned = True
             message = "Your work could not be written. Save it elsewhere, or quit again to lose it."
@@ -140,7 +155,7 @@ class Documents(QObject):
             self.recovery.close()
             self.memory.keep_layout(self._window)
         self._closed = True
-        self.writer.close()
+        self._writer.close()
 
     @staticmethod
     def name_of(work: Work, document: Document) -> str:

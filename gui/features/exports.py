@@ -1,4 +1,4 @@
-"""The exports. Each `save_` method takes a path, and raises InputError if it cannot."""
+"""The exports. A file is there when the window and its writer are idle."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -21,7 +21,7 @@ from gui.export.picture import Picture
 from gui.export.posing import lighten, shows_synthetic, view_picture, whole_tree
 from gui.export.report import report
 from gui.export.tikz import tikz
-from gui.saving import ask_where_to_save, save_bytes
+from gui.file_dialogs import ask_where_to_save
 from gui.tree.pane import TreePane
 from gui.views.catalogue import VIEWS
 
@@ -36,9 +36,9 @@ class Exports(QObject):
         super().__init__(window)
         self._window, self._store = window, window.store
         self.dialog: QFileDialog | None = None
-        self._folder = Path()
         self._errands = Errands(window.runner, self)
         self._errands.failed.connect(window.show_error)
+        self._errands.saved.connect(window.writer.saved)
         window.closing.connect(self._errands.stop)
 
     def ask_for_plot(self, suffix: str) -> None:
@@ -66,20 +66,17 @@ class Exports(QObject):
     def save_tikz(self, path: Path) -> None:
         with self._pane() as pane:
             source = tikz(pane.canvas.drawing, shows_synthetic(self._store.scenario))
-        save_bytes(path, source.encode())
+        self._window.writer.save(path, source.encode)
 
     def save_animation(self, path: Path) -> None:
-        """Returns at once. The file is there when the window is idle."""
         self._check_playback()
         steps = animation(type(self._window.view), self._store.scenario)
         self._errands.start("Making the GIF", path, steps)
 
     def save_handout(self, path: Path) -> None:
-        """Returns at once. The file is there when the window is idle."""
         self._errands.start("Making the handout", path, handout(self._lesson()))
 
     def save_report(self, path: Path) -> None:
-        """Returns at once. The file is there when the window is idle."""
         self._check_data()
         steps = report(self._store.scenario, self._window.results.kept(rank_models))
         self._errands.start("Making the report", path, steps)
@@ -123,20 +120,23 @@ class Exports(QObject):
             yield Picture([pane], shows_synthetic(self._store.scenario))
 
     def _save(self, path: Path, posed: _Posed, title: str) -> None:
-        """A PNG is there when the window and its writer are idle."""
         if (suffix := path.suffix[1:].lower()) not in FORMATS:
             raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf.")
         if suffix in VECTORS:
             with posed() as picture:
-                save_bytes(path, VECTORS[suffix](picture, title))
+                self._window.writer.save(path, partial(bytes, VECTORS[suffix](picture, title)))
         else:
             self._print(posed, partial(self._write_png, path, title))
 
     def _write_png(self, path: Path, title: str, made: QImage) -> None:
-        self._window.documents.write(path, partial(png, made, title))
+        self._window.writer.save(path, partial(png, made, title))
 
     def _copy(self, posed: _Posed) -> None:
-        self._print(posed, QApplication.clipboard().setImage)
+        def copy(made: QImage) -> None:
+            QApplication.clipboard().setImage(made)
+            self._window.transport.say("Copied")
+
+        self._print(posed, copy)
 
     def _print(self, posed: _Posed, then: Callable[[QImage], None]) -> None:
         with posed() as picture:
@@ -174,10 +174,9 @@ class Exports(QObject):
         check: Callable[[], object] = lambda: None,
     ) -> None:
         def chosen(path: Path) -> None:
-            self._folder = path.parent
             self._window.attempt(partial(save, path))
 
         check()
         self._window.playback.step(0)
-        suggested = self._folder / f"{name or self._store.scenario.view}.{suffix}"
-        self.dialog = ask_where_to_save(self._window, "Export", suffix, chosen, str(suggested))
+        suggested = f"{name or self._store.scenario.view}.{suffix}"
+        self.dialog = ask_where_to_save(self._window, "Export", f"*.{suffix}", chosen, suggested)

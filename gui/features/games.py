@@ -14,12 +14,13 @@ from core.jobs import Job, Progress, part
 from core.scenario.opening import open_files
 from core.solve.reduced_form import nfg_text
 from gui.dialogs.library import Library
-from gui.saving import ask_where_to_save, save_by_job, save_bytes
+from gui.file_dialogs import ask_where_to_save
+from gui.saving import save_bytes
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
 
-_KINDS = {"Game tree (*.efg)": "efg", "Strategic form (*.nfg)": "nfg"}
+_KINDS = "Game tree (*.efg);;Strategic form (*.nfg)"
 
 
 def _written(path: Path, game: Game) -> Job[Path]:
@@ -46,11 +47,8 @@ class Games(QObject):
         self._window.results.open(open_files(self._window.store.scenario, [], game=name))
 
     def ask(self) -> QFileDialog:
-        dialog = ask_where_to_save(self._window, "Save the game", "efg", self.save_to, "game")
-        dialog.setNameFilters(list(_KINDS))
-        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(_KINDS[kind]))
-        return dialog
+        return ask_where_to_save(self._window, "Save the game", _KINDS, self.save_to, "game")
 
     def save_to(self, path: Path) -> None:
         job = _written(path, self._window.store.scenario.game)
-        save_by_job(self._window.runner, "game", path, job)
+        self._window.documents.save_by_job("game", path, job)

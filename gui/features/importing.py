@@ -3,17 +3,18 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QObject
 
 from core.data.mapping import Mapping, mapping_text, parse_mapping
 from core.data.preview import Draft
 from core.jobs import Job, Progress
 from core.scenario.opening import ImportWanted, Opened
 from gui.dialogs.import_dialog import DATA_KINDS, ImportDialog
-from gui.saving import ask_what_to_open
+from gui.file_dialogs import ask_what_to_open
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -45,8 +46,9 @@ class Importing(QObject):
         window = self._window
         with window.pacer.working():
             window.dismiss()
-            self.dialog = dialog = ImportDialog(window, window.runner, draft, _saved())
-            dialog.kept.connect(_keep)
+            saved = _saved(window.settings[_KEY])
+            self.dialog = dialog = ImportDialog(window, window.runner, window.writer, draft, saved)
+            dialog.kept.connect(self._keep)
             dialog.finished.connect(self._finish)
             window.pacer.open(dialog)
 
@@ -56,9 +58,12 @@ class Importing(QObject):
             dialog.deleteLater()
         if dialog and accepted and dialog.draft.imported.experiment:
             draft = dialog.draft
-            if draft.mapping not in _saved().values():
-                _keep(f"As for {draft.paths[0].name}", draft.mapping)
+            if draft.mapping not in _saved(self._window.settings[_KEY]).values():
+                self._keep(f"As for {draft.paths[0].name}", draft.mapping)
             self._window.results.open(_opened(draft))
+
+    def _keep(self, name: str, mapping: Mapping) -> None:
+        self._window.settings.change(_KEY, partial(_with_mapping, name, mapping))
 
 
 def _opened(draft: Draft) -> Job[Opened]:
@@ -66,15 +71,15 @@ def _opened(draft: Draft) -> Job[Opened]:
     yield Progress(1.0, Opened(draft.game, draft.counts, experiment, is_new_data=True))
 
 
-def _saved() -> dict[str, Mapping]:
+def _saved(stored: object) -> dict[str, Mapping]:
     """By name, the newest first. Settings that cannot be read are as good as none."""
     with suppress(ValueError, AttributeError, TypeError):
-        texts = json.loads(str(QSettings().value(_KEY, "{}")))
+        texts = json.loads(str(stored))
         return {name: parse_mapping(text, name) for name, text in texts.items()}
     return {}
 
 
-def _keep(name: str, mapping: Mapping) -> None:
-    older = [(other, old) for other, old in _saved().items() if other != name and old != mapping]
+def _with_mapping(name: str, mapping: Mapping, stored: object) -> str:
+    older = [(key, old) for key, old in _saved(stored).items() if key != name and old != mapping]
     newest = [(name, mapping), *older][:_MOST_KEPT]
-    QSettings().setValue(_KEY, json.dumps({key: mapping_text(each) for key, each in newest}))
+    return json.dumps({key: mapping_text(each) for key, each in newest})

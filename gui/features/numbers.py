@@ -9,7 +9,9 @@ from PySide6.QtCore import QObject
 from core.errors import InputError
 from core.jobs import Job, Progress, part
 from core.plotted.numbers import Numbers, csv_bytes
-from gui.saving import SAVING_LANE, ask_where_to_save, save_by_job, save_bytes
+from gui.features.documents import SAVING_LANE
+from gui.file_dialogs import ask_where_to_save
+from gui.saving import save_bytes
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -36,7 +38,7 @@ class NumbersExport(QObject):
             window.show_error(InputError(_NOTHING))
         else:
             name = f"{window.store.scenario.view}.csv"
-            ask_where_to_save(window, "Save the numbers", "csv", self.save_to, name)
+            ask_where_to_save(window, "Save the numbers", "*.csv", self.save_to, name)
 
     def save_to(self, path: Path) -> None:
         window = self._window
@@ -44,8 +46,8 @@ class NumbersExport(QObject):
             window.show_error(InputError(_NOTHING))
             return
         at_work = any(not lane.startswith(SAVING_LANE) for lane in window.runner.lanes_at_work)
-        done = partial(self._on_written, at_work or bool(window.results.stopped))
-        save_by_job(window.runner, "numbers", path, _written(path, numbers), done)
+        done = partial(self._on_written, at_work or bool(window.results.stopped), path)
+        window.documents.save_by_job("numbers", path, _written(path, numbers), done)
 
     def _on_written(self, unfinished: bool, path: Path) -> None:
         if unfinished:

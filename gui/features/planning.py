@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFileDialog
 
 from core.data.generate import Design, generate, usual_plays
 from core.data.generated_rows import COLUMNS, generated_rows
-from core.errors import InputError
 from core.fitting.planning import Plan
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
@@ -18,7 +17,8 @@ from core.reports import for_spreadsheet
 from core.rules.registry import RULES
 from core.scenario.opening import Opened
 from gui.dialogs.plan_dialog import PlanDialog
-from gui.saving import ask_where_to_save, save_by_job, save_bytes
+from gui.file_dialogs import ask_where_to_save
+from gui.saving import save_bytes
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -67,13 +67,6 @@ class Planning(QObject):
         window.pacer.open(self.dialog)
         return self.dialog
 
-    def offer(self, error: BaseException) -> bool:
-        """Whether the dialog, which covers the window's banner, shows this error."""
-        if not (self.dialog and self.dialog.isVisible() and isinstance(error, InputError)):
-            return False
-        self.dialog.show_error(error)
-        return True
-
     def open_data(self) -> None:
         assert self.dialog
         counts = self._window.store.scenario.counts
@@ -82,11 +75,13 @@ class Planning(QObject):
 
     def ask(self) -> QFileDialog:
         assert self.dialog
-        return ask_where_to_save(self.dialog, "Save the data", "csv", self.save_to, "synthetic.csv")
+        return ask_where_to_save(
+            self.dialog, "Save the data", "*.csv", self.save_to, "synthetic.csv"
+        )
 
     def save_to(self, path: Path) -> None:
         assert self.dialog
         job = write_data(
             path, self.dialog.game, self._window.store.scenario.counts, self.dialog.plan
         )
-        save_by_job(self._window.runner, "data", path, job)
+        self._window.documents.save_by_job("data", path, job)

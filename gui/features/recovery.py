@@ -52,7 +52,7 @@ class Recovery(QObject):
         self._run(self._drafts.found, self._offer)
 
     def _run(self, task: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
-        self._documents.writer.submit(task, done, self._window.show_error)
+        self._window.writer.submit(task, done, self._window.show_error)
 
     def _follow(self) -> None:
         left = self._store.document is not self._latest[1]
@@ -72,7 +72,7 @@ class Recovery(QObject):
             name, path = self._documents.name_of(work, document), text_of(document.path)
             draft = Draft(document.key, name, path, time(), _is_authored(work, document.saved))
             task = partial(self._write, draft, work)
-        self._documents.writer.submit(task, self._on_kept, self._on_failure)
+        self._window.writer.submit(task, self._on_kept, self._on_failure)
 
     def _write(self, draft: Draft, work: Work) -> None:
         self._drafts.write(draft, stored_bytes(work))

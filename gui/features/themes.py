@@ -3,20 +3,21 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QApplication
 
 from gui import theme
 from gui.palettes import PALETTES
+from gui.settings import Settings
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
 
 
-def restore_theme() -> None:
+def restore_theme(settings: Settings) -> None:
     """The one that was chosen last. It comes before any widget is made."""
-    kept = str(QSettings().value("theme"))
+    kept = str(settings["theme"])
     theme.use(kept if kept in PALETTES else "light")
     QApplication.setPalette(theme.qt_palette())
 
@@ -38,7 +39,7 @@ class Themes(QObject):
         add(menu, "Next &theme", "F7", self._choose_next)
 
     def choose(self, name: str) -> None:
-        QSettings().setValue("theme", name)
+        self._window.settings["theme"] = name
         self.show(name)
 
     def show(self, name: str) -> None:

@@ -1,10 +1,8 @@
 """A table of results in the style of a journal, with buttons that copy and export it."""
 
 from collections.abc import Callable
-from functools import partial
 from html import escape
 from itertools import accumulate, pairwise
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import (
@@ -21,12 +19,11 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QFrame, QTableView, QVBoxLayout, QWidget
 
-from core.errors import InputError
 from core.reports import ResultTable
 from gui import theme
 from gui.drawing import RIGHT, draw_text
+from gui.file_dialogs import ask_and_save
 from gui.panels.controls import ShortLabel, button, desk_only, label, name_control, row
-from gui.saving import ask_where_to_save, save_bytes
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -197,7 +194,6 @@ class TableCells(QTableView):
 
 class TablePanel(QWidget):
     row_clicked = Signal(int)  # also by the arrow keys, from the highlighted row
-    failed = Signal(object)  # an InputError for the banner
 
     def __init__(self) -> None:
         super().__init__()
@@ -245,11 +241,9 @@ class TablePanel(QWidget):
         QApplication.clipboard().setText(self.table.tab_separated())
 
     def _ask(self, suffix: str, as_text: Callable[[ResultTable], str]) -> None:
-        text = as_text(self.table)  # as it stands now, whatever arrives while the dialog is open
-        self.dialog = ask_where_to_save(self, "Save the table", suffix, partial(self._save, text))
+        table = self.table  # as it stands now, whatever arrives while the dialog is open
 
-    def _save(self, text: str, path: Path) -> None:
-        try:
-            save_bytes(path, text.encode(errors="replace"))
-        except InputError as error:
-            self.failed.emit(error)
+        def make() -> bytes:
+            return as_text(table).encode(errors="replace")
+
+        self.dialog = ask_and_save(self, "Save the table", make, f"table.{suffix}")

@@ -1,6 +1,6 @@
 """The bar that moves the cursor, and shows the work that is running."""
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
@@ -11,6 +11,7 @@ from gui.playback import PERIODS_A_SECOND, SPEEDS, Playback
 from gui.results import Results
 
 _SECONDS_BEFORE_PROGRESS = 0.25  # shorter work would only make the bar flicker
+_NEWS_MILLISECONDS, _LONGEST_NEWS = 4000, 36
 
 
 class ProgressLine(QWidget):
@@ -63,6 +64,11 @@ class Transport(QFrame):
         self.cancel = button("Cancel", "Stop the running work (Esc)", results.cancel)
         self.again = button("Run again", "Start the stopped work again.", results.run_again)
         self.work = row(self.status, self.bar, self.cancel, self.again)
+        self._news, self._news_timer = (
+            "",
+            QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS),
+        )
+        self._news_timer.timeout.connect(lambda: self.say(""))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(14, 8, 14, 8)
         for control in (*self._buttons, self.scrubber, self.position, self.speed, self.work):
@@ -87,15 +93,23 @@ class Transport(QFrame):
             self.play.setText(text)
             self.play.setIcon(icon(text.lower()))
 
+    def say(self, news: str) -> None:
+        """For a few seconds."""
+        self._news = news if len(news) <= _LONGEST_NEWS else f"{news[:22]}…{news[-12:]}"
+        if news:
+            self._news_timer.start()
+        self.show_work()
+
     def show_work(self) -> None:
         activity, stopped = self._runner.activity, bool(self._results.stopped)
         running = activity is not None and activity.seconds >= _SECONDS_BEFORE_PROGRESS
-        self.work.setVisible(running or stopped)
-        self.status.setText(activity.title if activity and running else "Stopped")
+        self.work.setVisible(running or stopped or bool(self._news))
+        state = activity.title if activity and running else "Stopped" * stopped
+        self.status.setText(" · ".join(filter(None, (self._news, state))))
         self.bar.show_share(activity.done if activity else 0.0)
         self.bar.setVisible(running)
         self.cancel.setVisible(running)
-        self.again.setVisible(not running)
+        self.again.setVisible(stopped and not running)
 
     def _position_text(self, period: int) -> str:
         length = self._playback.length

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from core.scenario.lesson import shipped_lessons
@@ -20,7 +19,7 @@ class Welcome(QFrame):
         super().__init__()
         self.setObjectName("welcome")
         self._window = window
-        self._wanted = not QSettings().contains(_DISMISSED)
+        self._wanted = window.settings[_DISMISSED] is None
         words = label("New here? Drag a player's slider on the left, and watch the paths follow.")
         words.setWordWrap(True)
         layout = QHBoxLayout(self)
@@ -54,12 +53,12 @@ class Welcome(QFrame):
             show_unplaced(self)
 
     def _dismiss(self) -> None:
-        QSettings().setValue(_DISMISSED, True)
+        self._window.settings[_DISMISSED] = True
         self._wanted = False
         self._refresh()
 
     def bring_back(self) -> None:
-        QSettings().remove(_DISMISSED)
+        self._window.settings[_DISMISSED] = None
         self._wanted = True
         self._window.store.edit(view="paths")
         self._refresh()

@@ -29,8 +29,6 @@ class AnalysisView(View):
         self._moment = Moment()
         self._averaged: Experiment | None = None  # whose play the moment shows
         self.pickers, self.notice, self.stage = AnalysisPickers(store), Banner(), AnalysisStage()
-        for table in self.stage.tables:
-            table.failed.connect(self.failed)
         self.status, self.difference = ShortLabel("small"), difference_link("msd")
         self._offers = row(*self._offer("link"))
         self._foot = row(self.status, self._offers, self.difference, stretch=0)

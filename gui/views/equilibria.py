@@ -41,7 +41,6 @@ class EquilibriaView(View):
         self.headline, self.reasons = label(role="heading", wrap=True), label(wrap=True)
         self.caption = ShortLabel("small")
         self.table.row_clicked.connect(self._pick_set)
-        self.table.failed.connect(self.failed)
         self.chart.picked.connect(self._pick_tremble)
         self.trembles.refused.connect(self.refused)
         verdict = QFrame()

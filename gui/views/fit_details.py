@@ -52,8 +52,6 @@ class FitDetails(QWidget):
         self.prediction, self.pairs = PredictionPlot(), PairedScores()
         self.scores, self.estimates = TablePanel(), TablePanel()
         self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        for table in (self.scores, self.estimates):
-            table.failed.connect(view.failed)
         self.method = Choice(
             "Method",
             "The likelihood of each next choice, or the paper's MSD of a replay.",

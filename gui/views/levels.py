@@ -77,12 +77,10 @@ class LevelsView(View):
         self.strips, self.reason, self.table = LevelStrips(), ShortLabel("small"), TablePanel()
         for source in (self.strips.picked, self.table.row_clicked):
             source.connect(lambda level: self.cursor_picked.emit(level + 1))
-        self.table.failed.connect(self.failed)
         return _page((self.strips, 1), (self.reason, 0), (self.table, 2))
 
     def _mixture_page(self) -> QWidget:
         self.bars, self.mixtures, self.hint = MixtureBars(), TablePanel(), label("", "muted", True)
-        self.mixtures.failed.connect(self.failed)
         self.mixtures.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.open_button = button("Open files…", "Open CSV data.", self.files_wanted.emit)
         self.sample_button = sample_button(self.sample_wanted.emit)

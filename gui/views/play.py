@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -25,11 +24,11 @@ from core.plotted.numbers import Numbers
 from core.plotted.periods import feedback_numbers
 from core.scenario.play_opening import open_play
 from core.simulate.randomness import MAX_SEED
+from gui.file_dialogs import ask_and_save
 from gui.panels.controls import Choice, ShortLabel, desk_only
 from gui.panels.table import TablePanel
 from gui.plots.play_feedback import FeedbackChart
 from gui.results import Results
-from gui.saving import ask_where_to_save, save_bytes
 from gui.store import Store
 from gui.tree.pane import Moment
 from gui.views.play_entry import Entry
@@ -60,7 +59,6 @@ class PlayView(View):
         self.entry, self.chart, self.table = Entry(), FeedbackChart(), TablePanel()
         self.entry.answered.connect(self._answer)
         self.entry.refused.connect(self.refused)
-        self.table.failed.connect(self.failed)
         self.table.row_clicked.connect(lambda at: self.cursor_picked.emit(self.length - at))
         self.table.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.conditions = ShortLabel("small")
@@ -147,14 +145,10 @@ class PlayView(View):
 
     def _ask(self) -> None:
         if self._played:
-            save = partial(self._save, self._played, self.store.scenario.counts)
-            self.dialog = ask_where_to_save(self, "Save your play", "csv", save, "my-play.csv")
-
-    def _save(self, played: Played, counts: str | None, path: Path) -> None:
-        try:
-            save_bytes(path, finish(record_csv(played, counts)).encode())
-        except InputError as error:
-            self.failed.emit(error)
+            record = record_csv(self._played, self.store.scenario.counts)
+            self.dialog = ask_and_save(
+                self, "Save your play", lambda: finish(record).encode(), "my-play.csv"
+            )
 
     def refresh(self) -> None:
         scenario = self.store.scenario

@@ -116,14 +116,13 @@ def test_the_pickers_reach_the_table_the_picture_and_the_tree(window, write):
 
 
 @pytest.mark.qt_log_ignore("propagateSizeHints")  # said of any dialog when there is no screen
-def test_a_table_is_picked_from_copied_and_saved(qtbot, themed, tmp_path):
+def test_a_table_is_picked_from_copied_and_saved(window, tmp_path):
     panel, table = TablePanel(), ResultTable("T", ("name", "x"), (("=λ", 0.5), ("b", 2)))
-    qtbot.addWidget(panel)
+    window.view.body.addWidget(panel)
     panel.show_table(table)
-    panel.show()
-    picked, errors = [], []
+    wait_until_idle(window)
+    picked = []
     panel.row_clicked.connect(picked.append)
-    panel.failed.connect(errors.append)
     cell = panel.cells.visualRect(panel.cells.model().index(1, 0)).center()
     QTest.mouseClick(panel.cells.viewport(), Qt.MouseButton.LeftButton, pos=cell)
     panel.highlight(1)
@@ -137,8 +136,9 @@ def test_a_table_is_picked_from_copied_and_saved(qtbot, themed, tmp_path):
         (panel.csv_button, tmp_path / "missing" / "t.csv"),
     ):
         export.click()
-        panel.dialog.fileSelected.emit(str(path))
+        panel.dialog.filesSelected.emit([str(path)])
         panel.dialog.close()
+    window.writer.wait()
     assert (tmp_path / "t.csv").read_text(encoding="utf-8") == table.csv()
     assert (tmp_path / "t.tex").read_text(encoding="utf-8") == table.latex()
-    assert ["cannot be saved" in str(error) for error in errors] == [True]
+    assert "t.csv: cannot be saved" in window.error.message.text()

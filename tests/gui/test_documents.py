@@ -6,7 +6,7 @@ from pathlib import Path
 from time import sleep
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QFileDialog
 
 from core.errors import InputError
@@ -14,9 +14,9 @@ from core.jobs import finish
 from core.scenario.file import read_work
 from core.scenario.lesson import Work, shipped_lessons
 from core.scenario.scenario import Scenario
+from gui import writer
 from gui.app import wait_until_idle
 from gui.drafts import MOST_KEPT, Draft, Drafts
-from gui.features import documents
 from gui.window import MainWindow
 from tests.games import HORSE
 from tests.gui.gestures import click, drop
@@ -37,7 +37,7 @@ def launch(window, folder):
     @contextmanager
     def launch():
         opened = MainWindow(Scenario.of(HORSE))
-        opened.documents.remember(QSettings(), folder)
+        opened.documents.remember(folder)
         opened.show()
         wait_until_idle(opened)
         try:
@@ -97,8 +97,8 @@ def test_a_failed_save_and_a_damaged_file_leave_the_work(window, write, tmp_path
 
 
 def test_coming_to_rest_waits_for_a_slow_disk(window, tmp_path, monkeypatch):
-    save = documents.save_bytes
-    monkeypatch.setattr(documents, "save_bytes", lambda *given: (sleep(0.3), save(*given))[1])
+    save = writer.save_bytes
+    monkeypatch.setattr(writer, "save_bytes", lambda *given: (sleep(0.3), save(*given))[1])
     window.store.edit(seed=3)
     window.documents.save_to(tmp_path / "a.json")
     wait_until_idle(window)

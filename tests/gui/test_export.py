@@ -79,6 +79,7 @@ def test_every_view_is_vectors_and_text_and_marks_synthetic_data(window, tmp_pat
         svg, pdf, size = tmp_path / "view.svg", tmp_path / "view.pdf", window.view.size()
         window.exports.save_plot(svg)
         window.exports.save_plot(pdf)
+        window.writer.wait()
         assert window.view.size() == size
         assert len(words(svg)) > 10
         assert ("<image" in svg.read_text()) == (name == "space")
@@ -95,6 +96,7 @@ def test_the_tree_of_synthetic_play_is_marked(window, tmp_path):
     show(window, view="data")
     window.exports.save_tree(tmp_path / "tree.svg")
     window.exports.save_tikz(tmp_path / "tree.tex")
+    window.writer.wait()
     assert MARK in words(tmp_path / "tree.svg")
     assert MARK in (tmp_path / "tree.tex").read_text()
 
@@ -198,6 +200,7 @@ def test_each_part_of_an_svg_keeps_its_own_clipping(themed):
 def test_a_tree_is_whole_though_the_window_scrolls_it(window, tmp_path):
     show(window, Scenario.of(fan(60)))
     window.exports.save_tree(tmp_path / "tree.svg")
+    window.writer.wait()
     assert {f"move{at}" for at in range(60)} <= set(words(tmp_path / "tree.svg"))
     show(window, Scenario.of(fan(400)))
     with pytest.raises(InputError, match="400 outcomes, is too large"):
@@ -212,6 +215,7 @@ def test_a_scrolled_table_is_whole_and_stays_scrolled(window, tmp_path):
     cells.verticalScrollBar().setValue(3)
     before = window.view.grab().toImage()
     window.exports.save_plot(tmp_path / "levels.svg")
+    window.writer.wait()
     assert set(map(str, range(31))) <= set(words(tmp_path / "levels.svg"))
     assert window.view.grab().toImage() == before
 
@@ -219,8 +223,10 @@ def test_a_scrolled_table_is_whole_and_stays_scrolled(window, tmp_path):
 def test_labels_stay_text(window, tmp_path):
     show(window, Scenario.of(fan(2, HOSTILE + "\x01")))
     window.exports.save_tree(tmp_path / "tree.svg")
+    window.writer.wait()
     assert any(text.startswith(HOSTILE) for text in words(tmp_path / "tree.svg"))
     window.exports.save_tikz(tmp_path / "tree.tex")
+    window.writer.wait()
     source = (tmp_path / "tree.tex").read_text(encoding="utf-8")
     assert r"\textbackslash{}input\{x\} 50\% \$\_\&\# é" in source
     assert r"\input" not in source
@@ -228,6 +234,7 @@ def test_labels_stay_text(window, tmp_path):
 
 def test_tikz_has_the_horse(window, tmp_path):
     window.exports.save_tikz(tmp_path / "horse.tex")
+    window.writer.wait()
     source = re.sub(r"\\textcolor{\w+}{(.*?)}", r"\1", (tmp_path / "horse.tex").read_text())
     assert [source.count(part) for part in ("[branch", "[infoset", "[mover")] == [8, 1, 4]
     for payoffs in ("0, 0, 0", "3, 2, 2", "0, 0, 1", "4, 4, 0", "1, 1, 1"):
@@ -295,8 +302,9 @@ def test_the_menu_saves_and_reports_in_the_banner(window, tmp_path, monkeypatch)
     assert "needs a lesson" in window.error.message.text()
     for name in ("plot.pdf", "missing/plot.pdf"):
         window.commands["Plot as PDF…"].trigger()
-        window.exports.dialog.fileSelected.emit(str(tmp_path / name))
+        window.exports.dialog.filesSelected.emit([str(tmp_path / name)])
         window.exports.dialog.close()
+        window.writer.wait()
     assert "Period" in pdf_pages(tmp_path / "plot.pdf")[0]
     assert "plot.pdf: cannot be saved" in window.error.message.text()
     monkeypatch.setattr(animation, "MOST_FRAMES", 2)
@@ -310,4 +318,5 @@ def test_a_histogram_s_long_names_stay_apart(window, tmp_path):
     window.view.setup.start.click()
     wait_until_idle(window)
     window.exports.save_plot(tmp_path / "play.svg")
+    window.writer.wait()
     assert len({word for word in words(tmp_path / "play.svg") if word.startswith("L")}) >= 11

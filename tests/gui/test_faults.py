@@ -99,7 +99,7 @@ def test_an_unexpected_error_is_logged_and_leaves_the_work(window, place, tmp_pa
     wait_until_idle(window)
     assert window.results.simulated.paths[0].length == 78
     window.documents.save_to(tmp_path / "work.json")
-    window.documents.writer.wait()
+    window.writer.wait()
     assert finish(read_work(tmp_path / "work.json")).scenario.periods == 78
 
 

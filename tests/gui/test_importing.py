@@ -54,6 +54,7 @@ def test_edits_show_at_once_and_come_back_for_the_next_such_file(window, files, 
     assert dialog.preview.result.model().rowCount() == len(frame)
     mapping = dialog.draft.mapping
     dialog.save_mapping(tmp_path / "mine.json")
+    window.writer.wait()
     assert read_mapping(tmp_path / "mine.json") == mapping
     dialog.reject()
     assert window.store.scenario.experiment is None

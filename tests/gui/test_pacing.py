@@ -66,6 +66,8 @@ def test_an_export_shows_the_moment_of_the_request(window, pace, tmp_path):
     window.themes.show("dark")
     before = on_screen(window)
     window.exports.save_plot(tmp_path / "whole.png")
+    wait_until_idle(window)
+    window.transport.say("")
     assert on_screen(window) == before
     pace(0)
     window.exports.save_plot(tmp_path / "split.png")
@@ -155,7 +157,7 @@ def test_a_refused_export_leaves_the_view_dark(window, pace, tmp_path):
     before = on_screen(window)
     pace(0)
     window.exports.ask_for_plot("png")
-    window.exports.dialog.fileSelected.emit(str(tmp_path / "plot.bmp"))
+    window.exports.dialog.filesSelected.emit([str(tmp_path / "plot.bmp")])
     window.exports.dialog.reject()
     wait_until_idle(window)
     assert "must end in" in window.error.message.text()

@@ -46,7 +46,7 @@ def test_the_data_is_the_same_when_opened_saved_in_a_scenario_or_as_csv(window, 
     dialog.load.click()
     check()
     window.documents.save_to(tmp_path / "work.json")
-    window.documents.writer.wait()
+    window.writer.wait()
     for name in ("work.json", "made.csv"):
         window.commands["Close data"].trigger()
         window.documents.open([tmp_path / name])

@@ -148,8 +148,9 @@ def test_the_saved_file_gives_the_same_fit(window, view, tmp_path):
     press(window, Key.Key_Return)
     answer(window, *range(30, 42))
     click(view.save_button)
-    view.dialog.fileSelected.emit(str(path := tmp_path / "mine.csv"))
+    view.dialog.filesSelected.emit([str(path := tmp_path / "mine.csv")])
     view.dialog.close()
+    window.writer.wait()
     lines = path.read_text().splitlines()
     assert [sum(f",{who}," in line for line in lines) for who in ("human", "bot")] == [12, 96]
     click(view.fit_button)

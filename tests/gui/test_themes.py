@@ -157,8 +157,8 @@ def test_a_plot_can_be_drawn_light_for_a_moment(window):
     assert np.array_equal(picture(plot), dark)
 
 
-def test_an_unknown_theme_in_the_settings_is_light(qapp):
+def test_an_unknown_theme_in_the_settings_is_light(window):
     theme.use("dark")
     QSettings().setValue("theme", ["sepia"])
-    restore_theme()
+    restore_theme(window.settings)
     assert theme.NAME == "light"
