@@ -200,7 +200,7 @@ class User:
     def _go_on(self, part: QWidget) -> None:
         """By the button that stands out. Blind clicks seldom get to the end of a task."""
         self._watch.wait(lambda: self.window.is_idle, 0.5)
-        buttons = filter(_takes_input, part.findChildren(QAbstractButton))
+        buttons = filter(_takes_input, part.findChildren(QAbstractButton) if isValid(part) else ())
         if chosen := [each for each in buttons if each.property("role") == "primary"]:
             self._do(f"go on by {chosen[0].text()}", chosen[0].click)
 
@@ -216,7 +216,8 @@ class User:
         path = next(path for path in self._files if path.name == name)
         job = open_files(self.window.store.scenario, [path], game=DEFAULT_GAME)
         self._do("open files", partial(self.window.results.open, job), detail=name)
-        self._watch.wait(lambda: "open" not in self.window.runner.lanes_at_work, 1.0)
+        runner, pacer = self.window.runner, self.window.pacer
+        self._watch.wait(lambda: "open" not in runner.lanes_at_work and pacer.is_idle, 1.0)
 
     def _import(self) -> None:
         self._open_for_the_horse("lab.xls")

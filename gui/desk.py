@@ -100,7 +100,7 @@ class Desk(QWidget):
     def add_view(self, view: View) -> None:
         view.setParent(self._stack)
         view.hide()
-        self._styler.adopt(view)
+        self._styler.adopt(view, as_it_shows=False)
 
     def show_view(self, name: ViewName, shown: View) -> None:
         with QSignalBlocker(self.tabs):
@@ -119,7 +119,8 @@ class Desk(QWidget):
         shown.set_presenting(self._presenting)
         if focus := shown.focusWidget():
             focus.clearFocus()  # Qt would go back to it, even if it is hidden now
-        self._styler.catch_up(shown)
+        if not shown.styleSheet():  # a first sheet costs little
+            self._styler.catch_up(shown)
         self._stack.addWidget(shown)
         self._stack.setCurrentWidget(shown)
         if before:

@@ -57,7 +57,7 @@ def add_main_entries(window: "MainWindow") -> None:
     _add_exports(window)
 
     for name, entry in VIEWS.items():
-        add("View", entry.title, f"Ctrl+{entry.key}", partial(store.edit, view=name))
+        add("View", entry.title, f"Ctrl+{entry.key}", partial(window.show_view, name))
     menus["View"].addSeparator()
     add("View", "Reset &zoom", "Ctrl+R", window.reset_zoom)
 

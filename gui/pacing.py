@@ -18,6 +18,7 @@ from gui.turns import FreeTurns
 
 STEPS_SECONDS = 0.015  # no step begins later in a turn
 PAINT_SECONDS = 0.03  # nor does the paint
+LONG_STEPS_SECONDS = 0.0
 
 
 class Pacer(QObject):
@@ -45,8 +46,15 @@ class Pacer(QObject):
 
     def do(self, step: Callable[[], object]) -> None:
         """Now, if this turn has time left. Steps keep their order."""
+        self._add(step, STEPS_SECONDS)
+
+    def later(self, step: Callable[[], object]) -> None:
+        """For a long one, which waits for a turn with little else in it."""
+        self._add(step, LONG_STEPS_SECONDS)
+
+    def _add(self, step: Callable[[], object], seconds: float) -> None:
         with self.working():
-            if self._steps or self._has_taken(STEPS_SECONDS):
+            if self._steps or self._has_taken(seconds):
                 self._steps.append(step)
                 self._hold_paint()
             else:
@@ -57,7 +65,7 @@ class Pacer(QObject):
         ended: list[int] = []
         once = Qt.ConnectionType.SingleShotConnection
         dialog.finished.connect(lambda result: ended.append(result), once)
-        self.do(lambda: dialog.open() if isValid(dialog) and not ended else None)
+        self.later(lambda: dialog.open() if isValid(dialog) and not ended else None)
 
     def finish(self) -> None:
         """For what cannot wait, such as a picture of the window."""

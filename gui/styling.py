@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from shiboken6 import isValid
 
 from gui import theme
+from gui.floor import FLOOR
 from gui.panels.controls import renew_icons
 
 
@@ -31,15 +32,20 @@ class Styler(QObject):
         self._parts: list[QWidget] = []
         self.is_waiting = False
 
-    def adopt(self, part: QWidget) -> None:
+    def adopt(self, part: QWidget, as_it_shows: bool = True) -> None:
+        """Or else it catches up only in a `restyle`."""
         self._parts = [*filter(isValid, self._parts), part]
-        part.installEventFilter(self)
+        if as_it_shows:
+            part.installEventFilter(self)
+
+    def is_behind(self, part: QWidget) -> bool:
+        return part.styleSheet() != self._sheet
 
     def restyle(self, scale: float, do: Callable[[Callable[[], None]], None]) -> None:
         """For the theme in use. `do` gets a step for each part, and may put it off."""
         self.scale, self._sheet = scale, theme.style_sheet(scale)
         for part in filter(isValid, self._parts):
-            if part.isVisibleTo(self._window) and part.styleSheet() != self._sheet:
+            if part.isVisibleTo(self._window) and self.is_behind(part):
                 do(partial(self._catch_up_in_sight, part))
 
     def _catch_up_in_sight(self, part: QWidget) -> None:
@@ -89,6 +95,12 @@ class Dialog(QDialog):
         if visible and self._styler:
             self._styler.catch_up(self)
         super().setVisible(visible)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.UpdateRequest:
+            return super().event(event)
+        with FLOOR.taken():
+            return super().event(event)
 
 
 class Covering(Dialog):

@@ -185,7 +185,11 @@ def pen(colour: str | QColor, width: float, dashed: bool = False) -> QPen:
 
 def style_sheet(scale: float) -> str:
     """resources/style.qss, with its colours filled in and each length in `px` scaled."""
+    return _style_sheet(NAME, scale)
 
+
+@lru_cache(maxsize=16)
+def _style_sheet(_theme: str, scale: float) -> str:
     sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
     sheet = re.sub(r"(\d+)px", lambda length: f"{round(int(length[1]) * scale)}px", sheet)
     for player, colour in enumerate(PLAYERS):

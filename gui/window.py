@@ -1,7 +1,8 @@
 """The main window: lays out the parts and joins them up."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow
 from core.errors import InputError
 from core.files import RESOURCES
 from core.scenario.opening import ImportWanted, open_files, read_again
-from core.scenario.scenario import Scenario
+from core.scenario.scenario import Scenario, ViewName
 from gui import theme
 from gui.desk import Desk
 from gui.faults import Faults
@@ -24,11 +25,12 @@ from gui.features.on_demand import OnDemand
 from gui.features.presenter import Presenter
 from gui.features.themes import Themes, restore_theme
 from gui.file_dialogs import ask_what_to_open
+from gui.floor import FLOOR
 from gui.jobs import Runner
 from gui.menus import Menus, add_main_entries
 from gui.pacing import Pacer
 from gui.panels.banner import Banner
-from gui.panels.controls import button, finish_typing
+from gui.panels.controls import button, drop_typing, finish_typing
 from gui.panels.parameters import WITH_PARAMETERS, ParametersPanel
 from gui.panels.transport import Transport
 from gui.playback import Playback
@@ -130,6 +132,10 @@ class MainWindow(QMainWindow, OnDemand):
         finish_typing()
         self.store.edit(view=list(self.views)[at])
 
+    def show_view(self, name: ViewName) -> None:
+        self.store.edit(view=name)
+        self.editing.leave()  # also for the view that the editor hides
+
     def _adopt(self, view: View) -> None:
         self.desk.add_view(view)
         view.cursor_picked.connect(self.playback.go_to)
@@ -154,6 +160,7 @@ class MainWindow(QMainWindow, OnDemand):
         scenario = self.store.scenario
         self.commands["Close data"].setEnabled(scenario.experiment is not None)
         with self.pacer.working():
+            was_hidden = self.view.isHidden()
             self.desk.show_view(scenario.view, self.view)
             self.playback.set_clock(self.view.clock)
             self.playback.describe = self.view.position_text
@@ -165,6 +172,8 @@ class MainWindow(QMainWindow, OnDemand):
             self.parameters.refresh()
             self.arrange()
             self._show_results()
+            if was_hidden and self.styler.is_behind(self.view):
+                self.restyle()
 
     def arrange(self) -> None:
         """Shows the parts that the view, the scene and the presenter call for."""
@@ -256,7 +265,7 @@ class MainWindow(QMainWindow, OnDemand):
     def show_error(self, error: BaseException) -> None:
         self._passing_error = False
         if isinstance(error, ImportWanted) and self.is_attended:
-            self.importing.offer(error)
+            self.pacer.later(partial(self.importing.offer, error))
         elif not isinstance(error, InputError):
             self.error.say(self.faults.record(error))
             return  # a refresh might raise it again, and so on for ever
@@ -277,6 +286,8 @@ class MainWindow(QMainWindow, OnDemand):
         self.error.say("")
 
     def escape(self) -> None:
+        if drop_typing(self._follow_scenario):
+            return
         if self.error.isVisible():
             self.dismiss()
         elif self.editing.is_on:
@@ -306,7 +317,7 @@ class MainWindow(QMainWindow, OnDemand):
 
     def restyle(self) -> None:
         with self.pacer.working():
-            self.styler.restyle(self._scale, self.pacer.do)
+            self.styler.restyle(self._scale, self.pacer.later)
 
     def _share_room(self) -> None:
         self.desk.share_room(self._scale, self.width())
@@ -314,8 +325,10 @@ class MainWindow(QMainWindow, OnDemand):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:  # all painting happens in here
+            pacing = nullcontext() if FLOOR.taken_since else self.pacer.working()
             with self.runner.workers_paused():
-                self._settler.settle()
+                with pacing:  # a long layout leaves the paint to the next turn
+                    self._settler.settle()
                 return super().event(event)
         return super().event(event)
 

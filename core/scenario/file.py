@@ -26,6 +26,7 @@ from core.scenario.scenario import Scenario
 FORMAT = 1
 _MAX_MEGABYTES = 500
 _LINE_WIDTH = 100
+_as_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def work_bytes(work: Work) -> Job[bytes]:
@@ -64,7 +65,7 @@ def _laid_out(value: Any, indent: str) -> str:
     elif isinstance(value, tuple) or (value and type(value) is list and type(value[0]) is dict):
         ends, items = "[]", [_laid_out(item, inner) for item in value]
     else:
-        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+        return _as_json(value)
     if len(inner) + sum(len(item) + 2 for item in items) <= _LINE_WIDTH:
         return ends[0] + ", ".join(items) + ends[1]
     return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"

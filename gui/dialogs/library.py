@@ -72,7 +72,7 @@ class Library(Dialog):
     def is_drawn(self) -> bool:
         return not self._unpainted
 
-    def open_at(self, game: Game) -> None:
+    def pick(self, game: Game) -> None:
         scale = self.scale
         if (look := (theme.NAME, scale)) != self._look:
             self._look = look
@@ -80,7 +80,6 @@ class Library(Dialog):
         titles = [own.title for own in self._games]
         self.shelf.setCurrentRow(titles.index(game.title) if game.title in titles else 0)
         self.shelf.setFocus()
-        self.open()
 
     def _lay_out(self, scale: float) -> None:
         cell = _CELL * scale

@@ -3,7 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from html import escape
 from importlib.resources import files
 from io import BytesIO
@@ -93,14 +93,20 @@ def pdf(picture: Picture, title: str) -> bytes:
 
 def svg(picture: Picture, title: str) -> bytes:
     spaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
-    source = svg_element(picture, title, "layer", spaces, f"<style>{font_faces()}</style>\n")
+    layers = [layer() for layer in svg_layers(picture, "layer")]
+    source = svg_element(picture, title, layers, spaces, f"<style>{font_faces()}</style>\n")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{source}'.encode()
 
 
-def svg_element(picture: Picture, title: str, name: str, attributes: str, head: str = "") -> str:
-    """Its ids start with `name`, so that several can share a page."""
+def svg_layers(picture: Picture, name: str) -> list[Callable[[], str]]:
+    """Their ids start with `name`, so that several pictures can share a page."""
+    return [partial(_svg_layer, f"{name}{at}", layer) for at, layer in enumerate(picture.layers())]
+
+
+def svg_element(
+    picture: Picture, title: str, layers: list[str], attributes: str, head: str = ""
+) -> str:
     width, height = picture.size.width(), picture.size.height()
-    layers = (_svg_layer(f"{name}{at}", layer) for at, layer in enumerate(picture.layers()))
     source = (
         f'<svg {attributes} width="{width}" height="{height}" viewBox="0 0 {width} {height}">\n'
         f"<title>{escape(title)}</title>\n{''.join(layers)}</svg>\n"
@@ -130,6 +136,7 @@ def _svg_layer(name: str, layer: Layer) -> str:
     )
 
 
+@cache
 def font_faces() -> str:
     """So that a browser has the typeface. Other programs take the first one that is installed."""
     folder, looks = files("font_source_sans_pro") / "files", ("", "font-weight: bold;")

@@ -33,7 +33,7 @@ from core.scenario.summary import design_table, settings_table
 from core.version import VERSION
 from gui import theme
 from gui.export.errand import Steps
-from gui.export.formats import font_faces, svg_element
+from gui.export.formats import font_faces, svg_element, svg_layers
 from gui.export.picture import Picture
 from gui.export.posing import show_unseen
 from gui.export.studio import Studio
@@ -52,6 +52,7 @@ _PATHS_SIZE, _LEADING = QSize(_WIDTH, 720), 3
 _HEADROOM = 1.08  # for the number above the tallest bar
 _PATHS = "Observed and simulated play"
 _MARK = " (synthetic data)"
+_IMAGE = 'role="img"'
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:"
 
 
@@ -161,7 +162,14 @@ class _Report:
         synthetic = is_synthetic(scenario.selection.treatment)
         key = self._svg(view.legend, "Key", False)
         yield 1.0
-        yield _figure(_PATHS + _MARK * synthetic, key + self._svg(view.grid, _PATHS, synthetic))
+        with theme.using("light"):
+            picture, layers = Picture([view.grid], synthetic), []
+        for layer in svg_layers(picture, self._picture_name()):  # all at once would be a stall
+            with theme.using("light"):
+                layers.append(layer())
+            yield 1.0
+        plots = svg_element(picture, _PATHS, layers, _IMAGE)
+        yield _figure(_PATHS + _MARK * synthetic, key + plots)
         note = "The mean of the groups. Each rule is replayed with the parameters in Settings."
         yield paragraphs([f"{note} {view.notice.message.text()}"], "note")
         self._studios.pop().clear_away()
@@ -225,8 +233,12 @@ class _Report:
     def _svg(self, widget: QWidget, title: str, synthetic: bool) -> str:
         settle()
         with theme.using("light"):
-            name = f"picture{next(self._pictures)}-"
-            return svg_element(Picture([widget], synthetic), title, name, 'role="img"')
+            picture = Picture([widget], synthetic)
+            layers = [layer() for layer in svg_layers(picture, self._picture_name())]
+        return svg_element(picture, title, layers, _IMAGE)
+
+    def _picture_name(self) -> str:
+        return f"picture{next(self._pictures)}-"
 
 
 def _section(name: str, title: str, synthetic: bool) -> Pieces:

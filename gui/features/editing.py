@@ -114,9 +114,10 @@ class Editing(QObject):
 
     def _select(self, node: int | None) -> None:
         self._canvas.selector.node = node
-        self._window.arrange()
-        self._window.show_cursor()
-        self._canvas.update()
+        with self._window.pacer.working():
+            self._window.arrange()
+            self._window.show_cursor()
+            self._canvas.update()
 
     def _start_on(self, game: Game) -> None:
         self.leave()  # what is being typed belongs to the old game

@@ -45,7 +45,8 @@ class Exports(QObject):
         self._ask("", suffix, lambda path: self._once_light(partial(self.save_plot, path)))
 
     def ask_for_tree(self, suffix: str) -> None:
-        self._ask("tree", suffix, self.save_tikz if suffix == "tex" else self.save_tree)
+        save = self.save_tikz if suffix == "tex" else self.save_tree
+        self._ask("tree", suffix, lambda path: self._later(partial(save, path)))
 
     def ask_for_animation(self) -> None:
         self._ask("", "gif", self.save_animation, self._check_playback)
@@ -87,16 +88,22 @@ class Exports(QObject):
     def copy_tree(self) -> None:
         self._copy(self._tree)
 
+    def _later(self, export: Callable[[], None]) -> None:
+        self._window.pacer.later(partial(self._window.attempt, export))
+
     def _once_light(self, export: Callable[[], None]) -> None:
         """Restyling a dark view takes about as long as picturing it, so it is a step of its own."""
-        window = self._window
+        window, view = self._window, self._window.view
 
         def run() -> None:
+            if window.view is not view:  # it changed between the steps
+                self._once_light(export)
+                return
             window.attempt(export)
             window.restyle()  # also after a refusal
 
-        window.pacer.do(lambda: lighten(window.view))
-        window.pacer.do(run)
+        window.pacer.later(partial(lighten, view))
+        window.pacer.later(run)
 
     @contextmanager
     def _plot(self) -> Iterator[Picture]:

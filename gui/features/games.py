@@ -41,7 +41,8 @@ class Games(QObject):
         if self.library is None:
             self.library = Library(self._window)
             self.library.chosen.connect(self._open)
-        self.library.open_at(self._window.store.scenario.game)
+        self.library.pick(self._window.store.scenario.game)
+        self._window.pacer.open(self.library)
 
     def _open(self, name: str) -> None:
         self._window.results.open(open_files(self._window.store.scenario, [], game=name))

@@ -57,7 +57,8 @@ class Help(QObject):
 
         if self.manual is None:
             self.manual = Manual(self._window, {"keys": self._keys, "about": lambda: _ABOUT})
-        self._window.pacer.do(partial(_show, self.manual, link))
+        self._window.pacer.do(partial(_show, self.manual))
+        self._window.pacer.do(partial(self.manual.go_to, link))
 
     def _keys(self) -> str:
         lines = [
@@ -75,11 +76,10 @@ class Help(QObject):
         return "\n".join(lines)
 
 
-def _show(manual: "Manual", link: str) -> None:
+def _show(manual: "Manual") -> None:
     manual.show()
     manual.raise_()
     manual.activateWindow()
-    manual.go_to(link)
     manual.page.setFocus()
 
 

@@ -12,6 +12,8 @@ from PySide6.QtCore import QObject, QTimer
 
 import core
 import gui
+from core.scenario.scenario import ViewName
+from gui.turns import FreeTurns
 
 if TYPE_CHECKING:
     from gui.features.exports import Exports
@@ -32,20 +34,20 @@ def load_ahead(parent: QObject, *then: Callable[[], object]) -> QTimer:
     own = (module.name for module in found if not module.name.startswith(_NOT_FOR_THE_WINDOW))
     modules = chain(["numpy.ma", "numpy.random"], own)  # NumPy loads these at their first use
     steps = chain[Callable[[], object]]((partial(import_module, name) for name in modules), then)
-    timer = QTimer(parent, interval=_MILLISECONDS_A_MODULE)
-    timer.timeout.connect(lambda: next(steps, timer.stop)())
-    timer.start()
+    timer: FreeTurns = FreeTurns(parent, lambda: next(steps, timer.stop)(), _MILLISECONDS_A_MODULE)
+    timer.begin()
     return timer
 
 
 class OnDemand:
     def warm_up(self) -> QTimer:
-        """The Data view is made ready too, since opening data shows it in a frame that is full."""
+        """The views are built too. Data is even painted, since it opens in a frame that is full."""
         window = cast("MainWindow", self)
 
-        def style() -> None:
-            window.styler.catch_up(view := window.views["data"])
-            view.ensurePolished()
+        def style(name: ViewName) -> None:
+            if (view := window.views[name]).isHidden():
+                window.styler.catch_up(view)
+                view.ensurePolished()
 
         def rehearse() -> None:
             if window.store.scenario.experiment is None and window.views["data"].isHidden():
@@ -55,7 +57,8 @@ class OnDemand:
             panel, with_data = window.parameters, replace(window.store.scenario, view="data")
             panel.bring_near(with_data, panel.page, *panel.starts)  # those are for a larger game
 
-        return load_ahead(window, lambda: window.views["data"], style, rehearse, bring_rows_near)
+        views = (partial(step, name) for name in window.views for step in (window.views.get, style))
+        return load_ahead(window, *views, rehearse, bring_rows_near)
 
     @cached_property
     def exports(self) -> "Exports":

@@ -71,6 +71,8 @@ class Undo(QObject):
 
     def _is_ours(self, event: QKeyEvent) -> bool:
         """A field would keep Ctrl+Z for itself even after its number has been entered."""
+        if event.matches(_Keys.MoveToEndOfLine):  # and Ctrl+E, which is this on X11
+            return True
         if not (event.matches(_Keys.Undo) or event.matches(_Keys.Redo)):
             return False
         focus = QApplication.focusWidget()

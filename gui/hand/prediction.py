@@ -50,7 +50,7 @@ class Prediction(QWidget):
                 text = series[at].label
                 name.setText(text if len(text) <= _LONGEST_NAME else f"{text[:6]}…{text[-11:]}")
                 theme.colour_control(name, series[at].colour)
-                tip = f"Your prediction for {text}, as a decimal or a fraction. Enter goes on."
+                tip = f"Your prediction for {text}, such as 0.25, 1/4 or 25%. Enter goes on."
                 name_control(field, f"Prediction for {text}", tip)
                 field.setReadOnly(done)
                 if not field.isModified() and field.text() != guesses.get(series[at].row, ""):

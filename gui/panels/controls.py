@@ -189,11 +189,29 @@ class Choice(QComboBox):
         event.ignore()  # the wheel scrolls the panel
 
 
-def finish_typing() -> None:
-    """As if the focus had left the field. A shortcut, or a click on a tab, leaves it there."""
+def _typed_in() -> tuple[QWidget, QLineEdit] | None:
+    """The control whose typing is unfinished, and its field."""
     focus = QApplication.focusWidget()
     field = focus.findChild(QLineEdit) if isinstance(focus, QSpinBox) else focus
-    if focus and isinstance(field, QLineEdit) and field.isModified():
+    return (focus, field) if focus and isinstance(field, QLineEdit) and field.isModified() else None
+
+
+def drop_typing(refresh: Callable[[], object]) -> bool:
+    """`refresh` shows the value in force. False if that brings back nothing."""
+    if not (typed := _typed_in()):
+        return False
+    (control, field), text = typed, typed[1].text()
+    field.setModified(False)
+    if isinstance(control, QSpinBox):
+        control.setValue(control.value())
+    refresh()
+    return not isValid(field) or field.text() != text
+
+
+def finish_typing() -> None:
+    """As if the focus had left the field. A shortcut, or a click on a tab, leaves it there."""
+    if typed := _typed_in():
+        focus = typed[0]
         focus.clearFocus()
         if isValid(focus) and focus.isVisible() and QApplication.focusWidget() is None:
             focus.setFocus()

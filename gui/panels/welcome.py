@@ -1,6 +1,7 @@
 """The first steps, above the view until they are dismissed."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout
@@ -27,7 +28,7 @@ class Welcome(QFrame):
         layout.addWidget(words, 1)
         for title, path in shipped_lessons()[:1]:
             self.lesson = button(
-                "Take the first lesson", title, partial(window.open, [path]), "primary"
+                "Take the first lesson", title, partial(self._take, path), "primary"
             )
             layout.addWidget(self.lesson)
         self.sample = sample_button(window.open_sample)
@@ -51,6 +52,10 @@ class Welcome(QFrame):
             self.hide()
         elif self.isHidden():
             show_unplaced(self)
+
+    def _take(self, lesson: Path) -> None:
+        self._window.open([lesson])
+        self._dismiss()
 
     def _dismiss(self) -> None:
         self._window.settings[_DISMISSED] = True

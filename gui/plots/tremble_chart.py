@@ -19,7 +19,8 @@ class TrembleChart(Chart):
     picked = Signal(float)
 
     def __init__(self) -> None:
-        super().__init__("Equilibria of the perturbed game", "Drag to pick a tremble.")
+        tip = "Drag to pick a tremble. An upright bar is a whole interval of equilibria."
+        super().__init__("Equilibria of the perturbed game", tip)
         self.shrinking: Shrinking | None = None
         self.now: tuple[Mark, ...] = ()
         self.tremble, self.problem = 0.0, ""

@@ -16,21 +16,29 @@ class PayoffEditor(QLineEdit):
 
     def __init__(self, tree: QWidget) -> None:
         super().__init__(tree, alignment=Qt.AlignmentFlag.AlignCenter)
-        self._tree, self._payoff = tree, (0, 0)
+        self._tree, self._payoff, self._place = tree, (0, 0), QRectF()
         self.hide()
         self.editingFinished.connect(self.finish)
+        self.textEdited.connect(self._fit)
 
     def begin(self, game: Game, leaf: int, player: int, place: QRectF) -> None:
-        self._payoff = (leaf, player)
+        self._payoff, self._place = (leaf, player), place
         name = f"{game.player_names[player]}'s payoff at {game.leaf_names[leaf]}"
         name_control(self, name, f"{name}. Enter sets it, and Esc leaves it.")
         self.setText(exact_text(game.leaf_payoffs[leaf][player]))
-        self.resize(round(place.width() + 48 * theme.scale_of(self)), self.sizeHint().height())
-        corner = place.center().toPoint() - self.rect().center()
-        self.move(min(max(corner.x(), 0), self._tree.width() - self.width()), corner.y())
+        self._fit()
         self.show()
         self.selectAll()
         self.setFocus()
+
+    def _fit(self) -> None:
+        """Just wide enough, so that the other payoffs stay in sight."""
+        self.ensurePolished()
+        width = max(self._place.width(), self.fontMetrics().horizontalAdvance(self.text()))
+        width = min(round(width + 12 * theme.scale_of(self)), self._tree.width())
+        self.resize(width, self.sizeHint().height())
+        corner = self._place.center().toPoint() - self.rect().center()
+        self.move(min(max(corner.x(), 0), self._tree.width() - self.width()), corner.y())
 
     def finish(self) -> None:
         changed = self.isVisible() and self.isModified()

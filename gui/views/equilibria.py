@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import numpy as np
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from core.analysis.equilibrium_table import equilibrium_table
@@ -27,7 +28,7 @@ from gui.views.view import View
 
 _HOLD_SECONDS = 0.02
 _STOPPED = "The work was stopped before it ended."
-_FEW_SETS = 4
+_FEW_SETS, _SHORT_TOP, _TALL_TOP = 4, 150, 214
 _MOST_LINES = 48  # in the picture: more are a blot, and slow to paint
 
 
@@ -35,6 +36,7 @@ class EquilibriaView(View):
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self.link = difference_link("equilibria")
+        self._top_height = _SHORT_TOP
         self._listed: object = None
         self._judged: object = None  # the game of the last verdict
         self.table, self.chart, self.trembles = TablePanel(), TrembleChart(), TremblePanel(store)
@@ -106,7 +108,8 @@ class EquilibriaView(View):
             self.table.show_table(equilibrium_table(game, sets.value, scenario.counts, trembles))
         self.table.highlight(picked)
         many = own is not None and len(own.sets) > (0 if own.note else _FEW_SETS)
-        self._top.setFixedHeight(round((214 if many else 150) * theme.scale_of(self)))
+        self._top_height = _TALL_TOP if many else _SHORT_TOP
+        self._fit()
         asked = self.results.ask("Judging", judge, game, profile, trembles, hold=_HOLD_SECONDS)
         self._judged = game if asked.value else self._judged
         verdict = asked.value or (asked.older if self._judged == game else None)
@@ -160,3 +163,11 @@ class EquilibriaView(View):
         if picked is not None:
             caption = f"A profile of set {picked + 1}{' of the perturbed game' * perturbed}"
         return Moment.of(self.store.scenario.game, caption, np.array(profile), explained=True)
+
+    def _fit(self) -> None:
+        self._top.setFixedHeight(round(self._top_height * theme.scale_of(self)))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
+        super().changeEvent(event)

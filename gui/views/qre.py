@@ -113,7 +113,8 @@ class QreView(View):
         game = scenario.game
         drawn = chart.branch if self._is_watched else None
         self._is_watched = self.isVisible()
-        is_edit = drawn is not None and (drawn.game.rows, drawn.form) == (game.rows, settings.form)
+        before = (drawn.game.rows, drawn.form) if drawn and drawn.game != game else None
+        is_edit = before == (game.rows, settings.form)
         hold = _HOLD_SECONDS * (is_edit and game.action_count <= _MOST_ACTIONS_HELD)
         answer = self.results.ask(
             "Tracing the branch", trace_branch, game, settings.form, hold=hold, lane="qre"

@@ -32,8 +32,8 @@ def pace(monkeypatch):
     """Where a change is split goes by the clock. Here none is, unless a test sets a pace."""
 
     def set_to(seconds):
-        monkeypatch.setattr("gui.pacing.STEPS_SECONDS", seconds)
-        monkeypatch.setattr("gui.pacing.PAINT_SECONDS", seconds)
+        for name in ("STEPS", "LONG_STEPS", "PAINT"):
+            monkeypatch.setattr(f"gui.pacing.{name}_SECONDS", seconds)
 
     set_to(inf)
     return set_to

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from core.jobs import finish
 from core.scenario.file import read_work
@@ -51,3 +51,31 @@ def test_a_payoff_on_the_tree_is_set(window):
     QTest.keyClicks(canvas.editor, "6")
     QTest.keyClick(canvas.editor, Qt.Key.Key_3, CTRL)
     assert window.store.scenario.game.leaf_payoffs[0] == (6, 0, 0)
+
+
+def test_escape_drops_the_typing_before_it_does_anything_else(window):
+    window.store.edit(rule="mixed")
+    window.parameters.fold.click()
+    before = window.store.scenario
+    spin = next(each for each in window.parameters.findChildren(QSpinBox) if each.isVisible())
+    start, shown = type_a_start(window, "0.9"), spin.text()
+    window.error.say("A message")
+    QTest.keyClick(window.windowHandle(), Qt.Key.Key_Escape)
+    spin.setFocus()
+    QTest.keyClicks(spin, "7")
+    assert spin.text() != shown
+    QTest.keyClick(window.windowHandle(), Qt.Key.Key_Escape)
+    start.setFocus()
+    assert (window.store.scenario, spin.text()) == (before, shown)
+    assert float(start.text()) == before.edited_start[5]
+    assert window.error.isVisible()
+    QTest.keyClick(window.windowHandle(), Qt.Key.Key_Escape)
+    assert window.error.isHidden()
+
+
+def test_the_keys_go_into_the_editor_from_a_field_and_back_to_the_same_view(window):
+    type_a_start(window, "0.9")
+    QTest.keyClick(window.windowHandle(), Qt.Key.Key_E, CTRL)
+    assert (window.editing.is_on, window.store.scenario.edited_start[5]) == (True, 0.9)
+    QTest.keyClick(window.windowHandle(), Qt.Key.Key_1, CTRL)
+    assert window.view.isVisible()

@@ -98,3 +98,6 @@ def test_the_first_steps_open_the_sample_and_the_first_lesson(window):
     click(window.help.welcome.lesson)
     assert window.store.work.lesson.title == shipped_lessons()[0][0]
     assert window.help.welcome.isHidden()
+    window.lessons.close()
+    window.store.edit(view="paths")
+    assert window.help.welcome.isHidden()

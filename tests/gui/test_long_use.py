@@ -134,17 +134,17 @@ def test_data_that_comes_back_by_undo_is_replayed_again(window, tmp_path):
     assert list(window.view.numbers().records) == before
 
 
-def test_warming_up_builds_the_data_view_and_leaves_it_out_of_sight(window, monkeypatch):
+def test_warming_up_builds_the_views_and_leaves_them_out_of_sight(window, monkeypatch):
     built = []
     monkeypatch.setattr(window.views, "_adopt", lambda v: (built.append(v), window._adopt(v)))
     timer = window.warm_up()
     while timer.isActive():
         timer.timeout.emit()
-    assert [type(view).__name__ for view in built] == ["DataView"]
-    assert not built[0].isVisible()
+    assert len(built) == len(window.views) - 1
+    assert not any(view.isVisible() for view in built)
     window.open_sample()
     wait_until_idle(window)
-    assert built == [window.view]
+    assert window.view in built
     assert window.view.isVisible()
 
 

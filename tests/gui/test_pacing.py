@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog
 
 from gui.app import wait_until_idle
 from gui.turns import FreeTurns
+from gui.views.catalogue import VIEWS
 from tests.gui.gestures import LEFT
 
 pytestmark = pytest.mark.usefixtures("light_afterwards")
@@ -62,6 +63,26 @@ def test_the_screen_ends_the_same(window, pace, there, back):
     assert pictures[0] == pictures[1]
 
 
+@pytest.mark.parametrize("view", [name for name in VIEWS if name != "paths"])
+def test_a_view_that_missed_a_change_of_look_is_restyled_before_its_paint(window, pace, view):
+    window.store.edit(view=view)
+    window.themes.show("dark")
+    window.resize(1600, 900)
+    wanted = on_screen(window)
+    window.themes.show("light")
+    window.resize(1280, 720)
+    wait_until_idle(window)
+    window.store.edit(view="paths")
+    window.themes.show("dark")
+    window.resize(1600, 900)
+    wait_until_idle(window)
+    pace(0)
+    window.store.edit(view=view)
+    assert window.styler.is_behind(window.view)
+    assert not window.updatesEnabled()
+    assert on_screen(window) == wanted
+
+
 def test_an_export_shows_the_moment_of_the_request(window, pace, tmp_path):
     window.themes.show("dark")
     before = on_screen(window)
@@ -111,12 +132,12 @@ def test_work_passes_full_turns_but_is_not_starved(qapp, monkeypatch):
 
 
 def test_a_slow_drag_is_still_painted(window, pace):
-    pace(0)
     painted, where = (
         [],
         (window.windowHandle(), LEFT, Qt.KeyboardModifier.NoModifier, QPoint(9, 60)),
     )
     QTest.mousePress(*where)
+    pace(0)
     for periods in range(30, 34):
         window.store.edit(periods=periods)
         painted.append(window.updatesEnabled())

@@ -28,8 +28,15 @@ class Marked:
     section: str = ""  # the title of the step that was missed
 
 
+def _number_and_shift(text: str) -> tuple[str, int]:
+    """The shift is in decimal places, and is for a percentage."""
+    text = plain_signs(text).strip()
+    return text.removesuffix("%").rstrip(), 2 * text.endswith("%")
+
+
 def parse_guess(text: str) -> float:
-    guess = float(parse_number(plain_signs(text), "prediction"))
+    number, shift = _number_and_shift(text)
+    guess = float(parse_number(number, "prediction") / 10**shift)
     if abs(guess) > 2:  # a step past a bound is a slip to explain, not a typing error
         raise InputError(f"prediction: {text.strip()} is not a probability from 0 to 1.")
     return guess
@@ -133,8 +140,9 @@ def mark(board: Board, row: int, typed: str) -> Marked:
         return Marked(row, answer, False, "No prediction.")
     guess, moved = parse_guess(typed), abs(change) > 1e-9
     # Rounding is forgiven, but not so much of it that the change is lost.
-    last = -9 if "/" in typed else Decimal(plain_signs(typed)).as_tuple()[2]
-    slack = min(10.0 ** int(last) / 2, _ROUGHEST, abs(change) * 0.999 if moved else 1.0)
+    number, shift = _number_and_shift(typed)
+    last = -9 if "/" in typed else int(Decimal(number).as_tuple().exponent) - shift
+    slack = min(10.0**last / 2, _ROUGHEST, abs(change) * 0.999 if moved else 1.0)
     if isinstance(rule, StepRule):
         slack = min(slack, 0.25 / rule.step_count)
 
@@ -158,7 +166,7 @@ def mark(board: Board, row: int, typed: str) -> Marked:
     elif not found and isinstance(rule, StepRule) and (guess - before) * change > 0:
         size, due = (number_text(abs(value), board.digits) for value in (guess - before, change))
         found[f"went the right way, but by {size} and not by one step of {due}"] = RESULT
-    elif not found and abs(guess - truth) <= min(10.0 ** int(last) / 2, 0.005):
+    elif not found and abs(guess - truth) <= min(10.0**last / 2, 0.005):
         found["rounded too far: give three decimals or more"] = RESULT
     if not found:
         return Marked(row, answer, False, "No single slip explains it. Check each line.")

@@ -149,6 +149,9 @@ def test_a_new_rule_gets_its_arithmetic_unasked(monkeypatch):
     ("rule", "start", "row", "typed", "said"),
     [
         ("impulse-response", (0.5, 0.5, 0.5), 3, "0,49", "Right"),
+        ("impulse-response", (0.5, 0.5, 0.5), 3, "49 %", "Right"),
+        ("reinforcement", (0.5, 0.5, 0.5), 3, "49.9%", "Right"),
+        ("reinforcement", (0.5, 0.5, 0.5), 3, "49.85%", "No single slip"),
         ("impulse-response", (0.5, 0.5, 0.5), 3, "0.51", "wrong direction"),
         ("impulse-response", (0.5, 0.5, 0.5), 3, "0.5", "stayed"),
         ("impulse-response", (0.5, 0.5, 0.5), 3, "0.4", "by 0.1 and not by one step of 0.01"),
