@@ -12,6 +12,16 @@ _STARTS = {
 }
 
 
+def column_notes(experiment: Experiment) -> list[str]:
+    """Which columns an import took. A file in the data format needs no note."""
+    taken = (
+        ", ".join(f"{field} from {title}" for field, title in table.titles.items() if title)
+        for table in experiment.tables
+        if any(field != title.lower() for field, title in table.titles.items())
+    )
+    return [f"Columns: {each}." for each in dict.fromkeys(taken)]
+
+
 def design_table(experiment: Experiment) -> ResultTable:
     rows = []
     for treatment in experiment.treatments:

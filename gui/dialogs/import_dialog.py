@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
+    QFileDialog,
     QHBoxLayout,
     QPushButton,
     QScrollArea,
@@ -56,17 +57,11 @@ def _loaded(source: str | Path) -> Job[Game | InputError]:
 class ImportDialog(Covering):
     kept = Signal(str, object)  # a name, and a mapping to offer again
 
-    def __init__(
-        self,
-        window: QWidget,
-        runner: Runner,
-        writer: Writer,
-        draft: Draft,
-        saved: dict[str, Mapping],
-    ) -> None:
+    def __init__(self, window: QWidget, runner: Runner, writer: Writer, draft: Draft) -> None:
         super().__init__(window)
         self.setWindowTitle("Import data")
-        self.draft, self._runner, self._writer, self._saved = draft, runner, writer, saved
+        self.draft, self._window, self._runner, self._writer = draft, window, runner, writer
+        self._saved: dict[str, Mapping] = {}
         self._games = [draft.game]
         self.game = Choice("Game", "The game that was played: the open one, or any other.")
         self.table = Choice("Table", "The z-Tree table, the oTree app or the sheet.")
@@ -91,9 +86,19 @@ class ImportDialog(Covering):
         self.form.edited.connect(self._edit)
         runner.failed.connect(self._on_failure)
         self.finished.connect(self._stop)
-        self.resize(window.size() * 0.94)
+
+    def begin(self, draft: Draft, saved: dict[str, Mapping]) -> None:
+        self._games, self._saved = [draft.game], saved
+        self.resize(self._window.size() * 0.94)
+        self.game.setFocus()
         self._show(draft)
         self._work()
+
+    def forget(self) -> None:
+        """The files, which may be large."""
+        for asking in self.findChildren(QFileDialog):
+            asking.reject()
+        self._show(Draft((), self.draft.game))
 
     def _lay_out(self) -> None:
         panel = QScrollArea(widgetResizable=True)

@@ -2,18 +2,30 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QHeaderView, QListWidget, QTableView, QVBoxLayout, QWidget
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QListWidget,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
 
 from core.data.labels import plain
 from core.data.preview import Draft
 from core.data.table import FIELDS, Table
 from gui import theme
+from gui.drawing import CENTRE, draw_text
 from gui.panels.banner import Banner
 from gui.panels.controls import ShortLabel, label, name_control, row
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_LONGEST_DRAWN = 300
 _ROWS_SHOWN, _ROWS_MEASURED, _LONGEST_CELL, _MOST_NOTES = 10_000, 12, 24, 5
 
 
@@ -33,9 +45,8 @@ class _Cells(QAbstractTableModel):
         return plain(self.table.columns[self.titles[column]][row]) if self.table else ""
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self.text(index.row(), index.column())
-        return Qt.AlignmentFlag.AlignCenter if role == Qt.ItemDataRole.TextAlignmentRole else None
+        is_text = role == Qt.ItemDataRole.DisplayRole
+        return self.text(index.row(), index.column()) if is_text else None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
@@ -44,6 +55,17 @@ class _Cells(QAbstractTableModel):
             return None
         across = orientation == Qt.Orientation.Horizontal
         return self.titles[section] if across else str(self.table.lines[section])
+
+
+class _CellPainter(QStyledItemDelegate):
+    """Qt's own asks the model seven questions a cell, and shapes each text anew."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        box, is_chosen = QRectF(option.rect), option.state & QStyle.StateFlag.State_Selected
+        if is_chosen:
+            painter.fillRect(box, theme.paint_of(theme.ACCENT))
+        colour = theme.PAPER if is_chosen else theme.INK
+        draw_text(painter, box.center(), index.data()[:_LONGEST_DRAWN], colour, CENTRE, box.width())
 
 
 class Sheet(QTableView):
@@ -56,6 +78,7 @@ class Sheet(QTableView):
         name_control(self, name, tip)
         self.cells = _Cells(self)
         self.setModel(self.cells)
+        self.setItemDelegate(_CellPainter(self))
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 

@@ -29,7 +29,7 @@ from core.scenario.analysis import AnalysisSettings
 from core.scenario.fitting import study_of
 from core.scenario.requests import request_of
 from core.scenario.scenario import Scenario, Selection
-from core.scenario.summary import design_table, settings_table
+from core.scenario.summary import column_notes, design_table, settings_table
 from core.version import VERSION
 from gui import theme
 from gui.export.errand import Steps
@@ -135,6 +135,7 @@ class _Report:
         yield paragraphs([warning * data.synthetic], "warning")
         played = f"Game: {game.title or 'untitled'}. Players: {', '.join(game.player_names)}."
         yield paragraphs([played]) + tag("h2", "The data") + paragraphs(data.notes)
+        yield paragraphs(column_notes(data))
         yield design_table(data)
         links = [(f"treatment-{at}", name) for at, name in enumerate(data.treatments)]
         links += [("between", "Between treatments")] * (len(links) > 1) + [("settings", "Settings")]

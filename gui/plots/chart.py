@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -18,6 +18,7 @@ from gui.plots.ticks import round_ticks, tick_text
 from gui.series import Series
 
 _LEFT_MARGIN = 46
+Values = TypeVar("Values", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Chart(QWidget):
             self._measured, self._left = asked, max(widest / self.scale + 12, _LEFT_MARGIN)
         return self._left
 
-    def pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    def pixels(self, x: Values, y: Values) -> tuple[Values, Values]:
         assert self.axes is not None
         area = self.area if self._painted is None else self._painted
         across, up = self.axes.x, self.axes.y
@@ -81,8 +82,7 @@ class Chart(QWidget):
         )
 
     def at(self, x: float, y: float) -> QPointF:
-        across, up = self.pixels(np.asarray(x, float), np.asarray(y, float))
-        return QPointF(float(across), float(up))
+        return QPointF(*self.pixels(float(x), float(y)))
 
     def value_at(self, point: QPointF) -> tuple[float, float]:
         assert self.axes is not None

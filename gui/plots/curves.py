@@ -18,10 +18,11 @@ from gui import theme
 from gui.drawing import draw_marker, marker_places
 from gui.plots.faint import faint_pen
 from gui.plots.figure import Figure
-from gui.plots.strokes import draw_polyline
+from gui.plots.strokes import climbs, draw_polyline, draw_rightwards
 from gui.plots.thinning import straightened, thinned, thinned_alike
 
-_MOST_WIDE_LINES = 12
+_MOST_WIDE_LINES, _MOST_WIDE_FAINT_LINES = 12, 15
+_MOST_CLIMB, _MOST_CLIMB_OF_ALL = 12, 36  # of wide lines, in heights of the plot
 _MOST_CROWD_LINES, _MOST_CROWD_POINTS = 60, 4000
 _LEAST_MARKED_WIDTH = 70  # of a plot, in line widths
 _FAR = 50_000  # pixels; Qt draws far-off points slowly
@@ -80,6 +81,12 @@ def draw_lines(
         kept = thinned(values, first, last, most)
         return placed(kept, values[kept])
 
+    def swings(y: Floats) -> bool:
+        """Such a line fills its space anyway, and a thin one is far quicker."""
+        most = min(_MOST_CLIMB, _MOST_CLIMB_OF_ALL / (len(figure.lines) + len(figure.faint)))
+        return bool(np.add.reduce(climbs(y)) > most * area.height())
+
+    are_many = len(figure.lines) > _MOST_WIDE_LINES
     _draw_bands(painter, figure, pixels)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for line in figure.lines:
@@ -93,24 +100,19 @@ def draw_lines(
     for other in figure.faint:
         x, y = straightened(*pixels(other.y, most_points))
         pen = faint_pen(other.series.colour, other.style, width)
-        if _swings(y, area):
-            pen = theme.pen(pen.color(), 1.0)
-        draw_polyline(painter, x, y, pen)
+        if are_many or len(figure.faint) > _MOST_WIDE_FAINT_LINES or swings(y):
+            pen.setWidthF(1.0)
+        draw_rightwards(painter, x, y, pen)
     for turn, line in enumerate(figure.lines):
         x, y = straightened(*pixels(line.y, most_points))
-        thin = len(figure.lines) > _MOST_WIDE_LINES or _swings(y, area)
+        thin = are_many or swings(y)
         stroke = 1.0 if thin else 0.8 * width if line.dashed else width
-        draw_polyline(painter, x, y, theme.pen(line.series.colour, stroke, line.dashed))
+        draw_rightwards(painter, x, y, theme.pen(line.series.colour, stroke, line.dashed))
         # Block means have markers on their points, and others between them would mislead.
         if not thin and figure.middles is None and area.width() > _LEAST_MARKED_WIDTH * width:
             series = line.series
             for at in marker_places(x, y, area, turn, len(figure.lines), width / 3):
                 draw_marker(painter, at, series.shape, series.colour, 1.6 * width, line.dashed)
-
-
-def _swings(y: Floats, area: QRectF) -> bool:
-    """Such a line fills its space anyway, and a thin one is far quicker."""
-    return bool(np.add.reduce(np.fmax(abs(y[1:] - y[:-1]), 0)) > 12 * area.height())
 
 
 def _draw_bands(

@@ -1,13 +1,46 @@
 """A line through many points, drawn quickly enough to follow a slider."""
 
+from itertools import pairwise
+
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath, QPen
 
 from core.arrays import Floats
 
 _SHARP_RADIANS = 0.5
+_CLIMB_A_STRIP, _FAR = 500, 100_000  # pixels
+_TO_PIXELS = (QPaintEngine.Type.Raster, QPaintEngine.Type.Picture)
+
+
+def climbs(y: Floats) -> Floats:
+    """How far each segment goes up or down."""
+    return np.fmax(abs(y[1:] - y[:-1]), 0)
+
+
+def draw_rightwards(painter: QPainter, x: Floats, y: Floats, pen: QPen) -> None:
+    """For a rising `x`. Qt's time grows with the square of a wide line's zigzag, so such a line
+    is drawn in upright strips."""
+    width, steps = pen.widthF(), climbs(y)
+    strips = int(np.add.reduce(steps) // _CLIMB_A_STRIP) if width > 1 else 0
+    if strips < 2 or painter.paintEngine().type() not in _TO_PIXELS or np.isnan(y).any():
+        draw_polyline(painter, x, y, pen)
+        return
+    climbed = np.append(0, steps.cumsum())
+    along = np.append(0, np.hypot(np.diff(x), steps).cumsum())
+    cuts = np.interp(np.linspace(0, climbed[-1], strips + 1)[1:-1], climbed, x)
+    piece = QPen(pen)
+    for left, right in pairwise([-_FAR, *np.unique(cuts.astype(int)).tolist(), _FAR]):
+        first, last = np.searchsorted(x, (left - width, right + width))
+        first = max(first - 1, 0)
+        if pen.style() != Qt.PenStyle.SolidLine:
+            piece.setDashOffset(along[first] / width)
+        strip = QRect(left, -_FAR, right - left, 2 * _FAR)
+        painter.save()
+        painter.setClipRect(strip, Qt.ClipOperation.IntersectClip)
+        draw_polyline(painter, x[first : last + 1], y[first : last + 1], piece)
+        painter.restore()
 
 
 def draw_polyline(painter: QPainter, x: Floats, y: Floats, pen: QPen) -> None:

@@ -73,7 +73,7 @@ class DataView(View):
             ("Group", self.group, 8, 7),
         ):
             picker.setMinimumContentsLength(least_letters)
-            pickers.addWidget(row(label(title, "muted"), picker, stretch=1), stretch)
+            pickers.addWidget(row(desk_only(label(title, "muted")), picker, stretch=1), stretch)
         pickers.setSpacing(14)
         self.table_title, self.reading = ShortLabel("heading"), ShortLabel("small")
         body = QHBoxLayout()

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QComboBox, QPushButton
 
 from core.data.mapping import read_mapping
+from core.scenario.summary import column_notes
 from gui.app import wait_until_idle
 from tests.experiments import as_csv, horse_rows
 from tests.gui.gestures import drop
@@ -41,6 +42,8 @@ def test_a_ztree_file_reaches_an_overlay_through_the_dialog(window, files):
     assert window.store.scenario.game.title == "Market"
     assert window.views["data"].isVisible()
     assert window.results.compared.comparison.experiment.name == "monday.xls"
+    (note,) = column_notes(window.store.scenario.experiment)
+    assert "period from Period, subject from Subject" in note
 
 
 def test_edits_show_at_once_and_come_back_for_the_next_such_file(window, files, write, tmp_path):
@@ -81,3 +84,17 @@ def test_no_dialog_for_the_data_format_or_where_nobody_can_answer(window, write,
     window.is_attended = False
     assert dropped(window, files[0]) is None
     assert "z-Tree" in window.error.message.text()
+
+
+def test_a_second_import_shows_nothing_of_the_first(window, files, write):
+    dialog = dropped(window, *files)
+    proposed = len(dialog.draft.mapping.filters)
+    dialog.form.add_filter.click()
+    wait_until_idle(window)
+    dialog.reject()
+    assert (dialog.draft.files, dialog.preview.source.cells.table) == ((), None)
+    dialog = dropped(window, write(ztree_text(session()), "tuesday.xls"))
+    assert dialog.preview.names.text() == "tuesday.xls"
+    assert dialog.game.currentText() == window.store.scenario.game.title
+    assert dialog.game.findText("Market") == -1
+    assert len(dialog.draft.mapping.filters) == proposed

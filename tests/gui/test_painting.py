@@ -15,7 +15,8 @@ from core.scenario.scenario import Scenario
 from gui import theme
 from gui.app import wait_until_idle
 from gui.panels.table import TableCells
-from gui.plots.strokes import draw_polyline
+from gui.plots.faint import faint_pen
+from gui.plots.strokes import draw_polyline, draw_rightwards
 from gui.plots.thinning import thinned_alike
 from gui.tree.drawing import TreeDrawing
 from gui.wings import MOST_NEAR, wings_of
@@ -54,6 +55,18 @@ def test_a_wide_line_covers_what_qts_own_path_does(qapp, y, width):
     path = 1 - greys(lambda painter: painter.strokePath(pg.arrayToQPath(X, y), pen)) / 255
     assert abs(own - path).max() < 0.5  # no hole and no spur: only the edges' shades differ
     assert abs(own - path).sum() < 0.01 * path.sum()
+
+
+@pytest.mark.parametrize("scale", [1, 0.77])
+@pytest.mark.parametrize("style", [0, 1, 3])
+def test_a_zigzag_drawn_in_strips_has_no_seams(qapp, style, scale):
+    y, pen = np.random.default_rng(0).uniform(5, 115, 60), faint_pen("black", style, 6)
+    strips, whole = (
+        greys(lambda p, draw=draw: (p.scale(scale, scale), draw(p, X, y, pen))).astype(int)
+        for draw in (draw_rightwards, draw_polyline)
+    )
+    assert abs(np.diff(y)).sum() > 2000
+    assert abs(strips - whole).max() <= 8 < 255 - whole.min()
 
 
 def test_a_flat_line_has_no_specks_at_its_points(qapp):
