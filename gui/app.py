@@ -45,6 +45,7 @@ def keep_settings_in(folder: str | None) -> None:
     if folder is not None:
         for scope in QSettings.Scope:
             QSettings.setPath(QSettings.Format.IniFormat, scope, folder)
+            QSettings.setPath(QSettings.Format.NativeFormat, scope, folder)  # Qt's file dialog
 
 
 def prepare(app: QApplication, personal: bool = False) -> None:

@@ -74,7 +74,7 @@ class Desk(QWidget):
         self._rows.setSpacing(0)
         self._rows.addWidget(self.across, 1)
         for part in (self._top, tree, self.panel):
-            styler.adopt(part)
+            styler.adopt(part, as_it_shows=part is not self.panel)
 
     def add_above(self, bar: QWidget) -> None:
         self._rows.insertWidget(0, bar)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QWidget
 
 from gui.pacing import Pacer
 from gui.styling import style_dialog
@@ -36,6 +36,10 @@ class _FileDialog(QFileDialog):
 def _dialog(parent: QWidget, mode: QFileDialog.AcceptMode, title: str, kinds: str) -> _FileDialog:
     window = parent.window()
     dialog = window.findChild(_FileDialog, mode.name, _OWN) or _FileDialog(window, mode)
+    for files in dialog.findChildren(QListView, "listView"):  # the system's own dialog has neither
+        files.clearSelection()
+    for name in dialog.findChildren(QLineEdit, "fileNameEdit"):
+        name.clear()
     dialog.setWindowTitle(title)
     dialog.setNameFilter(kinds)
     dialog.follow_kind(kinds.partition(";;")[0])

@@ -60,7 +60,7 @@ def self_test(window: MainWindow, settle: Callable[[MainWindow], None]) -> int:
                 print(f"FAILED {name}: {problem}", flush=True)
             steps, failed = steps + 1, failed + bool(problems)
             problems.clear()
-            window.dismiss()
+            window.messages.dismiss()
     print(f"{steps - failed} of {steps} steps passed.")
     return int(failed > 0)
 

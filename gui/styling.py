@@ -104,7 +104,10 @@ class Dialog(QDialog):
 
 
 class Covering(Dialog):
-    """One that hides the window's banner, and so shows the errors itself."""
+    """One that hides the window's banner and playback bar, and so shows their messages itself."""
 
     def show_error(self, error: BaseException) -> None:
+        raise NotImplementedError
+
+    def say(self, news: str) -> None:
         raise NotImplementedError

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -12,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from core.errors import InputError
 from core.files import RESOURCES
-from core.scenario.opening import ImportWanted, open_files, read_again
+from core.scenario.opening import open_files, read_again
 from core.scenario.scenario import Scenario, ViewName
 from gui import theme
 from gui.desk import Desk
@@ -28,6 +27,7 @@ from gui.file_dialogs import ask_what_to_open
 from gui.floor import FLOOR
 from gui.jobs import Runner
 from gui.menus import Menus, add_main_entries
+from gui.messages import Messages
 from gui.pacing import Pacer
 from gui.panels.banner import Banner
 from gui.panels.controls import button, drop_typing, finish_typing
@@ -39,7 +39,7 @@ from gui.settings import Settings
 from gui.settling import Settler
 from gui.store import Store
 from gui.stray_drags import StrayDrags
-from gui.styling import Covering, Styler
+from gui.styling import Styler
 from gui.tree.pane import Moment, TreePane
 from gui.views.catalogue import Views
 from gui.views.view import View
@@ -67,7 +67,7 @@ class MainWindow(QMainWindow, OnDemand):
         self._scale = 0.0
         self._arranged: object = None
         self._is_following = False
-        self._passing_error = False  # one that the next good edit makes untrue
+        self.messages = Messages(self)
         self.store, self.runner, self.playback = Store(scenario, self), Runner(self), Playback(self)
         self.pacer, self._settler = Pacer(self, self.runner), Settler(self)
         self.results = Results(self.store, self.runner, self)
@@ -80,7 +80,8 @@ class MainWindow(QMainWindow, OnDemand):
         self._stray_drags = StrayDrags(self)
         self.is_attended = True  # by somebody who can answer a dialog
         self.transport = Transport(self.playback, self.runner, self.results)
-        self.error = Banner(button("Dismiss", "Hide this message (Esc)", self.dismiss), error=True)
+        dismiss = button("Dismiss", "Hide this message (Esc)", self.messages.dismiss)
+        self.error = Banner(dismiss, error=True)
         self.dialog: QFileDialog | None = None
         self.whole = button(
             "Reset zoom", "Show the whole plot (double-click)", self.reset_zoom, "link"
@@ -111,9 +112,9 @@ class MainWindow(QMainWindow, OnDemand):
     def _connect(self) -> None:
         self.store.changed.connect(self._follow_scenario)
         self.results.changed.connect(self._on_results)
-        self.results.failed.connect(self.show_error)
+        self.results.failed.connect(self.messages.show_error)
         self.results.opened.connect(self.error.say)
-        self.writer.saved.connect(lambda path: self.transport.say(f"Saved {path.name}"))
+        self.writer.saved.connect(self.messages.announce)
         self.playback.changed.connect(self.show_cursor)
         self.presenter.changed.connect(self.editing.leave)
         self.presenter.changed.connect(self.arrange)
@@ -121,7 +122,7 @@ class MainWindow(QMainWindow, OnDemand):
         self.tree.canvas.handles.moved.connect(
             lambda *made: self.store.set(self.store.scenario.with_intervention(*made))
         )
-        self.parameters.refused.connect(self.refuse)
+        self.parameters.refused.connect(self.messages.refuse)
         self.parameters.fold.clicked.connect(
             lambda: QTimer.singleShot(30, self, self._show_unfolded)
         )
@@ -141,8 +142,8 @@ class MainWindow(QMainWindow, OnDemand):
         view.cursor_picked.connect(self.playback.go_to)
         view.cursor_held.connect(lambda: self.playback.step(0))
         view.zoomed.connect(self._show_zoom)
-        view.failed.connect(self.show_error)
-        view.refused.connect(self.refuse)
+        view.failed.connect(self.messages.show_error)
+        view.refused.connect(self.messages.refuse)
         view.files_wanted.connect(lambda: self.attempt(self.ask_for_files))
         view.sample_wanted.connect(self.open_sample)
 
@@ -192,8 +193,12 @@ class MainWindow(QMainWindow, OnDemand):
                     tools.setVisible(controls)
                 self.desk.show_stage(stage, controls, editing)
                 self.desk.panel.setVisible(with_panel)
+        was_hidden = self.desk.panel.isHidden()
         self.desk.panel.setVisible(with_panel)
         self._fit_panel()
+        if with_panel and was_hidden and self.styler.is_behind(self.desk.panel):
+            self.restyle()
+            self.pacer.do(self._fit_panel)
         self.editing.refresh()
         self.lessons.refresh()
 
@@ -260,36 +265,13 @@ class MainWindow(QMainWindow, OnDemand):
             with self.pacer.working():
                 run()
         except InputError as error:
-            self.show_error(error)
-
-    def show_error(self, error: BaseException) -> None:
-        self._passing_error = False
-        if isinstance(error, ImportWanted) and self.is_attended:
-            self.pacer.later(partial(self.importing.offer, error))
-        elif not isinstance(error, InputError):
-            self.error.say(self.faults.record(error))
-            return  # a refresh might raise it again, and so on for ever
-        elif covering := [d for d in self.findChildren(Covering) if d.isVisible()]:
-            covering[-1].show_error(error)
-        else:
-            self.error.say(f"{error}")
-        self.parameters.refresh()
-
-    def refuse(self, error: InputError | None) -> None:
-        if error is not None:
-            self.show_error(error)
-        elif self._passing_error or "paths" in self.results.stopped:
-            self.dismiss()
-        self._passing_error = error is not None
-
-    def dismiss(self) -> None:
-        self.error.say("")
+            self.messages.show_error(error)
 
     def escape(self) -> None:
         if drop_typing(self._follow_scenario):
             return
         if self.error.isVisible():
-            self.dismiss()
+            self.messages.dismiss()
         elif self.editing.is_on:
             self.editing.leave()
         elif self.presenter.is_on:

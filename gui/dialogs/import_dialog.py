@@ -7,13 +7,13 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
-    QFileDialog,
     QHBoxLayout,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from core.data.mapping import Mapping, mapping_text, read_mapping
 from core.data.preview import Draft, complete
@@ -57,11 +57,17 @@ def _loaded(source: str | Path) -> Job[Game | InputError]:
 class ImportDialog(Covering):
     kept = Signal(str, object)  # a name, and a mapping to offer again
 
-    def __init__(self, window: QWidget, runner: Runner, writer: Writer, draft: Draft) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        runner: Runner,
+        writer: Writer,
+        draft: Draft,
+        saved: dict[str, Mapping],
+    ) -> None:
         super().__init__(window)
         self.setWindowTitle("Import data")
-        self.draft, self._window, self._runner, self._writer = draft, window, runner, writer
-        self._saved: dict[str, Mapping] = {}
+        self.draft, self._runner, self._writer, self._saved = draft, runner, writer, saved
         self._games = [draft.game]
         self.game = Choice("Game", "The game that was played: the open one, or any other.")
         self.table = Choice("Table", "The z-Tree table, the oTree app or the sheet.")
@@ -86,19 +92,9 @@ class ImportDialog(Covering):
         self.form.edited.connect(self._edit)
         runner.failed.connect(self._on_failure)
         self.finished.connect(self._stop)
-
-    def begin(self, draft: Draft, saved: dict[str, Mapping]) -> None:
-        self._games, self._saved = [draft.game], saved
-        self.resize(self._window.size() * 0.94)
-        self.game.setFocus()
+        self.resize(window.size() * 0.94)
         self._show(draft)
         self._work()
-
-    def forget(self) -> None:
-        """The files, which may be large."""
-        for asking in self.findChildren(QFileDialog):
-            asking.reject()
-        self._show(Draft((), self.draft.game))
 
     def _lay_out(self) -> None:
         panel = QScrollArea(widgetResizable=True)
@@ -233,11 +229,20 @@ class ImportDialog(Covering):
 
     def save_mapping(self, path: Path) -> None:
         mapping = self.draft.mapping
-        self._writer.save(path, mapping_text(mapping).encode)
-        older = {name: old for name, old in self._saved.items() if name != path.name}
-        self._saved = {path.name: mapping} | older
-        self.kept.emit(path.name, mapping)
-        self._offer_mappings()
+
+        def offer() -> None:
+            if not isValid(self):
+                return
+            older = {name: old for name, old in self._saved.items() if name != path.name}
+            self._saved = {path.name: mapping} | older
+            self.kept.emit(path.name, mapping)
+            self._offer_mappings()
+
+        self._writer.save(path, mapping_text(mapping).encode, offer)
+
+    def say(self, news: str) -> None:
+        self.preview.show_draft(self.draft)  # without the error of a save before
+        self.status.setText(news)
 
     def show_error(self, error: BaseException) -> None:
         self.preview.verdict.say(str(error))

@@ -43,7 +43,7 @@ class PlanDialog(Covering):
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setAccessibleName("Studies done")
         self.verdict, self.table = label(wrap=True), TablePanel()
-        self.error = Banner(error=True)
+        self.error, self.status = Banner(error=True), label(role="muted")
         tip = "One synthetic experiment, played by the rule."
         self.save = button("Save as CSV…", tip, self.file_wanted.emit)
         self.load = button("Open this data", tip, self.data_wanted.emit, "primary")
@@ -76,7 +76,7 @@ class PlanDialog(Covering):
         for widget in (self.error, self.verdict, self.table):
             whole.addWidget(widget)
         whole.addStretch(1)
-        whole.addWidget(row(game, close, self.save, self.load, stretch=0))
+        whole.addWidget(row(game, self.status, close, self.save, self.load, stretch=0))
         for push in (self.ask, close, self.save, self.load):
             push.setAutoDefault(False)  # Enter ends the typing of a number, and no more
             push.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # so that a click ends it too
@@ -89,6 +89,10 @@ class PlanDialog(Covering):
 
     def show_error(self, error: BaseException) -> None:
         self.error.say(str(error))
+
+    def say(self, news: str) -> None:
+        self.error.say("")
+        self.status.setText(news)
 
     def _toggle(self) -> None:
         if LANE in self._runner.lanes_at_work:
@@ -105,7 +109,7 @@ class PlanDialog(Covering):
     def _forget(self) -> None:
         """A result must not stand under another design."""
         self._stop()
-        self.error.say("")
+        self.say("")
         self._show(None)
 
     def _show(self, power: Power | None) -> None:

@@ -79,7 +79,7 @@ class Documents(QObject):
 
     def show(self, work: Work, document: Document) -> None:
         window = self._window
-        window.dismiss()
+        window.messages.dismiss()
         window.playback.step(0)
         self._store.open(work, document)
         window.reset_zoom()
@@ -101,7 +101,9 @@ class Documents(QObject):
         if path.suffix.lower() != SUFFIX:  # or it would not open again
             path = path.with_name(path.name + SUFFIX)
             if path.exists() and path != self._store.document.path:
-                self._window.show_error(InputError(f"{path.name} exists. Pick it to replace it."))
+                self._window.messages.show_error(
+                    InputError(f"{path.name} exists. Pick it to replace it.")
+                )
                 return
         document = self._store.document
         work = replace(self._store.work, cursor=self._window.playback.period)
@@ -127,7 +129,7 @@ class Documents(QObject):
 
     def _on_failure(self, error: BaseException) -> None:
         self._save_failed = True
-        self._window.show_error(error)
+        self._window.messages.show_error(error)
 
     def _on_failed_job(self, lane: str, _: BaseException) -> None:
         self._save_failed |= lane.startswith(SAVING_LANE)
@@ -146,7 +148,7 @@ class Documents(QObject):
         if (self._save_failed or (self.recovery and self.recovery.is_behind)) and not self._warned:
             self._warned = True
             message = "Your work could not be written. Save it elsewhere, or quit again to lose it."
-            self._window.show_error(InputError(message))
+            self._window.messages.show_error(InputError(message))
             return False
         return True
 

@@ -171,7 +171,7 @@ class Editing(QObject):
     def _apply(self, edited: Edited, node: int) -> None:
         before = self._store.scenario
         after = with_edited_game(before, edited, as_drawn(before.game, before.arrangement))
-        self._window.dismiss()
+        self._window.messages.dismiss()
         if self.is_on:
             places = edited.places | {node: edited.focus}
             self._canvas.selector.node = places.get(self.node, edited.focus)
@@ -180,7 +180,7 @@ class Editing(QObject):
             self._window.error.say("The data was closed, since its game changed. Ctrl+Z undoes.")
 
     def _refuse(self, error: InputError) -> None:
-        self._window.refuse(error)
+        self._window.messages.refuse(error)
         self.refresh()
 
     def _set_payoff(self, leaf: int, player: int, text: str) -> None:
@@ -201,7 +201,7 @@ class Editing(QObject):
         for player, payoff in payoffs.items():
             game = game.with_payoff(leaf, player, payoff)
         scenario = self._store.scenario.with_payoffs_of(game)
-        self._window.refuse(None)
+        self._window.messages.refuse(None)
         self._store.set(scenario)
 
     def _restore_payoffs(self) -> None:

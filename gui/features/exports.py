@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from core.errors import InputError
 from core.fitting.ranking import rank_models
 from core.scenario.lesson import Lesson
+from gui import theme
 from gui.export.animation import animation
 from gui.export.errand import Errands
 from gui.export.formats import FORMATS, VECTORS, image_for_print, png
@@ -37,7 +38,7 @@ class Exports(QObject):
         self._window, self._store = window, window.store
         self.dialog: QFileDialog | None = None
         self._errands = Errands(window.runner, self)
-        self._errands.failed.connect(window.show_error)
+        self._errands.failed.connect(window.messages.show_error)
         self._errands.saved.connect(window.writer.saved)
         window.closing.connect(self._errands.stop)
 
@@ -93,10 +94,10 @@ class Exports(QObject):
 
     def _once_light(self, export: Callable[[], None]) -> None:
         """Restyling a dark view takes about as long as picturing it, so it is a step of its own."""
-        window, view = self._window, self._window.view
+        window, view, name = self._window, self._window.view, theme.NAME
 
         def run() -> None:
-            if window.view is not view:  # it changed between the steps
+            if window.view is not view or name != theme.NAME:  # a change came between the steps
                 self._once_light(export)
                 return
             window.attempt(export)
@@ -108,7 +109,7 @@ class Exports(QObject):
     @contextmanager
     def _plot(self) -> Iterator[Picture]:
         window = self._window
-        if not window.view.isVisible():
+        if not window.view.isVisibleTo(window):
             raise InputError("This scene shows only the tree, so there is no plot to export.")
         window.pacer.finish()
         try:

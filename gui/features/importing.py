@@ -26,8 +26,7 @@ class Importing(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
-        self.dialog: ImportDialog | None = None  # while it is in use
-        self._built: ImportDialog | None = None
+        self.dialog: ImportDialog | None = None
 
     def offer(self, error: ImportWanted) -> None:
         """The dialog, in place of the error."""
@@ -46,22 +45,19 @@ class Importing(QObject):
             self.dialog.reject()
         window = self._window
         with window.pacer.working():
-            window.dismiss()
-            if self._built is None:
-                self._built = ImportDialog(window, window.runner, window.writer, draft)
-                self._built.kept.connect(self._keep)
-                self._built.finished.connect(self._finish)
-            self.dialog = self._built
-            self.dialog.begin(draft, _saved(window.settings[_KEY]))
-            window.pacer.open(self.dialog)
+            window.messages.dismiss()
+            saved = _saved(window.settings[_KEY])
+            self.dialog = dialog = ImportDialog(window, window.runner, window.writer, draft, saved)
+            dialog.kept.connect(self._keep)
+            dialog.finished.connect(self._finish)
+            window.pacer.open(dialog)
 
     def _finish(self, accepted: int) -> None:
         dialog, self.dialog = self.dialog, None
-        if dialog is None:
-            return
-        draft = dialog.draft
-        dialog.forget()
-        if accepted and draft.imported.experiment:
+        if dialog:
+            dialog.deleteLater()
+        if dialog and accepted and dialog.draft.imported.experiment:
+            draft = dialog.draft
             if draft.mapping not in _saved(self._window.settings[_KEY]).values():
                 self._keep(f"As for {draft.paths[0].name}", draft.mapping)
             self._window.results.open(_opened(draft))

@@ -108,7 +108,9 @@ class Lessons(QObject):
         work = self._store.work
         lesson = work.lesson or Lesson("My lesson")
         if len(lesson.scenes) >= MAX_SCENES:
-            self._window.show_error(InputError(f"A lesson has at most {MAX_SCENES} scenes."))
+            self._window.messages.show_error(
+                InputError(f"A lesson has at most {MAX_SCENES} scenes.")
+            )
             return
         at = min(work.scene + 1, len(lesson.scenes))
         scene = replace(self.state(), title=VIEWS[work.scenario.view].title)

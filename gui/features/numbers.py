@@ -35,7 +35,7 @@ class NumbersExport(QObject):
     def ask(self) -> None:
         window = self._window
         if window.view.numbers() is None:
-            window.show_error(InputError(_NOTHING))
+            window.messages.show_error(InputError(_NOTHING))
         else:
             name = f"{window.store.scenario.view}.csv"
             ask_where_to_save(window, "Save the numbers", "*.csv", self.save_to, name)
@@ -43,7 +43,7 @@ class NumbersExport(QObject):
     def save_to(self, path: Path) -> None:
         window = self._window
         if (numbers := window.view.numbers()) is None:
-            window.show_error(InputError(_NOTHING))
+            window.messages.show_error(InputError(_NOTHING))
             return
         at_work = any(not lane.startswith(SAVING_LANE) for lane in window.runner.lanes_at_work)
         done = partial(self._on_written, at_work or bool(window.results.stopped), path)

@@ -52,7 +52,7 @@ class Recovery(QObject):
         self._run(self._drafts.found, self._offer)
 
     def _run(self, task: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
-        self._window.writer.submit(task, done, self._window.show_error)
+        self._window.writer.submit(task, done, self._window.messages.show_error)
 
     def _follow(self) -> None:
         left = self._store.document is not self._latest[1]
@@ -82,7 +82,9 @@ class Recovery(QObject):
 
     def _on_failure(self, error: BaseException) -> None:
         if not self._has_failed:  # said once, or it would interrupt every edit
-            self._window.show_error(InputError(f"Unsaved work cannot be kept safe. {error}"))
+            self._window.messages.show_error(
+                InputError(f"Unsaved work cannot be kept safe. {error}")
+            )
         self._has_failed = self.is_behind = True
 
     def _list(self, drafts: list[Draft]) -> None:
@@ -131,7 +133,7 @@ class Recovery(QObject):
             if claimed:
                 self._documents.read(self._drafts.file_of(draft.key), take)
             else:
-                self._window.show_error(InputError("That work is open in another window."))
+                self._window.messages.show_error(InputError("That work is open in another window."))
 
         self._withdraw_offer()
         self._run(partial(self._drafts.claim, draft.key), read)

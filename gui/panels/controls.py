@@ -192,8 +192,10 @@ class Choice(QComboBox):
 def _typed_in() -> tuple[QWidget, QLineEdit] | None:
     """The control whose typing is unfinished, and its field."""
     focus = QApplication.focusWidget()
-    field = focus.findChild(QLineEdit) if isinstance(focus, QSpinBox) else focus
-    return (focus, field) if focus and isinstance(field, QLineEdit) and field.isModified() else None
+    if isinstance(focus, QSpinBox) and (field := focus.findChild(QLineEdit)):
+        # Qt takes the field for unmodified once it has put a suffix back.
+        return (focus, field) if focus.cleanText() != focus.textFromValue(focus.value()) else None
+    return (focus, focus) if isinstance(focus, QLineEdit) and focus.isModified() else None
 
 
 def drop_typing(refresh: Callable[[], object]) -> bool:

@@ -11,7 +11,7 @@ from gui.playback import PERIODS_A_SECOND, SPEEDS, Playback
 from gui.results import Results
 
 _SECONDS_BEFORE_PROGRESS = 0.25  # shorter work would only make the bar flicker
-_NEWS_MILLISECONDS, _LONGEST_NEWS = 4000, 36
+_NEWS_MILLISECONDS = 4000
 
 
 class ProgressLine(QWidget):
@@ -95,7 +95,7 @@ class Transport(QFrame):
 
     def say(self, news: str) -> None:
         """For a few seconds."""
-        self._news = news if len(news) <= _LONGEST_NEWS else f"{news[:22]}…{news[-12:]}"
+        self._news = news
         if news:
             self._news_timer.start()
         self.show_work()

@@ -26,6 +26,7 @@ class Entry(QFrame):
         self.fields: list[QLineEdit] = []
         self._asked: list[Question] = []
         self._cells: list[QWidget] = []
+        self._taken: dict[int, str] = {}  # by field, for Esc to go back to
         self.heading, self.prompt = ShortLabel("heading"), label(wrap=True)
         self.ok = enter_button("OK", "Play this period (Enter).", self._answer, "primary")
         self._beside, self._below = QHBoxLayout(), QGridLayout()
@@ -51,6 +52,9 @@ class Entry(QFrame):
             self._make_fields(asked)
         for widget in (self.ok, *self._cells):
             widget.show()
+        for at, field in enumerate(self.fields):
+            if not field.isModified() and field.text() != self._taken.get(at, ""):
+                field.setText(self._taken.get(at, ""))
 
     def conclude(self, heading: str, text: str) -> None:
         self.heading.setText(heading)
@@ -71,7 +75,7 @@ class Entry(QFrame):
         for cell in self._cells:
             cell.hide()
             cell.deleteLater()
-        self._asked, self._cells, self.fields = asked, [], []
+        self._asked, self._cells, self.fields, self._taken = asked, [], [], {}
         several = len({question.mover for question in asked}) > 1
         for at, question in enumerate(asked):
             name = f"{question.mover}: {question.action}" if several else question.action
@@ -101,6 +105,7 @@ class Entry(QFrame):
             self.refused.emit(error)
             self._go_to(at)
             return
+        self._taken[at] = self.fields[at].text()
         if at + 1 < len(self.fields):
             self.refused.emit(None)
             self._go_to(at + 1)
@@ -108,7 +113,8 @@ class Entry(QFrame):
             self._answer()
 
     def _answer(self) -> None:
-        self.answered.emit([field.text() for field in self.fields])
+        self._taken = {at: field.text() for at, field in enumerate(self.fields)}
+        self.answered.emit(list(self._taken.values()))
 
     def _fit(self) -> None:
         for field in self.fields:

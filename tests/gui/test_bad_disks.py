@@ -96,7 +96,7 @@ def test_no_save_or_export_damages_a_file(window, folder, trouble):
             wait_until_idle(window)
         assert contents(folder) == before
         assert f"{name}: cannot be saved" in window.error.message.text()
-        window.dismiss()
+        window.messages.dismiss()
 
 
 @pytest.mark.parametrize("trouble", [full_disk, read_only])

@@ -105,5 +105,5 @@ def test_an_unexpected_error_is_logged_and_leaves_the_work(window, place, tmp_pa
 
 def test_a_log_that_cannot_be_written_is_not_promised(window, write):
     window.faults.log_file = write("", "file") / "errors.log"
-    window.show_error(Planted())
+    window.messages.show_error(Planted())
     assert window.error.message.text().endswith("can be saved. (Planted)")

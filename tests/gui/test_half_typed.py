@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 from core.jobs import finish
 from core.scenario.file import read_work
 from gui.app import wait_until_idle
-from tests.gui.gestures import click
+from gui.panels.controls import Count
+from tests.gui.gestures import click, enter
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -79,3 +80,28 @@ def test_the_keys_go_into_the_editor_from_a_field_and_back_to_the_same_view(wind
     assert (window.editing.is_on, window.store.scenario.edited_start[5]) == (True, 0.9)
     QTest.keyClick(window.windowHandle(), Qt.Key.Key_1, CTRL)
     assert window.view.isVisible()
+
+
+def test_escape_brings_back_a_number_with_a_suffix(window):
+    spin = Count("Block", "", 1, 50)
+    spin.setSuffix(" periods")
+    window.view.body.addWidget(spin)
+    wait_until_idle(window)
+    shown = spin.text()
+    spin.setFocus()
+    spin.findChild(QLineEdit).selectAll()
+    QTest.keyClicks(spin, "7")
+    assert spin.text() != shown
+    window.escape()
+    assert spin.text() == shown
+
+
+def test_escape_brings_back_a_subject_s_last_number(window):
+    window.store.edit(view="play")
+    wait_until_idle(window)
+    click(window.view.setup.start)
+    enter(field := window.view.entry.fields[0], "40")
+    QTest.keyClicks(field, "77")
+    assert field.text() == "77"
+    window.escape()
+    assert field.text() == "40"

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QComboBox, QPushButton
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from core.data.mapping import read_mapping
 from core.scenario.summary import column_notes
@@ -86,15 +86,24 @@ def test_no_dialog_for_the_data_format_or_where_nobody_can_answer(window, write,
     assert "z-Tree" in window.error.message.text()
 
 
-def test_a_second_import_shows_nothing_of_the_first(window, files, write):
+def test_only_a_mapping_that_was_saved_is_offered(window, files, tmp_path):
     dialog = dropped(window, *files)
-    proposed = len(dialog.draft.mapping.filters)
-    dialog.form.add_filter.click()
+    dialog.save_mapping(tmp_path / "missing" / "bad.json")
+    window.writer.wait()
+    assert "cannot be saved" in dialog.preview.verdict.message.text()
+    assert (dialog.mappings.findText("bad.json"), window.settings["mappings"]) == (-1, None)
+    dialog.save_mapping(tmp_path / "good.json")
+    window.writer.wait()
+    assert dialog.preview.verdict.isHidden()
+    assert (dialog.mappings.currentText(), dialog.status.text()) == ("good.json", "Saved good.json")
+
+
+def test_the_file_dialog_does_not_offer_the_last_file_again(window, files):
+    window.ask_for_files()
+    window.dialog.findChild(QLineEdit).setText(str(files[1]))
+    window.dialog.accept()
     wait_until_idle(window)
-    dialog.reject()
-    assert (dialog.draft.files, dialog.preview.source.cells.table) == ((), None)
-    dialog = dropped(window, write(ztree_text(session()), "tuesday.xls"))
-    assert dialog.preview.names.text() == "tuesday.xls"
-    assert dialog.game.currentText() == window.store.scenario.game.title
-    assert dialog.game.findText("Market") == -1
-    assert len(dialog.draft.mapping.filters) == proposed
+    assert window.store.scenario.game.title == "Market"
+    window.importing.ask()
+    assert str(files[1]) not in window.dialog.selectedFiles()
+    window.dialog.reject()

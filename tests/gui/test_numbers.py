@@ -209,7 +209,7 @@ def test_a_label_is_no_formula(window, saved):
 def test_the_menu_saves_or_says_why_not(window, tmp_path):
     for view in ("data", "play"):
         window.store.edit(view=view)
-        window.dismiss()
+        window.messages.dismiss()
         window.commands["Numbers as CSV…"].trigger()
         assert "plots nothing" in window.error.message.text()
     window.store.edit(view="paths")

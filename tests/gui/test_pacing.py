@@ -173,6 +173,16 @@ def test_a_picture_that_cannot_be_written_stops_the_closing(window, pace, tmp_pa
     assert window.isVisible()
 
 
+def test_an_export_that_the_closing_overtakes_is_the_same_picture(window, pace, tmp_path):
+    window.exports.save_plot(tmp_path / "before.png")
+    pace(0)
+    window.exports.ask_for_plot("png")
+    window.exports.dialog.filesSelected.emit([str(tmp_path / "last.png")])
+    window.exports.dialog.reject()
+    assert window.close()
+    assert (tmp_path / "last.png").read_bytes() == (tmp_path / "before.png").read_bytes()
+
+
 def test_a_refused_export_leaves_the_view_dark(window, pace, tmp_path):
     window.themes.show("dark")
     before = on_screen(window)
@@ -182,7 +192,7 @@ def test_a_refused_export_leaves_the_view_dark(window, pace, tmp_path):
     window.exports.dialog.reject()
     wait_until_idle(window)
     assert "must end in" in window.error.message.text()
-    window.dismiss()
+    window.messages.dismiss()
     assert window.view.styleSheet() == window.tree.styleSheet()
     assert on_screen(window).pixel(900, 400) == before.pixel(900, 400)
 
