@@ -15,8 +15,9 @@ from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, qInstallMessageHandler
-from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtGui import QImage, QPixmap, QWindow
 from PySide6.QtWidgets import QApplication, QLabel, QTableView, QWidget
+from shiboken6 import isValid
 
 from core.errors import InputError
 from gui.export.studio import Studio
@@ -35,6 +36,19 @@ class Stall:
     action: str
     wall: float
     own: float  # the processor time of the window's thread
+
+
+@dataclass(frozen=True)
+class PointerInput:
+    """A press, a move or a release. QTest itself runs the turn that follows it."""
+
+    send: Callable[..., object]
+    native: QWindow
+    arguments: tuple[object, ...]
+
+    def __call__(self) -> None:
+        if isValid(self.native):  # the first click of two may have closed a dialog
+            self.send(self.native, *self.arguments)
 
 
 class Watch:
@@ -83,7 +97,8 @@ class Watch:
             gesture()
         except Exception as error:
             self.exception(error)
-        QApplication.processEvents()
+        if not isinstance(gesture, PointerInput):
+            QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.turns += 1
         if (wall := perf_counter() - wall) > STALL_SECONDS:

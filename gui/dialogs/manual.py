@@ -134,6 +134,7 @@ class Manual(Dialog):
         name_control(self.contents, "Contents", "The pages of the manual.")
         self.back = button("Back", "The page before (Alt+Left)", self._go_back)
         self.back.setShortcut("Alt+Left")
+        self.back.setEnabled(False)
         close = button("Close", "Close the manual (Esc)", self.close)
         for control in (self.back, close):
             control.setAutoDefault(False)

@@ -204,3 +204,11 @@ def test_a_file_dialog_shows_in_a_later_turn(window, pace):
     wait_until_idle(window)
     assert window.dialog.isVisible()
     window.dialog.reject()
+
+
+def test_the_manual_has_no_way_back_before_its_first_page(window, pace):
+    pace(0)
+    window.help.open("keys")
+    assert not window.help.manual.back.isEnabled()
+    wait_until_idle(window)
+    assert window.help.manual.place == "keys"
