@@ -32,6 +32,10 @@ class Pacer(QObject):
     def is_idle(self) -> bool:
         return not self._timer.isActive()
 
+    @property
+    def has_steps(self) -> bool:
+        return bool(self._steps)
+
     @contextmanager
     def working(self) -> Iterator[None]:
         """Around a change of the window. If it takes long, its paint gets a turn of its own."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from functools import lru_cache
 from importlib.resources import files
 from string import Template
@@ -183,20 +184,23 @@ def pen(colour: str | QColor, width: float, dashed: bool = False) -> QPen:
     return line
 
 
-def style_sheet(scale: float) -> str:
+def style_sheet(scale: float, name: str = "") -> str:
     """resources/style.qss, with its colours filled in and each length in `px` scaled."""
-    return _style_sheet(NAME, scale)
+    return _style_sheet(name or NAME, scale)
 
 
 @lru_cache(maxsize=16)
-def _style_sheet(_theme: str, scale: float) -> str:
+def _style_sheet(name: str, scale: float) -> str:
+    palette = PALETTES[name]
     sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
     sheet = re.sub(r"(\d+)px", lambda length: f"{round(int(length[1]) * scale)}px", sheet)
-    for player, colour in enumerate(PLAYERS):
+    for player, colour in enumerate(palette.players):
         own = f'[player="{player}"]'
         sheet += (
             f"QLabel{own} {{ color: {colour}; font-weight: bold; }}\n"
             f"QSlider{own}::sub-page:horizontal, QSlider{own}::handle:horizontal "
             f"{{ background: {colour}; }}\n"
         )
-    return Template(sheet).substitute(globals(), ICONS=(RESOURCES / "icons" / ICONS).as_posix())
+    colours = {key.upper(): colour for key, colour in asdict(palette).items()}
+    icons = RESOURCES / "icons" / palette.icons
+    return Template(sheet).substitute(colours, ICONS=icons.as_posix())

@@ -307,6 +307,8 @@ class MainWindow(QMainWindow, OnDemand):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:  # all painting happens in here
+            if not self.updatesEnabled():
+                return super().event(event)
             pacing = nullcontext() if FLOOR.taken_since else self.pacer.working()
             with self.runner.workers_paused():
                 with pacing:  # a long layout leaves the paint to the next turn

@@ -76,8 +76,13 @@ def unroll(widget: QWidget, largest: QSize) -> None:
             return
 
 
+def is_light(view: View) -> bool:
+    light = theme.style_sheet(theme.scale_of(view), "light")
+    return theme.NAME == "light" or view.styleSheet() == light
+
+
 def lighten(view: View) -> None:
-    if theme.NAME != "light":
+    if not is_light(view):
         with theme.using("light"):
             set_sheet(view, theme.style_sheet(theme.scale_of(view)))
             settle()

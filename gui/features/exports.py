@@ -13,13 +13,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from core.errors import InputError
 from core.fitting.ranking import rank_models
 from core.scenario.lesson import Lesson
-from gui import theme
 from gui.export.animation import animation
 from gui.export.errand import Errands
 from gui.export.formats import FORMATS, VECTORS, image_for_print, png
 from gui.export.handout import handout
 from gui.export.picture import Picture
-from gui.export.posing import lighten, shows_synthetic, view_picture, whole_tree
+from gui.export.posing import is_light, lighten, shows_synthetic, view_picture, whole_tree
 from gui.export.report import report
 from gui.export.tikz import tikz
 from gui.file_dialogs import ask_where_to_save
@@ -37,6 +36,7 @@ class Exports(QObject):
         super().__init__(window)
         self._window, self._store = window, window.store
         self.dialog: QFileDialog | None = None
+        self._waiting: list[Callable[[], None]] = []  # for a light view
         self._errands = Errands(window.runner, self)
         self._errands.failed.connect(window.messages.show_error)
         self._errands.saved.connect(window.writer.saved)
@@ -93,18 +93,22 @@ class Exports(QObject):
         self._window.pacer.later(partial(self._window.attempt, export))
 
     def _once_light(self, export: Callable[[], None]) -> None:
-        """Restyling a dark view takes about as long as picturing it, so it is a step of its own."""
-        window, view, name = self._window, self._window.view, theme.NAME
+        self._waiting.append(export)
+        if len(self._waiting) == 1:
+            self._window.pacer.later(self._go_on)
 
-        def run() -> None:
-            if window.view is not view or name != theme.NAME:  # a change came between the steps
-                self._once_light(export)
-                return
-            window.attempt(export)
+    def _go_on(self) -> None:
+        """Other changes come first. Restyling a dark view is then a step, and picturing it one."""
+        window = self._window
+        waiting, self._waiting = self._waiting, []  # an unexpected error leaves none behind
+        if not window.pacer.has_steps and is_light(window.view):
+            window.attempt(waiting.pop(0))
             window.restyle()  # also after a refusal
-
-        window.pacer.later(partial(lighten, view))
-        window.pacer.later(run)
+        elif not window.pacer.has_steps:
+            lighten(window.view)
+        if waiting:
+            self._waiting = waiting
+            window.pacer.later(self._go_on)
 
     @contextmanager
     def _plot(self) -> Iterator[Picture]:

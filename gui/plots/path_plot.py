@@ -51,10 +51,15 @@ class PathPlot(pg.GraphicsView):  # type: ignore[misc]
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAcceptDrops(False)  # so that a drop reaches the window
         self.viewport().setAcceptDrops(False)
+        self._theme = ""
         self._recolour()
         theme.signals.changed.connect(self._recolour)
 
     def _recolour(self) -> None:
+        """One that is out of sight waits until it is shown."""
+        if self._theme == theme.NAME or not self.isVisibleTo(self.window()):
+            return
+        self._theme = theme.NAME
         self.setBackground(theme.PAPER)
         for axis in self._axes:
             axis.recolour()
@@ -187,5 +192,6 @@ class PathPlot(pg.GraphicsView):  # type: ignore[misc]
         super().changeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._recolour()
         self._fit()  # only now, since the font may have changed out of sight
         super().showEvent(event)

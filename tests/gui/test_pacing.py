@@ -183,6 +183,21 @@ def test_an_export_that_the_closing_overtakes_is_the_same_picture(window, pace, 
     assert (tmp_path / "last.png").read_bytes() == (tmp_path / "before.png").read_bytes()
 
 
+def test_exports_in_a_row_wait_for_a_change_of_theme(window, pace, tmp_path):
+    window.exports.save_plot(tmp_path / "light.png")
+    window.themes.show("dark")
+    pace(0)
+    for name in ("first", "second"):
+        window.exports.ask_for_plot("png")
+        window.exports.dialog.filesSelected.emit([str(tmp_path / f"{name}.png")])
+        window.exports.dialog.reject()
+    window.themes.show("contrast")
+    wait_until_idle(window)
+    assert len({path.read_bytes() for path in tmp_path.iterdir()}) == 1
+    assert len(list(tmp_path.iterdir())) == 3
+    assert not window.styler.is_behind(window.view)
+
+
 def test_a_refused_export_leaves_the_view_dark(window, pace, tmp_path):
     window.themes.show("dark")
     before = on_screen(window)
