@@ -6,6 +6,7 @@ The window is painted once, after the last step, and so never shows half a chang
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from time import perf_counter
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
@@ -14,10 +15,12 @@ from shiboken6 import isValid
 
 from gui.floor import FLOOR
 from gui.jobs import Runner
+from gui.styling import Covering
 from gui.turns import FreeTurns
 
 STEPS_SECONDS = 0.015  # no step begins later in a turn
-PAINT_SECONDS = 0.03  # nor does the paint
+PAINT_SECONDS = 0.02  # nor does the paint
+DRAG_SECONDS = 0.03  # in a drag, where a paint that waits is a frame lost
 LONG_STEPS_SECONDS = 0.0
 
 
@@ -25,7 +28,10 @@ class Pacer(QObject):
     def __init__(self, window: QWidget, runner: Runner) -> None:
         super().__init__(window)
         self._window, self._runner = window, runner
-        self._steps: deque[Callable[[], object]] = deque()
+        self._steps: deque[tuple[Callable[[], object], float]] = (
+            deque()
+        )  # and how late it may begin
+        self._was_dragging = False
         self._timer = FreeTurns(self, self._go_on)
 
     @property
@@ -40,10 +46,11 @@ class Pacer(QObject):
     def working(self) -> Iterator[None]:
         """Around a change of the window. If it takes long, its paint gets a turn of its own."""
         is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
-        is_owed = is_dragging and not (self.is_idle or self._steps or FLOOR.taken_since)
+        is_waiting = not (self.is_idle or self._steps or FLOOR.taken_since)
+        is_owed, self._was_dragging = is_waiting and is_dragging and self._was_dragging, is_dragging
         with self._runner.workers_paused():
             yield
-            if self._has_taken(PAINT_SECONDS):
+            if self._has_taken(DRAG_SECONDS if is_dragging else PAINT_SECONDS):
                 self._hold_paint()
                 if is_owed and not self._steps:  # a slow drag still gets every other frame
                     self.finish()
@@ -59,7 +66,7 @@ class Pacer(QObject):
     def _add(self, step: Callable[[], object], seconds: float) -> None:
         with self.working():
             if self._steps or self._has_taken(seconds):
-                self._steps.append(step)
+                self._steps.append((step, seconds))
                 self._hold_paint()
             else:
                 step()
@@ -69,17 +76,25 @@ class Pacer(QObject):
         ended: list[int] = []
         once = Qt.ConnectionType.SingleShotConnection
         dialog.finished.connect(lambda result: ended.append(result), once)
-        self.later(lambda: dialog.open() if isValid(dialog) and not ended else None)
+        steps = [dialog.claim_pixels] if isinstance(dialog, Covering) else []
+        for step in (*steps, dialog.open):
+            self.later(
+                partial(lambda step: step() if isValid(dialog) and not ended else None, step)
+            )
 
     def finish(self) -> None:
         """For what cannot wait, such as a picture of the window."""
         while self._steps:
-            self._steps.popleft()()
+            self._step()
         self._timer.stop()
         if not self._window.updatesEnabled():
             self._window.setUpdatesEnabled(True)
             # Qt asks for no paint of what is dirty already, though it dropped the last request.
             QCoreApplication.postEvent(self._window, QEvent(QEvent.Type.UpdateRequest))
+
+    def _step(self) -> None:
+        step, _ = self._steps.popleft()
+        step()
 
     def _has_taken(self, seconds: float) -> bool:
         return self._window.isVisible() and perf_counter() - FLOOR.taken_since > seconds
@@ -90,10 +105,10 @@ class Pacer(QObject):
 
     def _go_on(self) -> None:
         with self._runner.workers_paused():
-            if not self._steps:
-                self.finish()
-                QCoreApplication.sendPostedEvents(self._window, QEvent.Type.UpdateRequest)
+            if self._steps:
+                self._step()
+                while self._steps and not self._has_taken(self._steps[0][1]):
+                    self._step()
                 return
-            self._steps.popleft()()
-            while self._steps and not self._has_taken(STEPS_SECONDS):
-                self._steps.popleft()()
+            self.finish()
+            QCoreApplication.sendPostedEvents(self._window, QEvent.Type.UpdateRequest)

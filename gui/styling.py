@@ -10,6 +10,7 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QDialog, QWidget
 from shiboken6 import isValid
 
@@ -105,6 +106,16 @@ class Dialog(QDialog):
 
 class Covering(Dialog):
     """One that hides the window's banner and playback bar, and so shows their messages itself."""
+
+    def claim_pixels(self) -> None:
+        """The system takes longer to hand over so many new pages than Qt takes to paint them."""
+        self.winId()
+        store = self.backingStore()
+        store.resize(self.size())
+        store.beginPaint(self.rect())
+        with QPainter(store.paintDevice()) as painter:
+            painter.fillRect(self.rect(), theme.paint_of(theme.PAPER))
+        store.endPaint()
 
     def show_error(self, error: BaseException) -> None:
         raise NotImplementedError

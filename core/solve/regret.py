@@ -15,6 +15,7 @@ from core.solve.strategies import NO_MOVE, has_perfect_recall, own_last_moves
 
 _ROUNDING = 1e-14  # of a player's largest payoff
 _MAX_PLAN_NODES = 2_000_000  # strategies tried for a forgetful player, times the tree's nodes
+_CELLS_A_BATCH = 100_000
 
 
 def regret(game: Game, profiles: Floats) -> Floats:
@@ -92,9 +93,11 @@ def _by_trial(game: Game, player: int, profiles: Floats) -> Floats:
     own = [row for rows in sets for row in rows]
     plans = np.array(list(islice(product(*sets), _MAX_PLAN_NODES // len(game.nodes))))
     best: Floats = evaluator(game).ex_ante(profiles)[own].max(axis=0)
-    for at, profile in enumerate(profiles.T):
-        tried = np.repeat(profile[:, None], len(plans), axis=1)
+    batch = max(1, _CELLS_A_BATCH // (len(plans) * len(game.nodes)))
+    for some in (slice(low, low + batch) for low in range(0, len(best), batch)):
+        tried = np.repeat(profiles[:, None, some], len(plans), axis=1)
         tried[own] = 0.0
         tried[plans, np.arange(len(plans))[:, None]] = 1.0
-        best[at] = max(best[at], evaluator(game).payoffs(tried)[player].max())
+        paid = evaluator(game).payoffs(tried.reshape(len(tried), -1))[player]
+        best[some] = np.maximum(best[some], paid.reshape(len(plans), -1).max(axis=0))
     return best

@@ -32,7 +32,7 @@ def pace(monkeypatch):
     """Where a change is split goes by the clock. Here none is, unless a test sets a pace."""
 
     def set_to(seconds):
-        for name in ("STEPS", "LONG_STEPS", "PAINT"):
+        for name in ("STEPS", "LONG_STEPS", "PAINT", "DRAG"):
             monkeypatch.setattr(f"gui.pacing.{name}_SECONDS", seconds)
 
     set_to(inf)

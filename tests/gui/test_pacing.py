@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 from gui.app import wait_until_idle
+from gui.floor import FLOOR
 from gui.turns import FreeTurns
 from gui.views.catalogue import VIEWS
 from tests.gui.gestures import LEFT
@@ -143,6 +144,23 @@ def test_a_slow_drag_is_still_painted(window, pace):
         painted.append(window.updatesEnabled())
     QTest.mouseRelease(*where)
     assert painted == [False, True, False, True]
+
+
+def test_the_press_that_begins_a_drag_does_not_take_on_an_earlier_paint(window, pace, monkeypatch):
+    pace(0)
+    window.store.edit(periods=30)
+    monkeypatch.setattr("gui.pacing.QApplication.mouseButtons", lambda: LEFT)
+    window.store.edit(periods=31)
+    assert not window.updatesEnabled()
+
+
+def test_a_long_step_begins_a_turn_and_a_short_one_may_follow_it(window, monkeypatch):
+    monkeypatch.setattr("gui.pacing.LONG_STEPS_SECONDS", 0)
+    turns = []
+    for add in (window.pacer.later, window.pacer.do, window.pacer.later):
+        add(lambda: turns.append(FLOOR.taken_since))
+    wait_until_idle(window)
+    assert turns[0] == turns[1] < turns[2]
 
 
 def test_an_import_that_is_replaced_before_it_shows_never_does(window, pace, tmp_path):

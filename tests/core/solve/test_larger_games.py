@@ -258,7 +258,9 @@ def test_a_lone_player_mixes_the_best_actions():
 
 
 @pytest.mark.parametrize("shape", [*PERFECT_RECALL.values(), *LONGER, FORGETFUL])
-def test_regret_is_the_gain_from_the_best_pure_strategy(shape):
+@pytest.mark.parametrize("cells", [1, 250, 100_000])
+def test_regret_is_the_gain_from_the_best_pure_strategy(shape, cells, monkeypatch):
+    monkeypatch.setattr("core.solve.regret._CELLS_A_BATCH", cells)
     tree = with_payoffs(shape, Random(5), 9)
     game = build(tree)
     right = np.random.default_rng(5).integers(0, 4, (len(game.infosets), 30)) / 3
