@@ -8,6 +8,7 @@ from gui.drawing import CENTRE, LEFT, RIGHT, draw_text, text_width
 from gui.tree import texts
 from gui.tree.drawing import TreeDrawing
 
+LEAST_HEIGHT = 225
 _LONGEST_LEAF_NAME = 4
 
 
@@ -15,7 +16,7 @@ class ShapedDrawing(TreeDrawing):
     widest, node_radius = 15.0, 12.0
 
     def least_size(self) -> QSize:
-        return QSize(340, 225 if self.incentives is None else 300) * self.scale
+        return QSize(340, LEAST_HEIGHT if self.incentives is None else 300) * self.scale
 
     def frame(self) -> QRectF:
         top = 12 if self.incentives is None else 36

@@ -1,10 +1,12 @@
 """Zooming and panning a tree."""
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollArea
 
+from gui import theme
 from gui.tree.canvas import TreeCanvas
+from gui.tree.shaped import LEAST_HEIGHT
 from gui.tree.sideways import LINE
 
 STEP = 1.25
@@ -32,6 +34,11 @@ class TreeViewport(QScrollArea):
     def is_plain(self) -> bool:
         """The whole tree is in sight at its own size."""
         return self._canvas.zoom == 1 and not any(bar.maximum() for bar in self._bars)
+
+    def minimumSizeHint(self) -> QSize:
+        """Where a lesson's caption takes room, the parameters give way before the tree."""
+        height = round(LEAST_HEIGHT * theme.scale_of(self)) + 2 * self.frameWidth()
+        return super().minimumSizeHint().expandedTo(QSize(0, height))
 
     def show_node(self, node: int) -> None:
         self._make_room()

@@ -178,10 +178,7 @@ class DataView(View):
         else:
             self.notice.say("")
         scoring = compared.comparison.scoring if compared else self.store.scenario.scoring
-        self.variant.setText(
-            f"{scoring.label}, with choices scaled 0 to 100. A row's lowest is marked; "
-            "a click shows that group."
-        )
+        self.variant.setText(f"{scoring.label}; choices 0 to 100. A row's lowest is marked.")
 
     def _plot(self, compared: Compared | None, each_group: bool) -> None:
         scenario, overlay = self.store.scenario, self._overlay

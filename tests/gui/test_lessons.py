@@ -34,6 +34,16 @@ def open_lesson(window, number):
     return window.store.work.lesson
 
 
+@pytest.mark.parametrize("height", [600, 690])
+def test_the_whole_horse_is_in_sight_above_a_caption(window, height):
+    window.resize(1280, height)
+    open_lesson(window, 1)
+    window.show_view("paths")
+    wait_until_idle(window)
+    assert window.lessons.bar.isVisible()
+    assert window.tree.viewport.is_plain
+
+
 @pytest.mark.parametrize("number", range(len(shipped_lessons())))
 def test_a_shipped_lesson_is_given_by_keyboard_alone(window, number):
     lesson = open_lesson(window, number)

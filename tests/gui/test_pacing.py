@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QWidget
 
 from gui.app import wait_until_idle
 from gui.floor import FLOOR
@@ -171,6 +171,14 @@ def test_an_import_that_is_replaced_before_it_shows_never_does(window, pace, tmp
     wait_until_idle(window)
     (shown,) = [each for each in window.findChildren(QDialog) if each.isVisible()]
     assert shown.draft.paths[0].name == "second.csv"
+
+
+def test_a_large_dialog_leaves_the_window_one_native_window(window, tmp_path):
+    (tmp_path / "odd.csv").write_text("a,b\n1,2\n")
+    window.importing.open([tmp_path / "odd.csv"])
+    wait_until_idle(window)
+    assert window.importing.dialog.isVisible()
+    assert not [part for part in window.findChildren(QWidget) if part.windowHandle()][1:]
 
 
 def test_tab_goes_on_to_the_next_payoff_after_a_slow_edit(window, pace):

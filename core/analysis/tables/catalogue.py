@@ -18,6 +18,7 @@ from core.analysis.tables.findings import (
     Sample,
     TableName,
     joined,
+    treatment_title,
 )
 from core.analysis.tables.measures import groups_why, mean_play, outcome_shares
 from core.arrays import Floats
@@ -68,7 +69,7 @@ def analyse(request: Request) -> Job[Finding]:
     scope.append(periods_title(request.periods))
     if kind.of_sample is None:
         found = yield from part(contrasts(request, samples), 0.05, 1.0)
-        scope = [request.treatment, *scope] if request.treatment else scope
+        scope = [treatment_title(request.treatment), *scope] if request.treatment else scope
     else:
         parts, share = [], 0.95 / len(samples)
         for at, sample in enumerate(samples):
@@ -98,8 +99,8 @@ def _by_level(picture: Picture, samples: list[Sample]) -> Picture:
     together = not picture.lines and shapes == {(picture.panels[0].categories, 1)}
     panels: dict[str, Panel] = {}
     for sample, panel in zip(samples, picture.panels, strict=True):
-        level = ": ".join(sample.level or ())
-        title = sample.treatment if together else f"{level}, {sample.treatment}"
+        level, treatment = ": ".join(sample.level or ()), treatment_title(sample.treatment)
+        title = treatment if together else f"{level}, {treatment}"
         traces = (replace(panel.traces[0], label=level),) if together else panel.traces
         before = panels[title].traces if title in panels else ()
         panels[title] = Panel(title, panel.categories, (*before, *traces))

@@ -53,7 +53,13 @@ class Sample:
 
     @property
     def name(self) -> str:
-        return self.treatment + (f", {self.level[0]}: {self.level[1]}" if self.level else "")
+        level = f", {self.level[0]}: {self.level[1]}" if self.level else ""
+        return treatment_title(self.treatment) + level
+
+
+def treatment_title(name: str) -> str:
+    """z-Tree only numbers them."""
+    return f"treatment {name}" if name.isdigit() else name
 
 
 @dataclass(frozen=True, eq=False)

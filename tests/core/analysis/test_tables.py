@@ -134,6 +134,12 @@ def test_learning_direction(load):
         )
 
 
+@pytest.mark.parametrize(("name", "title"), [("1", "treatment 1"), ("A1", "A1")])
+def test_a_treatment_that_is_only_a_number_is_called_one(load, name, title):
+    found = table(load(partners([(0, 0, 100)], treatment=name)), "outcomes", name)
+    assert found.notes[0] == f"Data: {title}, all periods, 1 group."
+
+
 def test_late_blocks_are_counted_from_each_groups_end(load):
     rows = [
         *partners([(t, 0, 100) for t in range(1, 64)], group=1),
