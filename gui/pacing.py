@@ -15,27 +15,28 @@ from shiboken6 import isValid
 
 from gui.floor import FLOOR
 from gui.jobs import Runner
-from gui.styling import Covering
+from gui.settling import settle
+from gui.styling import Dialog
 from gui.turns import FreeTurns
 
 STEPS_SECONDS = 0.015  # no step begins later in a turn
-PAINT_SECONDS = 0.02  # nor does the paint
+PAINT_SECONDS = 0.015  # nor does the paint
 DRAG_SECONDS = 0.03  # in a drag, where a paint that waits is a frame lost
 LONG_STEPS_SECONDS = 0.0
+_Step = tuple[Callable[[], object], float]  # and how late in a turn it may begin
 
 
 class Pacer(QObject):
     def __init__(self, window: QWidget, runner: Runner) -> None:
         super().__init__(window)
         self._window, self._runner = window, runner
-        self._steps: deque[tuple[Callable[[], object], float]] = (
-            deque()
-        )  # and how late it may begin
-        self._was_dragging = False
+        self._steps: deque[_Step] = deque()
+        self._was_dragging = self._has_settled = False
         self._timer = FreeTurns(self, self._go_on)
 
     @property
     def is_idle(self) -> bool:
+        """Until it is, the window passes over its requests for a paint."""
         return not self._timer.isActive()
 
     @property
@@ -51,7 +52,7 @@ class Pacer(QObject):
         with self._runner.workers_paused():
             yield
             if self._has_taken(DRAG_SECONDS if is_dragging else PAINT_SECONDS):
-                self._hold_paint()
+                self._timer.begin()
                 if is_owed and not self._steps:  # a slow drag still gets every other frame
                     self.finish()
 
@@ -63,11 +64,20 @@ class Pacer(QObject):
         """For a long one, which waits for a turn with little else in it."""
         self._add(step, LONG_STEPS_SECONDS)
 
+    def later_unseen(self, step: Callable[[], object]) -> None:
+        """For one that ends half a change of look, which not even an uncovered window may show.
+
+        All of the window is painted afterwards, and not only what has changed.
+        """
+        self.later(step)
+        if self._steps:
+            self._window.setUpdatesEnabled(False)
+
     def _add(self, step: Callable[[], object], seconds: float) -> None:
         with self.working():
             if self._steps or self._has_taken(seconds):
                 self._steps.append((step, seconds))
-                self._hold_paint()
+                self._timer.begin()
             else:
                 step()
 
@@ -76,7 +86,7 @@ class Pacer(QObject):
         ended: list[int] = []
         once = Qt.ConnectionType.SingleShotConnection
         dialog.finished.connect(lambda result: ended.append(result), once)
-        steps = [dialog.claim_pixels] if isinstance(dialog, Covering) else []
+        steps = dialog.preparations() if isinstance(dialog, Dialog) else []
         for step in (*steps, dialog.open):
             self.later(
                 partial(lambda step: step() if isValid(dialog) and not ended else None, step)
@@ -86,8 +96,9 @@ class Pacer(QObject):
         """For what cannot wait, such as a picture of the window."""
         while self._steps:
             self._step()
-        self._timer.stop()
-        if not self._window.updatesEnabled():
+        if not self.is_idle:
+            self._timer.stop()
+            self._has_settled = False
             self._window.setUpdatesEnabled(True)
             # Qt asks for no paint of what is dirty already, though it dropped the last request.
             QCoreApplication.postEvent(self._window, QEvent(QEvent.Type.UpdateRequest))
@@ -99,10 +110,6 @@ class Pacer(QObject):
     def _has_taken(self, seconds: float) -> bool:
         return self._window.isVisible() and perf_counter() - FLOOR.taken_since > seconds
 
-    def _hold_paint(self) -> None:
-        self._window.setUpdatesEnabled(False)
-        self._timer.begin()
-
     def _go_on(self) -> None:
         with self._runner.workers_paused():
             if self._steps:
@@ -110,5 +117,10 @@ class Pacer(QObject):
                 while self._steps and not self._has_taken(self._steps[0][1]):
                     self._step()
                 return
+            if not self._has_settled:
+                self._has_settled = True
+                settle()
+                if self._steps or self._has_taken(PAINT_SECONDS):
+                    return
             self.finish()
             QCoreApplication.sendPostedEvents(self._window, QEvent.Type.UpdateRequest)

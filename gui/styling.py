@@ -92,9 +92,18 @@ class Dialog(QDialog):
     def scale(self) -> float:
         return self._styler.scale if self._styler else 1.0
 
-    def setVisible(self, visible: bool) -> None:
-        if visible and self._styler:
+    def preparations(self) -> list[Callable[[], None]]:
+        """What showing it would otherwise do at once."""
+        is_behind = self._styler is not None and self._styler.is_behind(self)
+        return [self._catch_up] * is_behind
+
+    def _catch_up(self) -> None:
+        if self._styler:
             self._styler.catch_up(self)
+
+    def setVisible(self, visible: bool) -> None:
+        if visible:
+            self._catch_up()
         super().setVisible(visible)
 
     def event(self, event: QEvent) -> bool:
@@ -107,7 +116,10 @@ class Dialog(QDialog):
 class Covering(Dialog):
     """One that hides the window's banner and playback bar, and so shows their messages itself."""
 
-    def claim_pixels(self) -> None:
+    def preparations(self) -> list[Callable[[], None]]:
+        return [*super().preparations(), self._claim_pixels]
+
+    def _claim_pixels(self) -> None:
         """The system takes longer to hand over so many new pages than Qt takes to paint them."""
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
         self.winId()

@@ -184,6 +184,11 @@ def pen(colour: str | QColor, width: float, dashed: bool = False) -> QPen:
     return line
 
 
+def ruler(colour: str | QColor, width: float) -> QPen:
+    """For thin straight lines. Qt takes thirty times as long over one with round ends."""
+    return QPen(QColor(colour), width)
+
+
 def style_sheet(scale: float, name: str = "") -> str:
     """resources/style.qss, with its colours filled in and each length in `px` scaled."""
     return _style_sheet(name or NAME, scale)

@@ -299,22 +299,22 @@ class MainWindow(QMainWindow, OnDemand):
 
     def restyle(self) -> None:
         with self.pacer.working():
-            self.styler.restyle(self._scale, self.pacer.later)
+            self.styler.restyle(self._scale, self.pacer.later_unseen)
 
     def _share_room(self) -> None:
         self.desk.share_room(self._scale, self.width())
         self._fit_panel()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.UpdateRequest:  # all painting happens in here
-            if not self.updatesEnabled():
-                return super().event(event)
-            pacing = nullcontext() if FLOOR.taken_since else self.pacer.working()
-            with self.runner.workers_paused():
-                with pacing:  # a long layout leaves the paint to the next turn
-                    self._settler.settle()
-                return super().event(event)
-        return super().event(event)
+        if event.type() != QEvent.Type.UpdateRequest:  # all painting happens in one of those
+            return super().event(event)
+        if not self.pacer.is_idle:
+            return True
+        pacing = nullcontext() if FLOOR.taken_since else self.pacer.working()
+        with self.runner.workers_paused():
+            with pacing:  # a long layout leaves the paint to the next turn
+                self._settler.settle()
+            return not self.pacer.is_idle or super().event(event)
 
     def focusNextPrevChild(self, next: bool) -> bool:
         came_from = self.focusWidget()  # Qt also moves the focus off a hidden or disabled control

@@ -7,12 +7,14 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
+    QImageReader,
     QResizeEvent,
     QTextBlock,
     QTextCursor,
     QTextDocument,
     QTextFormat,
     QTextFrameFormat,
+    QTextImageFormat,
     QTextTable,
 )
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QTextBrowser, QVBoxLayout, QWidget
@@ -21,10 +23,13 @@ from core.files import RESOURCES
 from gui import theme
 from gui.panels.controls import button, name_control, row
 from gui.styling import Dialog
+from gui.turns import FreeTurns
 
 DOCS = RESOURCES.parent / "docs"
 _HEADING_PIXELS = {1: 26, 2: 20, 3: 17}
-_MARGIN = 22
+_MARGIN, _PICTURE_MILLISECONDS = 22, 10
+_PICTURE = QTextDocument.ResourceType.ImageResource
+_SMOOTH = Qt.TransformationMode.SmoothTransformation
 
 
 def anchor_of(heading: str) -> str:
@@ -39,6 +44,8 @@ class Page(QTextBrowser):
         super().__init__(openLinks=False)
         self.setObjectName("page")
         name_control(self, "Page", "Tab goes from link to link, and Enter follows one.")
+        self._unread: dict[str, int] = {}  # pictures, with their widths in pixels
+        self._reading = FreeTurns(self, self._read_pictures, _PICTURE_MILLISECONDS)
 
     def show_markdown(self, text: str, anchor: str) -> None:
         scale, document = theme.scale_of(self), self.document()
@@ -101,19 +108,30 @@ class Page(QTextBrowser):
                 look.setFontUnderline(True)
             if look.isImageFormat():
                 look = look.toImageFormat()
-                look.setWidth(self._add_picture(look.name(), scale))
+                self._leave_room(look, scale)
             cursor.setPosition(block.position() + piece.start)
             cursor.setPosition(cursor.position() + piece.length, QTextCursor.MoveMode.KeepAnchor)
             cursor.setCharFormat(look)
 
-    def _add_picture(self, name: str, scale: float) -> int:
-        """Returns its width, which is the text's."""
+    def _leave_room(self, look: QTextImageFormat, scale: float) -> None:
+        """As wide as the text. Reading the picture takes as long as the page, so it comes later."""
         width = self.width() - round((2 * _MARGIN + 16) * scale)
-        picture = QImage(str(DOCS / name)).scaledToWidth(
-            round(width * self.devicePixelRatioF()), Qt.TransformationMode.SmoothTransformation
-        )
-        self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
-        return width
+        size = QImageReader(str(DOCS / look.name())).size()
+        look.setWidth(width)
+        look.setHeight(round(width * size.height() / size.width()))
+        blank = QImage(1, 1, QImage.Format.Format_RGB32)
+        blank.fill(theme.GROUND)
+        self.document().addResource(_PICTURE, QUrl(look.name()), blank)
+        self._unread[look.name()] = round(width * self.devicePixelRatioF())
+        self._reading.begin()
+
+    def _read_pictures(self) -> None:
+        self._reading.stop()
+        while self._unread:
+            name, width = self._unread.popitem()
+            picture = QImage(str(DOCS / name)).scaledToWidth(width, _SMOOTH)
+            self.document().addResource(_PICTURE, QUrl(name), picture)
+        self.viewport().update()
 
 
 class Manual(Dialog):

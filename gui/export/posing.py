@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QGraphicsView, QScrollBar, QWidget
 
 from core.errors import InputError
@@ -31,10 +31,18 @@ def shows_synthetic(scenario: Scenario) -> bool:
     return data is not None and data.synthetic and scenario.view not in _WITHOUT_DATA
 
 
+class _Unpainted(QObject):
+    """Qt would paint a window that is on no screen after each change, for nobody."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return event.type() == QEvent.Type.UpdateRequest
+
+
 def show_unseen(widget: QWidget, size: QSize) -> None:
     """A window that is laid out and can be painted, in the light theme, but is on no screen."""
     widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     widget.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    widget.installEventFilter(_Unpainted(widget))
     with theme.using("light"):
         widget.setPalette(theme.qt_palette())
         widget.setStyleSheet(theme.style_sheet(1.0))

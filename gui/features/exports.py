@@ -108,7 +108,7 @@ class Exports(QObject):
             lighten(window.view)
         if waiting:
             self._waiting = waiting
-            window.pacer.later(self._go_on)
+            window.pacer.later_unseen(self._go_on)
 
     @contextmanager
     def _plot(self) -> Iterator[Picture]:

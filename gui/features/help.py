@@ -57,7 +57,9 @@ class Help(QObject):
 
         if self.manual is None:
             self.manual = Manual(self._window, {"keys": self._keys, "about": lambda: _ABOUT})
-        self._window.pacer.do(partial(_show, self.manual))
+        for step in self.manual.preparations():
+            self._window.pacer.later(step)
+        self._window.pacer.later(partial(_show, self.manual))
         self._window.pacer.later(partial(self.manual.go_to, link))
 
     def _keys(self) -> str:

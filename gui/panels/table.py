@@ -67,6 +67,7 @@ class TableCells(QTableView):
         self.rows, self.current_row = _Model(self), -1
         self._widths: list[float] = []
         self._numeric: list[bool] = []
+        self._margin = _GAP / 2
         self.setModel(self.rows)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setTabKeyNavigation(False)
@@ -98,7 +99,7 @@ class TableCells(QTableView):
         heads, rows = QFontMetrics(theme.font(self, 14)), range(len(table.rows))
         sample = {*rows[:_ROWS_MEASURED], *rows[-_ROWS_MEASURED:]}
         self._numeric = [table.holds_numbers(at) for at in range(len(table.columns))]
-        self._widths = []
+        self._widths, self._margin = [], _GAP / 2 * scale
         for column, name in enumerate(table.columns):
             texts = {(table.text(at, column), (at, column) in table.marked) for at in sample}
             widths = [(bold if strong else plain).horizontalAdvance(t) for t, strong in texts]
@@ -131,7 +132,7 @@ class TableCells(QTableView):
         return list(pairwise(accumulate(widths, initial=-self.horizontalOffset())))
 
     def _write(self, painter: QPainter, column: int, cell: QRectF, text: str, colour: str) -> None:
-        inner = cell.adjusted(margin := _GAP / 2 * theme.scale_of(self), 0, -margin, 0)
+        inner = cell.adjusted(self._margin, 0, -self._margin, 0)
         right = self._numeric[column]
         at = QPointF(inner.right() if right else inner.left(), cell.center().y())
         draw_text(painter, at, text, colour, RIGHT * right, inner.width() + 2)

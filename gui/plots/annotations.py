@@ -138,7 +138,7 @@ class Canvas:
 
     def _vertical(self, x: float, colour: str | QColor, width: float) -> None:
         if self.area.left() <= x <= self.area.right():
-            self.painter.setPen(theme.pen(colour, width * self.scale))
+            self.painter.setPen(theme.ruler(colour, width * self.scale))
             self.painter.drawLine(QPointF(x, self.area.top()), QPointF(x, self.area.bottom()))
 
     def _cursor(self, period: int) -> None:

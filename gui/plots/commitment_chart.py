@@ -52,7 +52,7 @@ class CommitmentChart(Chart):
         self.label_ends(painter, [(series, last[series.row]) for series in self._players])
         if self.now:
             x = self.at(probability := float(self.now.probability), 0).x()
-            painter.setPen(theme.pen(theme.faded(theme.INK, 0.6), 1.5 * self.scale))
+            painter.setPen(theme.ruler(theme.faded(theme.INK, 0.6), 1.5 * self.scale))
             painter.drawLine(QPointF(x, area.top() + 46 * self.scale), QPointF(x, area.bottom()))
             for series in self._players:
                 self.marker(painter, probability, self.now.payoffs[series.row], series)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 
 from core.analysis.tables.findings import Panel, Picture, Trace
 from gui import theme
-from gui.drawing import CENTRE, CIRCLE, draw_marker, draw_text, text_width
+from gui.drawing import CENTRE, CIRCLE, draw_marker, draw_markers, draw_text, text_width
 from gui.plots.chart import Axes, Chart, Scale
 from gui.plots.ticks import round_ticks
 from gui.series import MOST_DRAWN, Series
@@ -131,15 +131,15 @@ class FindingChart(Chart):
         if trace.interval and not np.isnan(trace.interval[0][place]):
             low, high = (self.at(x, np.clip(end[place], 0, top)) for end in trace.interval)
             cap = QPointF(min(4 * scale, bar.width() / 3), 0)
-            painter.setPen(theme.pen(theme.INK, 1.5 * scale))
+            painter.setPen(theme.ruler(theme.INK, 1.5 * scale))
             for start, end in ((low, high), (low - cap, low + cap), (high - cap, high + cap)):
                 painter.drawLine(start, end)
         if trace.groups is not None:
             dots = trace.groups[:: ceil(len(trace.groups) / _MOST_DOTS), place]
             spread = np.linspace(-0.35, 0.35, len(dots) + 2)[1:-1]
-            for shift, y in zip(spread, dots, strict=True):
-                at = self.at(x + shift * width, y)
-                draw_marker(painter, at, CIRCLE, colour, 2.3 * scale, self._hollow)
+            across, up = self.pixels(x + spread * width, dots)
+            places = map(QPointF, across.tolist(), up.tolist())
+            draw_markers(painter, places, CIRCLE, colour, 2.3 * scale, self._hollow)
 
     def _name_places(
         self, painter: QPainter, places: list[float], panel: Panel, before: int

@@ -9,7 +9,7 @@ from core.analysis.level_fit_tables import Mixture
 from core.analysis.observed import periods_title
 from core.solve.levels import Levels
 from gui import theme
-from gui.drawing import CENTRE, RIGHT, draw_marker, draw_text, text_width
+from gui.drawing import CENTRE, RIGHT, draw_markers, draw_text, text_width
 from gui.panels.controls import name_picture
 from gui.series import Axis, Series
 
@@ -88,7 +88,7 @@ class LevelStrips(QWidget):
             span = self.column(first, min(length, self._count - first))
             span.adjust(3 * scale, -3 * scale, -3 * scale, 0)
             tick = QPointF(0, 5 * scale)
-            painter.setPen(theme.pen(theme.MUTED, 1.2 * scale))
+            painter.setPen(theme.ruler(theme.MUTED, 1.2 * scale))
             painter.drawLine(span.topLeft(), span.topRight())
             painter.drawLine(span.topLeft(), span.topLeft() + tick)
             if first + length <= self._count:
@@ -104,14 +104,14 @@ class LevelStrips(QWidget):
             draw_text(painter, QPointF(strip.left() - 6 * scale, y), text, theme.MUTED, RIGHT)
             painter.setPen(QColor(theme.RULE))
             painter.drawLine(QPointF(strip.left(), y), QPointF(strip.right(), y))
+        width = strip.width() / self._count
         points = [
-            QPointF(self.column(level).center().x(), strip.bottom() - share * strip.height())
+            QPointF(strip.left() + (level + 0.5) * width, strip.bottom() - share * strip.height())
             for level, share in enumerate(levels.profiles[series.row].tolist())
         ]
-        painter.setPen(theme.pen(series.colour, 1.8 * scale))
+        painter.setPen(theme.ruler(series.colour, 1.8 * scale))
         painter.drawLines([end for at in range(1, len(points)) for end in points[at - 1 : at + 1]])
-        for point in points:
-            draw_marker(painter, point, series.shape, series.colour, 3.8 * scale)
+        draw_markers(painter, points, series.shape, series.colour, 3.8 * scale)
         painter.setFont(theme.font(self, bold=True))
         at = QPointF(0, strip.center().y())
         draw_text(painter, at, series.label, series.colour, room=strip.left() - 18 * scale)

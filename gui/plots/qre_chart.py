@@ -134,7 +134,7 @@ class QreChart(Chart):
         self._draw_lines(painter, branch, axis)
         self._draw_limit(painter, branch, axis)
         x = self.x_of(self.lam)
-        painter.setPen(theme.pen(theme.faded(theme.INK, 0.6), 1.5 * self.scale))
+        painter.setPen(theme.ruler(theme.faded(theme.INK, 0.6), 1.5 * self.scale))
         painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
         for series in axis.drawn if self.profile is not None else ():
             assert self.profile is not None
@@ -185,7 +185,7 @@ class QreChart(Chart):
                 band.setLeft(self.x_of(estimate.low))
                 band.setRight(self.x_of(estimate.high))
                 painter.fillRect(band, theme.faded(theme.ACCENT, 0.14))
-            painter.setPen(theme.pen(theme.faded(colour, 1 if estimate.own else 0.45), scale))
+            painter.setPen(theme.ruler(theme.faded(colour, 1 if estimate.own else 0.45), scale))
             painter.drawLine(QPointF(x, y - 7 * scale), QPointF(x, area.bottom()))
             painter.setFont(theme.font(self, 14, bold=estimate.own))
             fits = x + text_width(painter, estimate.label) + 6 * scale < area.right()

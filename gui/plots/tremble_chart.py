@@ -53,7 +53,7 @@ class TrembleChart(Chart):
         if self.shrinking:
             self._draw_shrinking(painter, self.shrinking, self._axis)
         x = self.at(self.tremble, 0).x()
-        painter.setPen(theme.pen(theme.faded(theme.INK, 0.6), 1.5 * scale))
+        painter.setPen(theme.ruler(theme.faded(theme.INK, 0.6), 1.5 * scale))
         painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
         for mark in self.now if self.tremble else ():
             for series in self._axis.drawn:

@@ -58,7 +58,7 @@ class Cube(Canvas):
         for axis in range(3):
             self._draw_wall(painter, view, Plane(scene.plane.space, axis, far[axis]), scale)
         self._draw_plane(painter, scene, view, scale)
-        painter.setPen(theme.pen(theme.faded(theme.MUTED, 0.45), scale))
+        painter.setPen(theme.ruler(theme.faded(theme.MUTED, 0.45), scale))
         painter.drawLines([end for edges in _EDGES for edge in edges for end in view.line(edge)])
         taken = [box for a in range(3) for box in self._name_axis(painter, scene, view, a, scale)]
         self._draw_plumb_line(painter, scene, view, scale)
@@ -75,7 +75,7 @@ class Cube(Canvas):
         painter.drawConvexPolygon(view.line(wall.points(_OUTLINE)))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         lines = np.array([np.repeat([0.25, 0.5, 0.75], 2), [0, 1] * 3])
-        painter.setPen(theme.pen(theme.faded(theme.RULE, 0.55), scale))
+        painter.setPen(theme.ruler(theme.faded(theme.RULE, 0.55), scale))
         painter.drawLines(view.line(wall.points(np.hstack([lines, lines[::-1]]))))
 
     def _draw_plane(self, painter: QPainter, scene: Scene, view: Projection, scale: float) -> None:

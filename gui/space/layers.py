@@ -48,7 +48,7 @@ def draw_stroke(
         painter.setPen(theme.pen(ink, width, dashed=True))
         painter.drawPolyline(line)
     else:
-        painter.setPen(theme.pen(ink, 1.3 * scale if hatch else width))
+        painter.setPen(theme.ruler(ink, 1.3 * scale) if hatch else theme.pen(ink, width))
         painter.drawLines([end for pair in pairwise(line) for end in pair])
 
 
@@ -139,7 +139,7 @@ def draw_axis(
 ) -> list[QRectF]:
     """An edge in its player's colour, named on its side `out`. Returns the room that it takes."""
     series, (low, high) = scene.series[axis], ends
-    painter.setPen(theme.pen(series.colour, 1.6 * scale))
+    painter.setPen(theme.ruler(series.colour, 1.6 * scale))
     painter.drawLine(low, high)
     along, font = high - low, painter.font()
     length = QPointF.dotProduct(along, along) ** 0.5

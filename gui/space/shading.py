@@ -105,7 +105,7 @@ def draw_slice(painter: QPainter, scene: Scene, to_screen: QTransform, scale: fl
     if isinstance(scene.slice, Replies):
         for series, border in zip(scene.series, scene.slice.borders, strict=False):
             ends = border.transpose(1, 2, 0).reshape(-1, 4).tolist()
-            painter.setPen(QPen(QColor(series.colour), 2 * scale))  # round ends cost more
+            painter.setPen(theme.ruler(series.colour, 2 * scale))
             painter.drawLines([to_screen.map(QLineF(*segment)) for segment in ends])
     elif isinstance(scene.slice, Motion):
         _draw_arrows(painter, scene.slice, to_screen, scale)

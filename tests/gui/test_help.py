@@ -48,11 +48,14 @@ def test_every_link_of_the_manual_arrives_and_back_returns(window):
             assert shows(manual, page.name)
 
 
-def test_pictures_are_shown_and_fit_the_page(window):
+def test_pictures_are_shown_and_fit_the_page(window, qtbot):
     window.help.open("window.md")
     page = window.help.manual.page
-    picture = page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("data.png"))
-    assert 0.8 * page.width() < picture.width() < page.viewport().width()
+
+    def picture():
+        return page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("data.png"))
+
+    qtbot.waitUntil(lambda: 0.8 * page.width() < picture().width() < page.viewport().width())
     assert page.horizontalScrollBar().maximum() == 0
 
 

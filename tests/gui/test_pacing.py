@@ -4,18 +4,31 @@ from functools import partial
 from math import inf
 
 import pytest
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QWidget
 
 from gui.app import wait_until_idle
+from gui.export.posing import show_unseen
 from gui.floor import FLOOR
 from gui.turns import FreeTurns
 from gui.views.catalogue import VIEWS
 from tests.gui.gestures import LEFT
 
 pytestmark = pytest.mark.usefixtures("light_afterwards")
+
+
+class Paints(QObject):
+    def __init__(self, widget, seen):
+        super().__init__(widget)
+        self.seen = seen
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            self.seen.append("paint")
+        return False
 
 
 def on_screen(window):
@@ -26,17 +39,11 @@ def on_screen(window):
 def test_steps_keep_their_order_and_nothing_is_painted_between_them(window, pace):
     seen = []
 
-    class Paints(QObject):
-        def eventFilter(self, watched, event):
-            if event.type() == QEvent.Type.Paint:
-                seen.append("paint")
-            return False
-
     def step(number):
         seen.append(number)
         window.tree.canvas.update()
 
-    window.tree.canvas.installEventFilter(Paints(window))
+    Paints(window.tree.canvas, seen)
     pace(0)
     for number in range(4):
         window.pacer.do(partial(step, number))
@@ -141,7 +148,7 @@ def test_a_slow_drag_is_still_painted(window, pace):
     pace(0)
     for periods in range(30, 34):
         window.store.edit(periods=periods)
-        painted.append(window.updatesEnabled())
+        painted.append(window.pacer.is_idle)
     QTest.mouseRelease(*where)
     assert painted == [False, True, False, True]
 
@@ -151,7 +158,7 @@ def test_the_press_that_begins_a_drag_does_not_take_on_an_earlier_paint(window, 
     window.store.edit(periods=30)
     monkeypatch.setattr("gui.pacing.QApplication.mouseButtons", lambda: LEFT)
     window.store.edit(periods=31)
-    assert not window.updatesEnabled()
+    assert not window.pacer.is_idle
 
 
 def test_a_long_step_begins_a_turn_and_a_short_one_may_follow_it(window, monkeypatch):
@@ -245,6 +252,30 @@ def test_a_file_dialog_shows_in_a_later_turn(window, pace):
     wait_until_idle(window)
     assert window.dialog.isVisible()
     window.dialog.reject()
+
+
+def test_opening_a_dialog_does_not_paint_the_window_again(window, pace):
+    window.commands["Open…"].trigger()
+    window.dialog.reject()
+    wait_until_idle(window)
+    paints = Paints(window.tree.canvas, [])
+    pace(0)
+    window.commands["Open…"].trigger()
+    wait_until_idle(window)
+    assert window.dialog.isVisible()
+    assert not paints.seen
+    window.dialog.reject()
+
+
+def test_a_window_out_of_sight_is_painted_only_when_pictured(qtbot):
+    qtbot.addWidget(unseen := QWidget())
+    paints = Paints(unseen, [])
+    show_unseen(unseen, QSize(99, 99))
+    unseen.update()
+    qtbot.wait(30)
+    assert not paints.seen
+    unseen.grab()
+    assert paints.seen
 
 
 def test_the_manual_has_no_way_back_before_its_first_page(window, pace):
