@@ -26,7 +26,7 @@ from core.game.library import DEFAULT_GAME, load_game
 from core.scenario.opening import is_work, open_files
 from core.scenario.scenario import Scenario
 from gui import theme
-from gui.floor import give_way_between_modules
+from gui.floor import give_way_in_large_imports
 from gui.garbage import Collector, keep_pages_small, reuse_pages, share_heaps
 from gui.window import MainWindow
 
@@ -58,7 +58,7 @@ def prepare(app: QApplication, personal: bool = False) -> None:
         keep_settings_in(scratch.path())
     theme.install(app)
     sys.setswitchinterval(_SWITCH_SECONDS)
-    give_way_between_modules()
+    give_way_in_large_imports()
     share_heaps()
     reuse_pages()
     keep_pages_small()

@@ -7,7 +7,7 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Condition, local
+from threading import Condition, get_ident, local, main_thread
 from time import perf_counter
 from typing import Any, Protocol
 
@@ -77,6 +77,7 @@ class Floor:
 
     def give_way(self) -> None:
         """Returns when it is this thread's turn. A thread without a job never waits."""
+        self._thread.is_loading = False
         if (speaker := getattr(self._thread, "speaker", None)) is None:
             return
         with self._news:
@@ -89,6 +90,25 @@ class Floor:
                 self._news.wait(_OVERDUE_SECONDS)
             self._queue.remove(speaker)
             self._holder, self._held_since = speaker, perf_counter()
+
+    def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """An audit hook. Loading pandas or SciPy would otherwise be one step of a second.
+
+        Some of their modules take 200 ms, so any event in one is a chance to wait. Inside any other
+        module a worker must not wait, since the window may be importing it too.
+        """
+        if event == "import":
+            is_large = arguments[0].startswith(("pandas.", "scipy."))
+            if is_large:
+                self.give_way()
+            self._thread.is_loading = is_large and get_ident() != main_thread().ident
+        elif getattr(self._thread, "is_loading", False):
+            self._thread.is_loading = False  # waiting raises events of its own
+            speaker = getattr(self._thread, "speaker", self)
+            with self._news:
+                while self._is_window_at_work() and speaker is not self._awaited:
+                    self._news.wait(_OVERDUE_SECONDS)
+            self._thread.is_loading = True
 
     def _step_down(self, speaker: Speaker | None) -> None:
         if speaker is self._holder:
@@ -113,14 +133,5 @@ class Floor:
 FLOOR = Floor()
 
 
-def give_way_between_modules() -> None:
-    """Loading pandas or SciPy would otherwise be one step of a second.
-
-    Inside any other module a worker must not wait, since the window may be importing it too.
-    """
-
-    def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "import" and arguments[0].startswith(("pandas.", "scipy.")):
-            FLOOR.give_way()
-
-    sys.addaudithook(hook)
+def give_way_in_large_imports() -> None:
+    sys.addaudithook(FLOOR.hear)

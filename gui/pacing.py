@@ -64,12 +64,14 @@ class Pacer(QObject):
         """For a long one, which waits for a turn with little else in it."""
         self._add(step, LONG_STEPS_SECONDS)
 
-    def later_unseen(self, step: Callable[[], object]) -> None:
-        """For one that ends half a change of look, which not even an uncovered window may show.
+    def later_unseen(self, step: Callable[[], object], *then: Callable[[], object]) -> None:
+        """For a change of look, of which not even an uncovered window may show a part.
 
         All of the window is painted afterwards, and not only what has changed.
         """
         self.later(step)
+        for more in then:
+            self.do(more)
         if self._steps:
             self._window.setUpdatesEnabled(False)
 

@@ -18,10 +18,18 @@ from gui import theme
 from gui.floor import FLOOR
 from gui.panels.controls import renew_icons
 
+_Step = Callable[[], None]
+
+
+def strip(part: QWidget) -> None:
+    """Qt replaces a sheet more slowly than it takes one off and sets another."""
+    if part.styleSheet():
+        part.setStyleSheet("")
+
 
 def set_sheet(part: QWidget, sheet: str) -> None:
     if sheet != part.styleSheet():
-        part.setStyleSheet("")  # Qt replaces a sheet more slowly than it sets a first one
+        strip(part)
         part.setStyleSheet(sheet)
         renew_icons(part)
 
@@ -42,12 +50,16 @@ class Styler(QObject):
     def is_behind(self, part: QWidget) -> bool:
         return part.styleSheet() != self._sheet
 
-    def restyle(self, scale: float, do: Callable[[Callable[[], None]], None]) -> None:
-        """For the theme in use. `do` gets a step for each part, and may put it off."""
+    def restyle(self, scale: float, do: Callable[[_Step, _Step], None]) -> None:
+        """For the theme in use. `do` gets two steps for each part, and may put them off."""
         self.scale, self._sheet = scale, theme.style_sheet(scale)
         for part in filter(isValid, self._parts):
             if part.isVisibleTo(self._window) and self.is_behind(part):
-                do(partial(self._catch_up_in_sight, part))
+                do(partial(self._strip_in_sight, part), partial(self._catch_up_in_sight, part))
+
+    def _strip_in_sight(self, part: QWidget) -> None:
+        if isValid(part) and part.isVisibleTo(self._window) and self.is_behind(part):
+            strip(part)
 
     def _catch_up_in_sight(self, part: QWidget) -> None:
         if isValid(part) and part.isVisibleTo(self._window):

@@ -22,6 +22,7 @@ from gui.export.posing import is_light, lighten, shows_synthetic, view_picture, 
 from gui.export.report import report
 from gui.export.tikz import tikz
 from gui.file_dialogs import ask_where_to_save
+from gui.styling import strip
 from gui.tree.pane import TreePane
 from gui.views.catalogue import VIEWS
 
@@ -98,14 +99,14 @@ class Exports(QObject):
             self._window.pacer.later(self._go_on)
 
     def _go_on(self) -> None:
-        """Other changes come first. Restyling a dark view is then a step, and picturing it one."""
+        """Other changes come first. A dark view is then stripped, made light, and pictured."""
         window = self._window
         waiting, self._waiting = self._waiting, []  # an unexpected error leaves none behind
         if not window.pacer.has_steps and is_light(window.view):
             window.attempt(waiting.pop(0))
             window.restyle()  # also after a refusal
         elif not window.pacer.has_steps:
-            lighten(window.view)
+            (strip if window.view.styleSheet() else lighten)(window.view)
         if waiting:
             self._waiting = waiting
             window.pacer.later_unseen(self._go_on)

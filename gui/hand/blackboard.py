@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -12,6 +12,7 @@ from core.analysis.hand.writing import Section
 from gui import theme
 from gui.hand.typesetting import Box, Setter, beside, wrapped
 from gui.panels.controls import name_control
+from gui.settling import before_paint
 
 _SIZES = (26, 23, 21, 19, 17, 15, 14)
 _LEAST_UNBROKEN = 19  # below this size, a sum is broken sooner than made smaller
@@ -138,11 +139,15 @@ class BoardPane(QScrollArea):
             self._fit_soon()
 
     def show_end(self) -> None:
-        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+        def scroll() -> None:
+            self._fit()
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+        before_paint(self.board, scroll)
 
     def _fit_soon(self) -> None:
-        """Once for all the changes of a turn, since layouts are settled before a paint."""
-        QCoreApplication.postEvent(self, QEvent(QEvent.Type.LayoutRequest))
+        if self.isVisible():  # or else when it is shown
+            before_paint(self, self._fit)
 
     def _fit(self) -> None:
         room = self.maximumViewportSize()
@@ -178,6 +183,4 @@ class BoardPane(QScrollArea):
     def event(self, event: QEvent) -> bool:
         if event.type() in _REFITTING:
             self._fit_soon()
-        elif event.type() == QEvent.Type.LayoutRequest and self.isVisible():
-            self._fit()
         return super().event(event)

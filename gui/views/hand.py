@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -218,7 +217,7 @@ class HandView(View):
         fresh = bool(marked) and self.pane.sections[-1:] != marked
         self.pane.show_sections(sections + marked, frozenset(filter(None, missed)))
         if fresh:
-            QTimer.singleShot(0, self.pane, self.pane.show_end)
+            self.pane.show_end()
 
     def _plot(self) -> None:
         """The path so far, where the board leaves room."""

@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from threading import Barrier, Event
 from time import sleep
 from types import SimpleNamespace
+
+import pytest
 
 from gui.floor import Floor
 
@@ -54,7 +56,7 @@ import sys, threading, time, types
 end = time.monotonic() + 30
 from gui import floor
 floor._BLOCKED_SECONDS = 60
-floor.give_way_between_modules()
+floor.give_way_in_large_imports()
 began, go = threading.Event(), threading.Event()
 def work():
     with floor.FLOOR.attended_by(types.SimpleNamespace(cancelled=False)):
@@ -75,3 +77,16 @@ print("scipy" in sys.modules)
     root = Path(__file__).parents[2]
     said = subprocess.check_output([sys.executable, "-c", program], cwd=root, timeout=60)
     assert said.split() == [b"True", b"False", b"True"]
+
+
+@pytest.mark.parametrize(("module", "waits"), [("scipy.stats", True), ("colorsys", False)])
+def test_a_thread_inside_a_large_librarys_module_waits_for_the_window(monkeypatch, module, waits):
+    monkeypatch.setattr("gui.floor._BLOCKED_SECONDS", 60)
+    floor = Floor()
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(floor.hear, "import", (module,)).result()
+        with floor.taken():
+            inside = thread.submit(floor.hear, "compile", ())
+            finished, _ = wait([inside], 0.1 if waits else 30)
+        monkeypatch.setattr("gui.floor._BLOCKED_SECONDS", 0)
+    assert bool(finished) != waits
