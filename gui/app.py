@@ -33,7 +33,7 @@ from gui.window import MainWindow
 _NO_SCREEN = "There is no screen to open a window on. --screenshot OUT.png works without one."
 # The window takes the interpreter's lock often, and may wait this long for a worker each time.
 _SWITCH_SECONDS = 0.0001
-_SETTLING_MILLISECONDS = 300
+SETTLING_MILLISECONDS = 300
 _FRAME = QSize(0, 32)  # room for a title bar, whose height is not known before it is shown
 
 
@@ -125,7 +125,7 @@ def run_window(options: argparse.Namespace) -> int:
         window.presenter.begin(None if options.size or options.screenshot else window.screen())
     try:
         if attended:
-            QTimer.singleShot(_SETTLING_MILLISECONDS, window, window.warm_up)
+            QTimer.singleShot(SETTLING_MILLISECONDS, window, window.warm_up)
             return app.exec()
         if options.self_test:
             from gui.self_test import self_test

@@ -15,6 +15,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.jobs import Job
 from gui.floor import FLOOR
+from gui.turns import FIRST_PAINT
 
 T = TypeVar("T")
 _POLL_MILLISECONDS = 15
@@ -174,7 +175,7 @@ class Runner(QObject):
         put_off, self._put_off = self._put_off, 0
         until = self._ticked + _LONG_TURN_SECONDS + put_off * _POLL_MILLISECONDS / 1000
         for lane in self.lanes_at_work:
-            if perf_counter() > until:
+            if perf_counter() > until or FIRST_PAINT.holds:
                 self._put_off = put_off + 1
             elif lane in self._tasks:  # an earlier delivery may have cancelled it
                 self._collect_from(lane)

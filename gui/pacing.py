@@ -83,13 +83,13 @@ class Pacer(QObject):
             else:
                 step()
 
-    def open(self, dialog: QDialog) -> None:
-        """As a step, since a dialog takes as long to paint as to build. Not if it ends before."""
+    def open(self, dialog: QDialog, modal: bool = True) -> None:
+        """In steps, since a dialog takes as long to paint as to build. Not if it ends before."""
         ended: list[int] = []
         once = Qt.ConnectionType.SingleShotConnection
         dialog.finished.connect(lambda result: ended.append(result), once)
         steps = dialog.preparations() if isinstance(dialog, Dialog) else []
-        for step in (*steps, dialog.open):
+        for step in (*steps, dialog.open if modal else partial(_bring_up, dialog)):
             self.later(
                 partial(lambda step: step() if isValid(dialog) and not ended else None, step)
             )
@@ -126,3 +126,9 @@ class Pacer(QObject):
                     return
             self.finish()
             QCoreApplication.sendPostedEvents(self._window, QEvent.Type.UpdateRequest)
+
+
+def _bring_up(dialog: QDialog) -> None:
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()

@@ -17,6 +17,7 @@ from shiboken6 import isValid
 from gui import theme
 from gui.floor import FLOOR
 from gui.panels.controls import renew_icons
+from gui.turns import FIRST_PAINT
 
 _Step = Callable[[], None]
 
@@ -107,7 +108,7 @@ class Dialog(QDialog):
     def preparations(self) -> list[Callable[[], None]]:
         """What showing it would otherwise do at once."""
         is_behind = self._styler is not None and self._styler.is_behind(self)
-        return [self._catch_up] * is_behind
+        return [self._catch_up] * is_behind + [self.ensurePolished]
 
     def _catch_up(self) -> None:
         if self._styler:
@@ -119,6 +120,12 @@ class Dialog(QDialog):
         super().setVisible(visible)
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.PolishRequest:  # it would come in the turn that built it
+            return True
+        if event.type() == QEvent.Type.Show:
+            FIRST_PAINT.make()
+        elif event.type() in (QEvent.Type.Paint, QEvent.Type.Hide):
+            FIRST_PAINT.end()
         if event.type() != QEvent.Type.UpdateRequest:
             return super().event(event)
         with FLOOR.taken():

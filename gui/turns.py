@@ -7,7 +7,26 @@ from PySide6.QtCore import QObject, QTimer
 
 from gui.floor import FLOOR
 
-_LATE_SECONDS = 0.015
+_LATE_SECONDS, _RESERVED_SECONDS = 0.015, 0.1
+
+
+class _Reservation:
+    """A dialog is first painted when the system says so. Other work keeps out of that turn."""
+
+    _until = 0.0
+
+    def make(self) -> None:
+        self._until = perf_counter() + _RESERVED_SECONDS
+
+    def end(self) -> None:
+        self._until = 0.0
+
+    @property
+    def holds(self) -> bool:
+        return perf_counter() < self._until
+
+
+FIRST_PAINT = _Reservation()
 
 
 class FreeTurns(QTimer):
@@ -30,7 +49,7 @@ class FreeTurns(QTimer):
     def _tick(self) -> None:
         late = perf_counter() - self._ticked - self.interval() / 1000
         self._passed = self._passed + 1 if late > _LATE_SECONDS * (1 + self._passed) else 0
-        if not self._passed:
+        if not (self._passed or FIRST_PAINT.holds):
             self._work()
         if self.isActive():
             self.start()  # from now: Qt would fire an overdue timer again in the same turn

@@ -9,15 +9,15 @@ from importlib.resources import files
 from io import BytesIO
 from math import sqrt
 
-from PySide6.QtCore import QBuffer, QMarginsF, QSize, QSizeF
-from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPicture
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPicture, QTransform
 from PySide6.QtSvg import QSvgGenerator
 
 from gui import theme
 from gui.export.picture import Layer, Picture, paint_layer
 
 DOTS_AN_INCH = 96  # a finer PDF would garble the plots' axes
-_SHARPNESS, _MOST_PIXELS, _ROWS_A_STEP = 3.0, 8e6, 256
+_SHARPNESS, _MOST_PIXELS, _PIXELS_A_STEP = 3.0, 8e6, 256  # rows or columns
 _LIKE_FAMILIES = "'Source Sans 3', Calibri, Carlito, Lato, Arial, sans-serif"
 
 
@@ -37,21 +37,29 @@ def image_for_print(picture: Picture) -> tuple[QImage, list[Callable[[], None]]]
     size = picture.size * min(_SHARPNESS, max(sqrt(_MOST_PIXELS / width / height), 1))
     made = QImage(size, QImage.Format.Format_RGBX8888)
 
-    def play(record: QPicture) -> None:
+    def play(record: QPicture, part: QRect) -> None:
+        """On a copy, since a record sets its own clipping."""
+        with QPainter(tile := made.copy(part)) as painter:
+            painter.drawPicture(-part.topLeft(), record)
         with QPainter(made) as painter:
-            painter.drawPicture(0, 0, record)
+            painter.drawImage(part.topLeft(), tile)
 
     def clear(top: int, paper: str = theme.PAPER) -> None:
         with QPainter(made) as painter:
-            painter.fillRect(0, top, size.width(), _ROWS_A_STEP, QColor(paper))
+            painter.fillRect(0, top, size.width(), _PIXELS_A_STEP, QColor(paper))
 
-    tops = range(0, size.height(), _ROWS_A_STEP)  # the first touch of so much memory is slow
+    tops = range(0, size.height(), _PIXELS_A_STEP)  # the first touch of so much memory is slow
     steps: list[Callable[[], None]] = [partial(clear, top) for top in tops]
+    enlarging = QTransform.fromScale(*[size.width() / width] * 2)
     for layer in picture.layers():
         with QPainter(record := QPicture()) as painter:
-            painter.scale(*[size.width() / width] * 2)
+            painter.setTransform(enlarging)
             paint_layer(layer, painter)
-        steps.append(partial(play, record))
+        corner, seen, _ = layer
+        place = enlarging.mapRect(seen.translated(corner)).adjusted(-1, -1, 1, 1) & made.rect()
+        for left in range(place.left(), place.right() + 1, _PIXELS_A_STEP):
+            part = place & QRect(left, 0, _PIXELS_A_STEP, size.height())
+            steps.append(partial(play, record, part))
     return made, steps
 
 

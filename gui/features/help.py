@@ -57,9 +57,8 @@ class Help(QObject):
 
         if self.manual is None:
             self.manual = Manual(self._window, {"keys": self._keys, "about": lambda: _ABOUT})
-        for step in self.manual.preparations():
-            self._window.pacer.later(step)
-        self._window.pacer.later(partial(_show, self.manual))
+        self.manual.page.setFocus()
+        self._window.pacer.open(self.manual, modal=False)
         self._window.pacer.later(partial(self.manual.go_to, link))
 
     def _keys(self) -> str:
@@ -76,13 +75,6 @@ class Help(QObject):
                 title = f"**{_plain(menu.title())}**" * (not at)
                 lines.append(f"| {title} | {_plain(action.text())} | {_plain(keys)} |")
         return "\n".join(lines)
-
-
-def _show(manual: "Manual") -> None:
-    manual.show()
-    manual.raise_()
-    manual.activateWindow()
-    manual.page.setFocus()
 
 
 def _with_keys(menu: QMenu) -> Iterator[QAction]:

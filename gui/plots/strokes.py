@@ -23,7 +23,8 @@ def draw_rightwards(painter: QPainter, x: Floats, y: Floats, pen: QPen) -> None:
     """For a rising `x`. Qt's time grows with the square of a wide line's zigzag, so such a line
     is drawn in upright strips."""
     width, steps = pen.widthF(), climbs(y)
-    strips = int(np.add.reduce(steps) // _CLIMB_A_STRIP) if width > 1 else 0
+    is_wide = width * painter.deviceTransform().m11() > 1  # for print, every line is
+    strips = int(np.add.reduce(steps) // _CLIMB_A_STRIP) if is_wide else 0
     if strips < 2 or painter.paintEngine().type() not in _TO_PIXELS or np.isnan(y).any():
         draw_polyline(painter, x, y, pen)
         return

@@ -3,6 +3,7 @@
 from functools import partial
 from math import inf
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QImage
@@ -10,8 +11,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QWidget
 
 from gui.app import wait_until_idle
-from gui.export.posing import show_unseen
+from gui.export.formats import image_for_print
+from gui.export.posing import show_unseen, view_picture
 from gui.floor import FLOOR
+from gui.styling import Dialog
 from gui.turns import FreeTurns
 from gui.views.catalogue import VIEWS
 from tests.gui.gestures import LEFT
@@ -137,6 +140,42 @@ def test_work_passes_full_turns_but_is_not_starved(qapp, monkeypatch):
         timer.timeout.emit()
     timer.stop()
     assert worked == [0, 2, 6]
+
+
+def test_other_work_waits_for_a_dialogs_first_paint(window, qtbot, monkeypatch):
+    monkeypatch.setattr("gui.turns._RESERVED_SECONDS", inf)
+    dialog, seen = Dialog(window), []
+    Paints(dialog, seen)
+    dialog.show()
+    timer = FreeTurns(dialog, lambda: seen.append("work"))
+    timer.begin()
+    timer.timeout.emit()
+    qtbot.waitUntil(lambda: "work" in seen)
+    timer.stop()
+    dialog.close()
+    assert seen[0] == "paint"
+
+
+def test_the_lesson_editor_opens_on_the_lesson_of_that_moment(window, pace):
+    pace(0)
+    window.lessons.edit()
+    window.commands["Add this state as a scene"].trigger()
+    wait_until_idle(window)
+    assert window.lessons.editor.scenes.count() == 1
+
+
+def test_a_picture_made_in_strips_is_the_one_made_at_once(window, monkeypatch):
+    window.store.edit(rule="one-step-reinforcement", periods=500)
+    wait_until_idle(window)
+    with view_picture(window.view) as picture:
+        made, steps = image_for_print(picture)
+        monkeypatch.setattr("gui.export.formats._PIXELS_A_STEP", made.width())
+        whole, few = image_for_print(picture)
+    assert len(few) < len(steps)
+    for step in (*steps, *few):
+        step()
+    strips, at_once = (np.array(each.constBits(), int) for each in (made, whole))
+    assert abs(strips - at_once).max() < 64
 
 
 def test_a_slow_drag_is_still_painted(window, pace):
