@@ -88,8 +88,8 @@ class Pacer(QObject):
         ended: list[int] = []
         once = Qt.ConnectionType.SingleShotConnection
         dialog.finished.connect(lambda result: ended.append(result), once)
-        steps = dialog.preparations() if isinstance(dialog, Dialog) else []
-        for step in (*steps, dialog.open if modal else partial(_bring_up, dialog)):
+        show = dialog.open if modal else partial(_bring_up, dialog)
+        for step in dialog.steps_around(show) if isinstance(dialog, Dialog) else [show]:
             self.later(
                 partial(lambda step: step() if isValid(dialog) and not ended else None, step)
             )

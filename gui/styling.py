@@ -105,14 +105,14 @@ class Dialog(QDialog):
     def scale(self) -> float:
         return self._styler.scale if self._styler else 1.0
 
-    def preparations(self) -> list[Callable[[], None]]:
+    def steps_around(self, show: _Step) -> list[_Step]:
         """What showing it would otherwise do at once."""
-        is_behind = self._styler is not None and self._styler.is_behind(self)
-        return [self._catch_up] * is_behind + [self.ensurePolished]
+        return [self._catch_up, show]
 
     def _catch_up(self) -> None:
         if self._styler:
             self._styler.catch_up(self)
+        self.ensurePolished()
 
     def setVisible(self, visible: bool) -> None:
         if visible:
@@ -122,7 +122,7 @@ class Dialog(QDialog):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.PolishRequest:  # it would come in the turn that built it
             return True
-        if event.type() == QEvent.Type.Show:
+        if event.type() == QEvent.Type.Show and self.updatesEnabled():
             FIRST_PAINT.make()
         elif event.type() in (QEvent.Type.Paint, QEvent.Type.Hide):
             FIRST_PAINT.end()
@@ -135,8 +135,16 @@ class Dialog(QDialog):
 class Covering(Dialog):
     """One that hides the window's banner and playback bar, and so shows their messages itself."""
 
-    def preparations(self) -> list[Callable[[], None]]:
-        return [*super().preparations(), self._claim_pixels]
+    def steps_around(self, show: _Step) -> list[_Step]:
+        def show_blank() -> None:
+            self.setUpdatesEnabled(False)
+            show()
+
+        def paint() -> None:
+            self.setUpdatesEnabled(True)
+            FIRST_PAINT.make()
+
+        return [self._claim_pixels, *super().steps_around(show_blank), paint]
 
     def _claim_pixels(self) -> None:
         """The system takes longer to hand over so many new pages than Qt takes to paint them."""

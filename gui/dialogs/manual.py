@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, QUrl
 from PySide6.QtGui import (
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QTextBrowser, QVBoxLayou
 
 from core.files import RESOURCES
 from gui import theme
+from gui.pacing import Pacer
 from gui.panels.controls import button, name_control, row
 from gui.styling import Dialog
 from gui.turns import FreeTurns
@@ -37,6 +39,13 @@ def anchor_of(heading: str) -> str:
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
+def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
+    block = document.begin()
+    while block.isValid():
+        yield block
+        block = block.next()
+
+
 class Page(QTextBrowser):
     """Qt sets Markdown tight and in fixed sizes and colours, so each page is styled afresh."""
 
@@ -44,18 +53,23 @@ class Page(QTextBrowser):
         super().__init__(openLinks=False)
         self.setObjectName("page")
         name_control(self, "Page", "Tab goes from link to link, and Enter follows one.")
-        self._unread: dict[str, int] = {}  # pictures, with their widths in pixels
         self._reading = FreeTurns(self, self._read_pictures, _PICTURE_MILLISECONDS)
 
-    def show_markdown(self, text: str, anchor: str) -> None:
-        scale, document = theme.scale_of(self), self.document()
-        document.setLayoutEnabled(False)  # one layout, at the end
-        self.setMarkdown(text)
+    def steps_to_show(self, text: str, anchor: str) -> list[Callable[[], None]]:
+        """The page stays as it is until the last."""
+        document = QTextDocument(self)
+        document.setLayoutEnabled(False)
+        return [partial(self._compose, document, text), partial(self._show, document, anchor)]
+
+    def _compose(self, document: QTextDocument, text: str) -> None:
+        scale = theme.scale_of(self)
+        document.setDefaultFont(self.font())
+        document.setMarkdown(text)
         document.setDocumentMargin(_MARGIN * scale)
         document.setIndentWidth(24 * scale)
         edit = QTextCursor(document)
         edit.beginEditBlock()
-        for block in self._blocks():
+        for block in _blocks(document):
             self._style(block, scale)
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
@@ -70,20 +84,24 @@ class Page(QTextBrowser):
                 form.setBottomMargin(10 * scale)
                 table.setFormat(form)
         edit.endEditBlock()
-        document.setLayoutEnabled(True)
-        headings = {
-            anchor_of(b.text()): b for b in self._blocks() if b.blockFormat().headingLevel()
-        }
-        self.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading ends up on top
-        self.setTextCursor(QTextCursor(headings.get(anchor, document.begin())))
-        if anchor not in headings:
-            self.verticalScrollBar().setValue(0)
 
-    def _blocks(self) -> Iterator[QTextBlock]:
-        block = self.document().begin()
-        while block.isValid():
-            yield block
-            block = block.next()
+    def _show(self, document: QTextDocument, anchor: str) -> None:
+        if (old := self.document()).parent() is self:
+            old.deleteLater()
+        self.setDocument(document)
+        document.setLayoutEnabled(True)
+        blocks = (block for block in _blocks(document) if block.blockFormat().headingLevel())
+        if heading := {anchor_of(block.text()): block for block in blocks}.get(anchor):
+            self.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading ends up on top
+            self.setTextCursor(QTextCursor(heading))
+        else:
+            self.verticalScrollBar().setValue(0)
+        self._reading.begin()
+
+    def scroll_to(self, share: float) -> None:
+        if share:
+            self.moveCursor(QTextCursor.MoveOperation.End)  # Qt lays out only as far as it must
+        self.verticalScrollBar().setValue(round(share * self.verticalScrollBar().maximum()))
 
     def _style(self, block: QTextBlock, scale: float) -> None:
         cursor, form = QTextCursor(block), block.blockFormat()
@@ -108,12 +126,12 @@ class Page(QTextBrowser):
                 look.setFontUnderline(True)
             if look.isImageFormat():
                 look = look.toImageFormat()
-                self._leave_room(look, scale)
+                self._leave_room(cursor.document(), look, scale)
             cursor.setPosition(block.position() + piece.start)
             cursor.setPosition(cursor.position() + piece.length, QTextCursor.MoveMode.KeepAnchor)
             cursor.setCharFormat(look)
 
-    def _leave_room(self, look: QTextImageFormat, scale: float) -> None:
+    def _leave_room(self, document: QTextDocument, look: QTextImageFormat, scale: float) -> None:
         """As wide as the text. Reading the picture takes as long as the page, so it comes later."""
         width = self.width() - round((2 * _MARGIN + 16) * scale)
         size = QImageReader(str(DOCS / look.name())).size()
@@ -121,28 +139,30 @@ class Page(QTextBrowser):
         look.setHeight(round(width * size.height() / size.width()))
         blank = QImage(1, 1, QImage.Format.Format_RGB32)
         blank.fill(theme.GROUND)
-        self.document().addResource(_PICTURE, QUrl(look.name()), blank)
-        self._unread[look.name()] = round(width * self.devicePixelRatioF())
-        self._reading.begin()
+        document.addResource(_PICTURE, QUrl(look.name()), blank)
 
     def _read_pictures(self) -> None:
         self._reading.stop()
-        while self._unread:
-            name, width = self._unread.popitem()
-            picture = QImage(str(DOCS / name)).scaledToWidth(width, _SMOOTH)
+        looks = (look.toImageFormat() for look in self.document().allFormats())
+        widths = {look.name(): look.width() for look in looks if look.isValid() and look.width()}
+        for name, width in widths.items():
+            pixels = round(width * self.devicePixelRatioF())
+            picture = QImage(str(DOCS / name)).scaledToWidth(pixels, _SMOOTH)
             self.document().addResource(_PICTURE, QUrl(name), picture)
-        self.viewport().update()
+            self.viewport().update()
 
 
 class Manual(Dialog):
-    def __init__(self, window: QWidget, written: Mapping[str, Callable[[], str]]) -> None:
+    def __init__(
+        self, window: QWidget, pacer: Pacer, written: Mapping[str, Callable[[], str]]
+    ) -> None:
         """`written` gives the Markdown of the pages that are not files."""
         super().__init__(window)
         self.setWindowTitle("Selten Lab manual")
         first = sorted(DOCS.glob("*.md"), key=lambda path: (path.stem != "window", path.stem))
         files = {path.name: path.read_text(encoding="utf-8") for path in first}
         self._texts = files | {name: write() for name, write in written.items()}
-        self._visited: list[str] = []
+        self._pacer, self._visited = pacer, list[str]()
         self.contents, self.page = QListWidget(), Page()
         self.contents.setObjectName("contents")
         self.contents.setWordWrap(True)
@@ -190,7 +210,8 @@ class Manual(Dialog):
     def _show_place(self) -> None:
         name, _, anchor = self.place.partition("#")
         self._styled = self._look
-        self.page.show_markdown(self._texts[name], anchor)
+        for step in self.page.steps_to_show(self._texts[name], anchor):
+            self._pacer.do(step)
         self.back.setEnabled(len(self._visited) > 1)
         with QSignalBlocker(self.contents):
             self.contents.setCurrentRow(list(self._texts).index(name))
@@ -200,11 +221,13 @@ class Manual(Dialog):
         return theme.NAME, theme.scale_of(self.page), self.page.width()
 
     def _restyle(self) -> None:
-        if self.isVisible() and self._visited and self._look != self._styled:
+        if self._pacer.has_steps:  # perhaps those of a new page
+            self._again.start()
+        elif self.isVisible() and self._visited and self._look != self._styled:
             bar = self.page.verticalScrollBar()
             share = bar.value() / max(bar.maximum(), 1)
             self._show_place()
-            bar.setValue(round(share * bar.maximum()))
+            self._pacer.do(partial(self.page.scroll_to, share))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._again.start()

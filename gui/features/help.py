@@ -1,7 +1,7 @@
 """The manual, and the first minute."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -56,7 +56,8 @@ class Help(QObject):
         from gui.dialogs.manual import Manual
 
         if self.manual is None:
-            self.manual = Manual(self._window, {"keys": self._keys, "about": lambda: _ABOUT})
+            written: dict[str, Callable[[], str]] = {"keys": self._keys, "about": lambda: _ABOUT}
+            self.manual = Manual(self._window, self._window.pacer, written)
         self.manual.page.setFocus()
         self._window.pacer.open(self.manual, modal=False)
         self._window.pacer.later(partial(self.manual.go_to, link))

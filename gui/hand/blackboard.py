@@ -1,7 +1,9 @@
 """The board: each step's title in the margin, and its sums in the largest type that fits."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -154,10 +156,9 @@ class BoardPane(QScrollArea):
         if (wanted := (self.sections, self.font().key(), room)) == self._fitted:
             return
         self._fitted = wanted
-        for size in _SIZES:
-            if (bands := self._fitting(size, room)) is not None:
-                break
-        else:
+        fitting = cache(lambda size: self._fitting(size, room))
+        largest = bisect_left(_SIZES, True, key=lambda size: fitting(size) is not None)
+        if (bands := fitting(_SIZES[min(largest, len(_SIZES) - 1)])) is None:
             bar = self.verticalScrollBar().sizeHint().width()
             bands = list(self._bands(_SIZES[-1], room.width() - bar))
         self.board.bands = bands

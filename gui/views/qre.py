@@ -26,7 +26,7 @@ from gui.tree.pane import Moment
 from gui.views.view import View
 
 # A small game's branch is worth waiting for, as painting the old one first doubles the time.
-_HOLD_SECONDS, _MOST_ACTIONS_HELD = 0.06, 12
+_HOLD_SECONDS, _MOST_ACTIONS_HELD = 0.05, 12
 _STOPS = 200
 _FORMS: dict[Form, str] = {
     "strategic": "Logit on payoffs in the whole game (ex ante), as in the paper.",
