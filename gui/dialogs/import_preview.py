@@ -60,12 +60,17 @@ class _Cells(QAbstractTableModel):
 class _CellPainter(QStyledItemDelegate):
     """Qt's own asks the model seven questions a cell, and shapes each text anew."""
 
+    def __init__(self, cells: _Cells) -> None:
+        super().__init__(cells)
+        self._cells = cells
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         box, is_chosen = QRectF(option.rect), option.state & QStyle.StateFlag.State_Selected
         if is_chosen:
             painter.fillRect(box, theme.paint_of(theme.ACCENT))
         colour = theme.PAPER if is_chosen else theme.INK
-        draw_text(painter, box.center(), index.data()[:_LONGEST_DRAWN], colour, CENTRE, box.width())
+        text = self._cells.text(index.row(), index.column())[:_LONGEST_DRAWN]
+        draw_text(painter, box.center(), text, colour, CENTRE, box.width())
 
 
 class Sheet(QTableView):
@@ -78,7 +83,7 @@ class Sheet(QTableView):
         name_control(self, name, tip)
         self.cells = _Cells(self)
         self.setModel(self.cells)
-        self.setItemDelegate(_CellPainter(self))
+        self.setItemDelegate(_CellPainter(self.cells))
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -91,17 +91,17 @@ class Page(QTextBrowser):
         self.setDocument(document)
         document.setLayoutEnabled(True)
         blocks = (block for block in _blocks(document) if block.blockFormat().headingLevel())
-        if heading := {anchor_of(block.text()): block for block in blocks}.get(anchor):
-            self.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading ends up on top
-            self.setTextCursor(QTextCursor(heading))
-        else:
-            self.verticalScrollBar().setValue(0)
+        self.scroll_to({anchor_of(each.text()): each.position() for each in blocks}.get(anchor, 0))
         self._reading.begin()
 
-    def scroll_to(self, share: float) -> None:
-        if share:
-            self.moveCursor(QTextCursor.MoveOperation.End)  # Qt lays out only as far as it must
-        self.verticalScrollBar().setValue(round(share * self.verticalScrollBar().maximum()))
+    def scroll_to(self, position: int) -> None:
+        """In the text. That line comes to the top."""
+        (cursor := QTextCursor(self.document())).setPosition(position)
+        if position:
+            self.moveCursor(QTextCursor.MoveOperation.End)
+        self.setTextCursor(cursor)
+        if not position:
+            self.verticalScrollBar().setValue(0)  # with the margin
 
     def _style(self, block: QTextBlock, scale: float) -> None:
         cursor, form = QTextCursor(block), block.blockFormat()
@@ -224,10 +224,9 @@ class Manual(Dialog):
         if self._pacer.has_steps:  # perhaps those of a new page
             self._again.start()
         elif self.isVisible() and self._visited and self._look != self._styled:
-            bar = self.page.verticalScrollBar()
-            share = bar.value() / max(bar.maximum(), 1)
+            top = self.page.cursorForPosition(QPoint(0, 0)).position()
             self._show_place()
-            self._pacer.do(partial(self.page.scroll_to, share))
+            self._pacer.do(partial(self.page.scroll_to, top))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._again.start()

@@ -105,7 +105,9 @@ class PayoffPlane(Chart):
     def _shape(
         self, painter: QPainter, outline: Floats, fill: QColor, edge: str | QColor, width: float
     ) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the edge covers the steps
         painter.fillPath(pg.arrayToQPath(*self.pixels(*outline)), fill)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.line(painter, outline[0], outline[1], edge, width)
 
     def _name_outcomes(

@@ -4,12 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath, QPen
 
 from core.arrays import Floats
 
-_SHARP_RADIANS = 0.5
+_SHARP_RADIANS, _FEW_POINTS = 0.5, 16
 _CLIMB_A_STRIP, _FAR = 500, 100_000  # pixels
 _TO_PIXELS = (QPaintEngine.Type.Raster, QPaintEngine.Type.Picture)
 
@@ -48,10 +48,24 @@ def draw_polyline(painter: QPainter, x: Floats, y: Floats, pen: QPen) -> None:
     """A NaN leaves a gap."""
     is_wide = pen.style() == Qt.PenStyle.SolidLine and pen.widthF() > 1
     is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
-    if is_wide and is_raster and np.isfinite(x + y).all():
-        painter.fillPath(_outline(x, y, pen.widthF()), pen.brush())
-    else:
+    if not (is_wide and is_raster and np.isfinite(x + y).all()):
         painter.strokePath(pg.arrayToQPath(x, y, connect="finite"), pen)
+    elif 1 < len(x) <= _FEW_POINTS and pen.color().alpha() == 255:
+        _draw_segments(painter, list(map(QPointF, x.tolist(), y.tolist())), pen)
+    else:
+        painter.fillPath(_outline(x, y, pen.widthF()), pen.brush())
+
+
+def _draw_segments(painter: QPainter, points: list[QPointF], pen: QPen) -> None:
+    """Qt has a short cut for a lone straight line, which a long slanted one needs."""
+    painter.save()
+    painter.setPen(QPen(pen.brush(), pen.widthF(), c=Qt.PenCapStyle.FlatCap))
+    painter.drawLines([end for pair in pairwise(points) for end in pair])
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(pen.brush())
+    for point in points:
+        painter.drawEllipse(point, pen.widthF() / 2, pen.widthF() / 2)
+    painter.restore()
 
 
 def _outline(x: Floats, y: Floats, width: float) -> QPainterPath:

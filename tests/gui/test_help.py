@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QTextDocument
 from PySide6.QtTest import QTest
@@ -46,6 +47,18 @@ def test_every_link_of_the_manual_arrives_and_back_returns(window):
             assert shows(manual, page.name * link.startswith("#") + link), (page.name, link)
             manual.back.click()
             assert shows(manual, page.name)
+
+
+@pytest.mark.usefixtures("light_afterwards")
+def test_a_change_of_theme_keeps_the_place_on_the_page(window, qtbot):
+    window.help.open("window.md#data")
+    page = window.help.manual.page
+    qtbot.wait(150)
+    before, light = page.verticalScrollBar().value(), page.document()
+    window.themes.show("dark")
+    qtbot.waitUntil(lambda: page.document() is not light)
+    assert before > 500
+    assert abs(page.verticalScrollBar().value() - before) < 60
 
 
 def test_pictures_are_shown_and_fit_the_page(window, qtbot):
