@@ -23,6 +23,7 @@ from gui.plots.thinning import straightened, thinned, thinned_alike
 
 _MOST_WIDE_LINES, _MOST_WIDE_FAINT_LINES = 12, 15
 _MOST_CLIMB, _MOST_CLIMB_OF_ALL = 12, 36  # of wide lines, in heights of the plot
+_MOST_TURNS = 150  # of a wide faint line, whose dashes are then slow, and lost in the jitter
 _MOST_CROWD_LINES, _MOST_CROWD_POINTS = 60, 4000
 _LEAST_MARKED_WIDTH = 70  # of a plot, in line widths
 _FAR = 50_000  # pixels; Qt draws far-off points slowly
@@ -100,7 +101,8 @@ def draw_lines(
     for other in figure.faint:
         x, y = straightened(*pixels(other.y, most_points))
         pen = faint_pen(other.series.colour, other.style, width)
-        if are_many or len(figure.faint) > _MOST_WIDE_FAINT_LINES or swings(y):
+        is_crowded = are_many or len(figure.faint) > _MOST_WIDE_FAINT_LINES
+        if is_crowded or swings(y) or _turns(y) > _MOST_TURNS:
             pen.setWidthF(1.0)
         draw_rightwards(painter, x, y, pen)
     for turn, line in enumerate(figure.lines):
@@ -113,6 +115,11 @@ def draw_lines(
             series = line.series
             for at in marker_places(x, y, area, turn, len(figure.lines), width / 3):
                 draw_marker(painter, at, series.shape, series.colour, 1.6 * width, line.dashed)
+
+
+def _turns(y: Floats) -> int:
+    """How often it changes between rising, falling and staying level."""
+    return int(np.count_nonzero(abs(np.diff(np.sign(np.diff(y)))) > 0))
 
 
 def _draw_bands(

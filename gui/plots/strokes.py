@@ -32,7 +32,7 @@ def draw_rightwards(painter: QPainter, x: Floats, y: Floats, pen: QPen) -> None:
     along = np.append(0, np.hypot(np.diff(x), steps).cumsum())
     cuts = np.interp(np.linspace(0, climbed[-1], strips + 1)[1:-1], climbed, x)
     piece = QPen(pen)
-    for left, right in pairwise([-_FAR, *np.unique(cuts.astype(int)).tolist(), _FAR]):
+    for left, right in pairwise([-_FAR, *sorted(set(map(int, cuts))), _FAR]):
         first, last = np.searchsorted(x, (left - width, right + width))
         first = max(first - 1, 0)
         if pen.style() != Qt.PenStyle.SolidLine:

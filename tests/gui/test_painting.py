@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -15,9 +15,12 @@ from core.scenario.scenario import Scenario
 from gui import theme
 from gui.app import wait_until_idle
 from gui.panels.table import TableCells
-from gui.plots.faint import faint_pen
+from gui.plots import curves
+from gui.plots.faint import FaintLine, faint_pen
+from gui.plots.figure import Figure
 from gui.plots.strokes import draw_polyline, draw_rightwards
 from gui.plots.thinning import thinned_alike
+from gui.series import Series
 from gui.tree.drawing import TreeDrawing
 from gui.wings import MOST_NEAR, wings_of
 
@@ -67,6 +70,17 @@ def test_a_zigzag_drawn_in_strips_has_no_seams(qapp, style, scale):
     )
     assert abs(np.diff(y)).sum() > 2000
     assert abs(strips - whole).max() <= 8 < 255 - whole.min()
+
+
+def test_a_faint_line_turns_thin_only_if_it_jitters(qapp, monkeypatch):
+    periods, widths = np.arange(250), []
+    wave, wander = np.sin(periods / 9), np.random.default_rng(0).normal(size=250).cumsum()
+    paths = 0.5 + 0.01 * np.array([wave, wander, periods % 2, periods % 3 == 0])
+    faint = tuple(FaintLine(Series(0, "", "#000000", 0), y, 1) for y in paths)
+    figure = Figure("", None, 250, faint=faint)
+    monkeypatch.setattr(curves, "draw_rightwards", lambda *drawn: widths.append(drawn[3].widthF()))
+    greys(lambda p: curves.draw_lines(p, figure, QRectF(0, 0, 250, 1), QRectF(0, 0, 400, 120), 4))
+    assert [width > 1 for width in widths] == [True, True, False, False]
 
 
 def test_a_flat_line_has_no_specks_at_its_points(qapp):
