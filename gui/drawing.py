@@ -1,8 +1,8 @@
 """Markers and plain text, drawn the same way in every view."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, pairwise
 from math import cos, pi, sin
 
 import numpy as np
@@ -46,6 +46,11 @@ def _outline(shape: int, radius: float) -> QPainterPath:
     else:
         path.addEllipse(QPointF(), size, size)
     return path
+
+
+def draw_segments(painter: QPainter, points: Sequence[QPointF]) -> None:
+    """From each point to the next. Qt draws lone straight lines faster than one joined line."""
+    painter.drawLines([end for pair in pairwise(points) for end in pair])
 
 
 def draw_marker(

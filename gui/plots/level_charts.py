@@ -9,7 +9,7 @@ from core.analysis.level_fit_tables import Mixture
 from core.analysis.observed import periods_title
 from core.solve.levels import Levels
 from gui import theme
-from gui.drawing import CENTRE, RIGHT, draw_markers, draw_text, text_width
+from gui.drawing import CENTRE, RIGHT, draw_markers, draw_segments, draw_text, text_width
 from gui.panels.controls import name_picture
 from gui.series import Axis, Series
 
@@ -110,7 +110,7 @@ class LevelStrips(QWidget):
             for level, share in enumerate(levels.profiles[series.row].tolist())
         ]
         painter.setPen(theme.ruler(series.colour, 1.8 * scale))
-        painter.drawLines([end for at in range(1, len(points)) for end in points[at - 1 : at + 1]])
+        draw_segments(painter, points)
         draw_markers(painter, points, series.shape, series.colour, 3.8 * scale)
         painter.setFont(theme.font(self, bold=True))
         at = QPointF(0, strip.center().y())

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath, QPen
 
 from core.arrays import Floats
+from gui.drawing import draw_segments
 
 _SHARP_RADIANS, _FEW_POINTS = 0.5, 16
 _CLIMB_A_STRIP, _FAR = 500, 100_000  # pixels
@@ -51,16 +52,16 @@ def draw_polyline(painter: QPainter, x: Floats, y: Floats, pen: QPen) -> None:
     if not (is_wide and is_raster and np.isfinite(x + y).all()):
         painter.strokePath(pg.arrayToQPath(x, y, connect="finite"), pen)
     elif 1 < len(x) <= _FEW_POINTS and pen.color().alpha() == 255:
-        _draw_segments(painter, list(map(QPointF, x.tolist(), y.tolist())), pen)
+        _draw_jointed(painter, list(map(QPointF, x.tolist(), y.tolist())), pen)
     else:
         painter.fillPath(_outline(x, y, pen.widthF()), pen.brush())
 
 
-def _draw_segments(painter: QPainter, points: list[QPointF], pen: QPen) -> None:
-    """Qt has a short cut for a lone straight line, which a long slanted one needs."""
+def _draw_jointed(painter: QPainter, points: list[QPointF], pen: QPen) -> None:
+    """Segments and round joints. The outline of a long slanted line is slow to fill."""
     painter.save()
     painter.setPen(QPen(pen.brush(), pen.widthF(), c=Qt.PenCapStyle.FlatCap))
-    painter.drawLines([end for pair in pairwise(points) for end in pair])
+    draw_segments(painter, points)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(pen.brush())
     for point in points:
