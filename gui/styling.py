@@ -11,7 +11,7 @@ from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 from shiboken6 import isValid
 
 from gui import theme
@@ -148,7 +148,6 @@ class Covering(Dialog):
 
     def _claim_pixels(self) -> None:
         """The system takes longer to hand over so many new pages than Qt takes to paint them."""
-        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
         self.winId()
         store = self.backingStore()
         store.resize(self.size())

@@ -110,6 +110,8 @@ def install(app: QApplication) -> None:
     for name in FONT_FILES:
         QFontDatabase.addApplicationFont(str(files("font_source_sans_pro") / "files" / name))
     app.setStyle("Fusion")
+    # Or a dialog that asks for its native window would give one to each part of the main window.
+    app.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
     base = QFont(FAMILY)
     base.setPixelSize(BASE_PIXELS)
     base.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
