@@ -21,9 +21,10 @@ def describe(
     game: str | Path = DEFAULT_GAME,
     start: Sequence[float] | None = None,
     counts: str | None = None,
+    encoding: str = DEFAULT_ENCODING,
 ) -> pd.DataFrame:
     """Each player's name, number of information sets and expected payoff."""
-    return _frame(tables.describe(game=game, start=start, counts=counts))
+    return _frame(tables.describe(game=game, start=start, counts=counts, game_encoding=encoding))
 
 
 def simulate(
@@ -39,6 +40,7 @@ def simulate(
     matching: str = "strangers",
     spread: float = 0.0,
     runs: int = 1,
+    encoding: str = DEFAULT_ENCODING,
 ) -> pd.DataFrame:
     """The probability of each action in each period."""
     rows = tables.simulate(
@@ -53,6 +55,7 @@ def simulate(
         matching=matching,
         spread=spread,
         runs=runs,
+        game_encoding=encoding,
         report=lambda _: None,
     )
     return _frame(rows)
@@ -71,6 +74,7 @@ def compare(
     seed: int = 0,
     settings: Mapping[str, float] | None = None,
     encoding: str = DEFAULT_ENCODING,
+    game_encoding: str | None = None,
 ) -> pd.DataFrame:
     """The MSD of each group and rule. `attrs["notes"]` says how the files were read."""
     rows = tables.compare(
@@ -82,6 +86,7 @@ def compare(
         seed=seed,
         settings=settings or {},
         encoding=encoding,
+        game_encoding=game_encoding or encoding,
         report=lambda _: None,
     )
     return _frame(rows)

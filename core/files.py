@@ -14,29 +14,36 @@ DEFAULT_ENCODING = "utf-8-sig"
 class WrongEncoding(InputError):
     """The file may be fine in another encoding."""
 
+    def __init__(self, cause: str, option: str = "--encoding") -> None:
+        super().__init__(
+            f"{cause} Name its encoding with {option}, such as cp1252, or choose it under "
+            '"Encoding" in the window. Or save the file as UTF-8.'
+        )
+        self.cause = cause
+
 
 def bytes_read(file: TextIO) -> int:
     return file.buffer.tell()
 
 
 @contextmanager
-def open_text(
-    path: Path, most_megabytes: int, encoding: str = DEFAULT_ENCODING
-) -> Iterator[TextIO]:
-    """The open file. What goes wrong while it is read becomes a plain message."""
+def open_text(path: Path, most_megabytes: int, encoding: str | None = None) -> Iterator[TextIO]:
+    """The open file. What goes wrong while it is read becomes a plain message.
+
+    `encoding` is the user's choice, or None for the program's own files, which are always UTF-8.
+    """
     try:
         if path.stat().st_size > most_megabytes * 1_000_000:
             raise InputError(f"{path.name}: the file is over the limit of {most_megabytes} MB.")
-        with path.open(encoding=encoding) as file:
+        with path.open(encoding=encoding or DEFAULT_ENCODING) as file:
             try:
                 yield file
             except UnicodeDecodeError as error:
                 bad_byte = bytes_read(file) - len(error.object) + error.start
                 line = path.read_bytes().count(b"\n", 0, bad_byte) + 1
-                raise WrongEncoding(
-                    f"{path.name}, line {line}: this is not {error.encoding.upper()} text. "
-                    'Save the file with the encoding UTF-8 (in a spreadsheet, as "CSV UTF-8").'
-                ) from None
+                name = (encoding or DEFAULT_ENCODING).removesuffix("-sig").upper()
+                cause = f"{path.name}, line {line}: this is not {name} text."
+                raise (WrongEncoding if encoding else InputError)(cause) from None
     except UnicodeError as error:
         raise WrongEncoding(f"{path.name}: this is not {encoding} text: {error}.") from None
     except OSError as error:

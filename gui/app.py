@@ -109,6 +109,7 @@ def run_window(options: argparse.Namespace) -> int:
             counts=options.counts,
             sample=options.sample,
             encoding=options.encoding,
+            game_encoding=options.game_encoding,
             view=options.view,
         )
         window.results.open(job)

@@ -11,7 +11,13 @@ from core.analysis.published import published_for
 from core.analysis.tables.catalogue import TABLES, analyse
 from core.analysis.tables.findings import Request
 from core.analysis.tables.printed import published_table
-from core.commands.options import add_data, add_initial, add_periods_and_seed, parse_setting
+from core.commands.options import (
+    add_data,
+    add_initial,
+    add_periods_and_seed,
+    game_encoding,
+    parse_setting,
+)
 from core.commands.tables import Report, Rows, check_range, check_word, finish_reporting
 from core.data.experiment import MAX_FACTOR_LEVELS, Experiment
 from core.data.labels import find_name
@@ -40,6 +46,7 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
         data=options.data,
         table=options.table,
         game=options.game,
+        game_encoding=game_encoding(options),
         counts=options.counts,
         treatment=options.treatment,
         where=options.where,
@@ -68,13 +75,14 @@ def analyse_rows(
     seed: int = 0,
     published: bool = False,
     encoding: str = DEFAULT_ENCODING,
+    game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     if table not in TABLES:
         raise InputError(f"table: {quoted(table)} is not {listed(list(TABLES), 'or', 20)}.")
     check_word("initial", initial, get_args(Initial))
     check_range("seed", seed, 0, MAX_SEED)
     period_slice(periods)
-    tree = load_game(game)
+    tree = load_game(game, game_encoding)
     counted = find_counted(tree, counts)
     readings: tuple[str, ...] = ()
     if published:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from core.analysis.basins import count_basins, is_tabled
 from core.analysis.basins_kinds import ATTRACTORS
-from core.commands.options import add_settings
+from core.commands.options import add_settings, game_encoding
 from core.commands.tables import Report, Rows, check_range, finish_reporting, load_checked
+from core.files import DEFAULT_ENCODING
 from core.rules.parameters import STEP
 from core.rules.registry import RULES, make_rules
 from core.scenario.scenario import DEFAULT_PERIODS
@@ -37,6 +38,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace, report: Report) -> Rows:
     return basins_rows(
         game=options.game,
+        game_encoding=game_encoding(options),
         counts=options.counts,
         rule=options.rule,
         step=options.step,
@@ -55,13 +57,14 @@ def basins_rows(
     periods: int,
     settings: Mapping[str, object],
     report: Report,
+    game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     check_range("periods", periods, 2, MAX_PERIODS)
     count = round(1 / STEP.parse(str(step)))
     if rule in RULES and STEP in RULES[rule].parameters:
         settings = {STEP.name: step, **settings}
     (learner,) = make_rules([rule], settings)
-    job = count_basins(load_checked(game, counts), learner, count, periods)
+    job = count_basins(load_checked(game, counts, game_encoding), learner, count, periods)
     basins = finish_reporting(job, report)
     starts = dict(zip(ATTRACTORS, basins.starts, strict=True))
     notes = []

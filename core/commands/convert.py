@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from core.commands.options import add_data, parse_setting
+from core.commands.options import add_data, chosen_game, parse_setting
 from core.commands.tables import Report, Row, Rows, finish_reporting
 from core.data.importing import import_files
 from core.data.lab_files import LabFile, is_from_ztree, read_lab_files, title_in
@@ -13,7 +13,7 @@ from core.data.mapping import Filter, Mapping, Meaning, check_field, read_mappin
 from core.data.proposal import propose
 from core.data.table import FIELDS, Table
 from core.errors import InputError
-from core.game.library import DEFAULT_GAME, load_game
+from core.game.library import DEFAULT_GAME
 from core.game.numbers import find_counted
 
 _ROWS_A_PIECE = 10_000
@@ -52,7 +52,7 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
         raise InputError("convert needs a data file, named before the options.")
     mapping = read_mapping(options.mapping) if options.mapping else Mapping()
     mapping = replace(mapping, encoding=options.encoding or mapping.encoding)
-    game = load_game(options.game or DEFAULT_GAME)
+    game = chosen_game(options)
     counts = find_counted(game, options.counts)
     files = finish_reporting(read_lab_files(options.data, mapping.encoding), report, 0, 2)
     mapping = _with_options(mapping, options, files[0])

@@ -4,7 +4,9 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+from core.commands.options import game_encoding
 from core.commands.tables import Report, Rows, action_keys, finish_reporting, load_checked
+from core.files import DEFAULT_ENCODING
 from core.game.numbers import parse_number
 from core.solve.equilibria import find_equilibria
 
@@ -23,15 +25,24 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace, report: Report) -> Rows:
     return equilibria_rows(
-        game=options.game, counts=options.counts, tremble=options.tremble.split(","), report=report
+        game=options.game,
+        game_encoding=game_encoding(options),
+        counts=options.counts,
+        tremble=options.tremble.split(","),
+        report=report,
     )
 
 
 def equilibria_rows(
-    *, game: str | Path, counts: str | None, tremble: Sequence[float | str], report: Report
+    *,
+    game: str | Path,
+    counts: str | None,
+    tremble: Sequence[float | str],
+    report: Report,
+    game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     """`tremble` has one number for all players, or one for each."""
-    tree = load_checked(game, counts)
+    tree = load_checked(game, counts, game_encoding)
     trembles = tuple(parse_number(str(number), "tremble") for number in tremble)
     floors = trembles * (len(tree.players) if len(trembles) == 1 else 1)
     found, actions = finish_reporting(find_equilibria(tree, floors), report), action_keys(tree)

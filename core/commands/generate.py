@@ -3,11 +3,10 @@
 import argparse
 from typing import get_args
 
-from core.commands.options import add_settings
+from core.commands.options import add_settings, chosen_game
 from core.commands.tables import Report, Rows, check_range, finish_reporting
 from core.data.generate import MAX_GROUPS, MAX_PLAYS, Design, generate, usual_plays
 from core.data.generated_rows import COLUMNS, generated_rows
-from core.game.library import load_game
 from core.game.numbers import find_counted
 from core.rules.registry import RULES, make_rules
 from core.simulate.engine import MAX_PERIODS
@@ -41,7 +40,7 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
     numbers = {name: getattr(options, name) for name in _NUMBERS}
     for name, (_, low, high, _) in _NUMBERS.items():
         check_range(name, numbers[name], low, high)
-    game, seed = load_game(options.game), numbers.pop("seed")
+    game, seed = chosen_game(options), numbers.pop("seed")
     counts = find_counted(game, options.counts)
     plays = usual_plays(game) if options.plays is None else options.plays
     check_range("plays", plays, 1, MAX_PLAYS)

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from core.commands.options import game_encoding
 from core.commands.tables import (
     Report,
     Rows,
@@ -11,6 +12,7 @@ from core.commands.tables import (
     finish_reporting,
     load_checked,
 )
+from core.files import DEFAULT_ENCODING
 from core.solve.levels import DEFAULT_MAX_LEVEL, MAX_LEVEL, find_levels
 
 
@@ -25,12 +27,25 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace, report: Report) -> Rows:
-    return levels_rows(game=options.game, counts=options.counts, highest=options.max, report=report)
+    return levels_rows(
+        game=options.game,
+        game_encoding=game_encoding(options),
+        counts=options.counts,
+        highest=options.max,
+        report=report,
+    )
 
 
-def levels_rows(*, game: str | Path, counts: str | None, highest: int, report: Report) -> Rows:
+def levels_rows(
+    *,
+    game: str | Path,
+    counts: str | None,
+    highest: int,
+    report: Report,
+    game_encoding: str = DEFAULT_ENCODING,
+) -> Rows:
     check_range("max", highest, 0, MAX_LEVEL)
-    tree = load_checked(game, counts)
+    tree = load_checked(game, counts, game_encoding)
     levels = finish_reporting(find_levels(tree, highest), report)
     keys = action_keys(tree)
     rows = (

@@ -10,7 +10,8 @@ from core.analysis.msd import Initial, OverBlocks, Scoring, Unit
 from core.analysis.observed import PERIOD_RANGES
 from core.errors import InputError, quoted
 from core.files import DEFAULT_ENCODING
-from core.game.library import DEFAULT_GAME
+from core.game.library import DEFAULT_GAME, load_game
+from core.game.tree import Game
 from core.rules.registry import RULES
 from core.scenario.scenario import DEFAULT_PERIODS, ViewName
 from core.simulate.population import MatchingName
@@ -63,7 +64,6 @@ def window_parser() -> argparse.ArgumentParser:
     add("--self-test", action="store_true", help="try every view and export, and exit")
     add("--version", action="version", version=f"Selten Lab {VERSION}")
     _add_game(parser)
-    _add_encoding(parser)
     return parser
 
 
@@ -146,20 +146,40 @@ def _add_game(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--game",
         default=DEFAULT_GAME,
-        help="a library name, or an .efg or .nfg file (default: %(default)s)",
+        help="a library name, or an .efg, .nfg or .gbt file (default: %(default)s)",
     )
     parser.add_argument(
         "--counts",
         metavar="ACTION",
         help="the action that a single number refers to (default: the second)",
     )
+    parser.add_argument(
+        "--encoding",
+        type=_encoding,
+        default=DEFAULT_ENCODING,
+        metavar="NAME",
+        help="of the game and data files, such as cp1252 (default: UTF-8)",
+    )
+    parser.add_argument(
+        "--game-encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="of the game file, if it is not that of the data",
+    )
+
+
+def game_encoding(options: argparse.Namespace) -> str:
+    return str(options.game_encoding or options.encoding or DEFAULT_ENCODING)
+
+
+def chosen_game(options: argparse.Namespace) -> Game:
+    return load_game(options.game or DEFAULT_GAME, game_encoding(options))
 
 
 def add_data(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "data", nargs="*", type=Path, metavar="DATA", help="CSV files, read as one data set"
     )
-    _add_encoding(parser)
 
 
 def add_periods_and_seed(parser: argparse.ArgumentParser) -> None:
@@ -208,15 +228,6 @@ def files_and_names(
     if not data and not files and len(names) > 1 and names[-1] not in known:
         files.append(Path(names.pop()))
     return [*files, *data], names
-
-
-def _add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--encoding",
-        type=_encoding,
-        default=DEFAULT_ENCODING,
-        help="of the data files (default: UTF-8)",
-    )
 
 
 def _numbers(text: str) -> list[str]:

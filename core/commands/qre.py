@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import cast, get_args
 
+from core.commands.options import game_encoding
 from core.commands.tables import (
     Report,
     Rows,
@@ -12,6 +13,7 @@ from core.commands.tables import (
     finish_reporting,
     load_checked,
 )
+from core.files import DEFAULT_ENCODING
 from core.solve.qre import Form, parse_lambda, trace_branch
 
 
@@ -32,7 +34,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace, report: Report) -> Rows:
     return qre_rows(
-        game=options.game, counts=options.counts, form=options.form, lam=options.lam, report=report
+        game=options.game,
+        game_encoding=game_encoding(options),
+        counts=options.counts,
+        form=options.form,
+        lam=options.lam,
+        report=report,
     )
 
 
@@ -43,10 +50,11 @@ def qre_rows(
     form: str = "strategic",
     lam: float | str | None = None,
     report: Report,
+    game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     check_word("form", form, get_args(Form))
     wanted = None if lam is None else parse_lambda(str(lam))
-    tree = load_checked(game, counts)
+    tree = load_checked(game, counts, game_encoding)
     branch = finish_reporting(trace_branch(tree, cast(Form, form)), report)
     notes = []
     if wanted is None:

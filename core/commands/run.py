@@ -6,7 +6,7 @@ from importlib import import_module
 
 from core.analysis.msd import Scoring
 from core.commands import tables
-from core.commands.options import command_parser, files_and_names
+from core.commands.options import command_parser, files_and_names, game_encoding
 from core.commands.output import ProgressLine, write_csv
 from core.rules.registry import PAPER_RULES, RULES
 
@@ -28,13 +28,19 @@ def run_command(command: str, arguments: list[str]) -> None:
 
 
 def _describe(options: argparse.Namespace, _: tables.Report) -> tables.Rows:
-    return tables.describe(game=options.game, start=options.start, counts=options.counts)
+    return tables.describe(
+        game=options.game,
+        game_encoding=game_encoding(options),
+        start=options.start,
+        counts=options.counts,
+    )
 
 
 def _simulate(options: argparse.Namespace, report: tables.Report) -> tables.Rows:
     return tables.simulate(
         options.rule,
         game=options.game,
+        game_encoding=game_encoding(options),
         start=options.start,
         counts=options.counts,
         periods=options.periods,
@@ -53,6 +59,7 @@ def _compare(options: argparse.Namespace, report: tables.Report) -> tables.Rows:
     return tables.compare(
         data,
         game=options.game,
+        game_encoding=game_encoding(options),
         counts=options.counts,
         rules=rules or PAPER_RULES,
         scoring=Scoring(

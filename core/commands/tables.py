@@ -10,6 +10,7 @@ from core.analysis.replay import all_start_pure, replay
 from core.arrays import Floats
 from core.data.loading import load_experiment
 from core.errors import InputError, listed, quoted
+from core.files import DEFAULT_ENCODING
 from core.game.library import load_game
 from core.game.numbers import find_counted, parse_number, profile_from
 from core.game.tree import Game
@@ -36,8 +37,10 @@ class Rows:
 Report = Callable[[float], None]
 
 
-def describe(*, game: str | Path, start: Start, counts: str | None) -> Rows:
-    tree = load_game(game)
+def describe(
+    *, game: str | Path, start: Start, counts: str | None, game_encoding: str = DEFAULT_ENCODING
+) -> Rows:
+    tree = load_game(game, game_encoding)
     payoffs = evaluator(tree).payoffs(_profile(tree, start, counts)[:, None])[:, 0].tolist()
     rows = [
         (player + 1, name, len(tree.player_infosets[player]), payoffs[player])
@@ -60,6 +63,7 @@ def simulate(
     spread: float,
     runs: int,
     report: Report,
+    game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     check_range("periods", periods, 1, MAX_PERIODS)
     check_range("seed", seed, 0, MAX_SEED)
@@ -67,7 +71,7 @@ def simulate(
     check_range("spread", spread, 0, 1)
     check_range("runs", runs, 1, MAX_RUNS)
     check_word("matching", matching, get_args(MatchingName))
-    tree = load_game(game)
+    tree = load_game(game, game_encoding)
     population = Population(
         tuple(_profile(tree, start, counts)),
         "spread",
@@ -99,6 +103,7 @@ def compare(
     settings: Mapping[str, object],
     encoding: str,
     report: Report,
+    game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     check_range("block", scoring.block, 1, MAX_PERIODS)
     check_range("runs", scoring.runs, 1, MAX_RUNS)
@@ -108,7 +113,7 @@ def compare(
     check_word("over-blocks", scoring.over_blocks, get_args(OverBlocks))
     if not data or not rules:
         raise InputError("A comparison needs at least one data file and one rule.")
-    tree, learners = load_game(game), make_rules(rules, settings)
+    tree, learners = load_game(game, game_encoding), make_rules(rules, settings)
     stages = len(learners) + 1
     loading = load_experiment(data, tree, find_counted(tree, counts), encoding)
     experiment = finish_reporting(loading, report, 0, stages)
@@ -142,9 +147,9 @@ def action_keys(game: Game) -> list[tuple[int, int, str]]:
     return [(s.player + 1, s.number, name) for s in game.infosets for name in s.names]
 
 
-def load_checked(game: str | Path, counts: str | None) -> Game:
+def load_checked(game: str | Path, counts: str | None, game_encoding: str) -> Game:
     """For a command that lists every action. A wrong name to count is still a mistake."""
-    tree = load_game(game)
+    tree = load_game(game, game_encoding)
     find_counted(tree, counts)
     return tree
 

@@ -56,8 +56,10 @@ def complete(draft: Draft, saved: Sequence[Mapping] = ()) -> Job[Draft]:
         job = import_files(draft.files, draft.mapping, draft.game, draft.counts)
         imported = yield from part(job, 0.5, 1.0)
     except InputError as error:
-        way_out = " Or choose its encoding above." * isinstance(error, WrongEncoding)
-        imported = Imported(problems=[f"{error}{way_out}"], problem_count=1)
+        problem = str(error)
+        if isinstance(error, WrongEncoding):
+            problem = f'{error.cause} Choose its encoding above, under "Encoding".'
+        imported = Imported(problems=[problem], problem_count=1)
     yield Progress(1.0, replace(draft, imported=imported))
 
 

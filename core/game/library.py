@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from core.errors import InputError, listed
-from core.files import RESOURCES, open_text
+from core.files import DEFAULT_ENCODING, RESOURCES, WrongEncoding, open_text
 from core.game.efg import parse_efg
 from core.game.nfg import parse_nfg
 from core.game.tree import Game
@@ -13,6 +13,11 @@ GAMES = RESOURCES / "games"
 DEFAULT_GAME = "horse"
 GAME_SUFFIXES = (".efg", ".nfg")
 _MAX_MEGABYTES = 20
+
+
+class WrongGameEncoding(WrongEncoding):
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause, "--encoding (or --game-encoding, if the data has another)")
 
 
 def _library_files() -> dict[str, Path]:
@@ -32,13 +37,17 @@ def lesson_and_source(game: Game) -> tuple[str, str]:
     return lesson, source
 
 
-def load_game(name_or_file: str | Path = DEFAULT_GAME) -> Game:
+def load_game(name_or_file: str | Path = DEFAULT_GAME, encoding: str = DEFAULT_ENCODING) -> Game:
+    """The encoding is that of a file. The library's games have their own."""
     path, library = Path(name_or_file), _library_files()
     if isinstance(name_or_file, str) and name_or_file in library:
-        path = library[name_or_file]
+        path, encoding = library[name_or_file], DEFAULT_ENCODING
     elif not path.suffix and not os.path.lexists(path):
         names = listed(list(library), most=len(library))
         raise InputError(f"{path}: no such file, and no such game in the library ({names}).")
-    with open_text(path, _MAX_MEGABYTES) as file:
-        parse = parse_nfg if path.suffix.lower() == ".nfg" else parse_efg
-        return parse(file.read(), path.name)
+    try:
+        with open_text(path, _MAX_MEGABYTES, encoding) as file:
+            text = file.read()
+    except WrongEncoding as error:
+        raise WrongGameEncoding(error.cause) from None
+    return (parse_nfg if path.suffix.lower() == ".nfg" else parse_efg)(text, path.name)

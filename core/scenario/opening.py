@@ -1,14 +1,15 @@
 """Opening game and data files into a scenario, as jobs. If one file fails, nothing changes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from core.data.experiment import Experiment
 from core.data.table import NeedsMapping
 from core.errors import InputError, listed
 from core.files import DEFAULT_ENCODING, WrongEncoding
-from core.game.library import GAME_SUFFIXES, load_game
+from core.game.library import GAME_SUFFIXES, WrongGameEncoding, load_game
 from core.game.numbers import find_counted
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
@@ -27,6 +28,14 @@ class ImportWanted(InputError):
     ) -> None:
         super().__init__(f"{cause} Use File > Import, or the command convert.")
         self.paths, self.game, self.counts, self.encoding = paths, game, counts, encoding
+
+
+class GameEncodingWanted(WrongGameEncoding):
+    """`again(scenario, game_encoding=...)` opens the same files, once the user has chosen."""
+
+    def __init__(self, cause: str, again: Callable[..., "Job[Opened]"]) -> None:
+        super().__init__(cause)
+        self.again = again
 
 
 @dataclass(frozen=True)
@@ -66,9 +75,13 @@ def open_files(
     counts: str | None = None,
     sample: bool = False,
     encoding: str = DEFAULT_ENCODING,
+    game_encoding: str | None = None,
     view: ViewName | None = None,
 ) -> Job[Opened]:
-    """`game` is a library name or a file, for when no game is among the paths."""
+    """`game` is a library name or a file, for when no game is among the paths.
+
+    A game file is read in the data's encoding, unless it is given its own.
+    """
     for path in paths:
         if is_work([path]):
             raise InputError(
@@ -79,7 +92,21 @@ def open_files(
     if len(games) > 1:
         raise InputError(f"{listed([path.name for path in games])}: open one game at a time.")
     source = games[0] if games else game
-    tree = scenario.game if source is None else load_game(source).prepared()
+    tree = scenario.game
+    try:
+        if source is not None:
+            tree = load_game(source, game_encoding or encoding).prepared()
+    except WrongGameEncoding as error:
+        again = partial(
+            open_files,
+            paths=paths,
+            game=game,
+            counts=counts,
+            sample=sample,
+            encoding=encoding,
+            view=view,
+        )
+        raise GameEncodingWanted(error.cause, again) from None
     if counts is None and tree == scenario.game:
         counts = scenario.counts
     counts = find_counted(tree, counts)

@@ -57,4 +57,4 @@ def test_a_sheets_row_above_its_header_is_no_title(tmp_path):
 
 def test_the_dialog_points_to_its_encodings(tmp_path):
     frame_of(["Defect"] * 2).to_csv(tmp_path / "a.csv", encoding="utf-16")
-    assert "choose its encoding" in drafted(tmp_path / "a.csv").imported.problems[0]
+    assert "Choose its encoding" in drafted(tmp_path / "a.csv").imported.problems[0]
