@@ -5,16 +5,21 @@ cells on which those signs are constant, and one exact sample decides for its wh
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 
+import numpy as np
+
+from core.arrays import Floats
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
 from core.solve.binary_form import BinaryForm, choice_sets, is_absent_minded
 from core.solve.cells import MAX_AXES, Cell, connected_sets, decompose
 from core.solve.components import Component, Perfection, component_of
-from core.solve.polynomials import Point
+from core.solve.patches import Patch
+from core.solve.polynomials import ONE, ZERO, Point
 from core.solve.surds import sign
 
 _PIECES_BY_DIMENSION = (1, 16, 8, 6)  # how finely `points` covers a corner, curve, face and solid
@@ -117,4 +122,25 @@ def _component(form: BinaryForm, cells: list[Cell], perfect: Perfection) -> Comp
     )
     lines = (form.profiles(line) for cell in cells for line in cell.lines())
     # Walls are monotone, so each probability is least and greatest at a corner.
-    return component_of(form.profiles(sorted(spread)), perfect, lines)
+    return component_of(
+        form.profiles(sorted(spread)), perfect, lines, partial(_patches, form, cells)
+    )
+
+
+def _patches(form: BinaryForm, cells: list[Cell]) -> list[Patch]:
+    axes = range(len(form.infosets))
+    units = [tuple(ONE if axis == own else ZERO for axis in axes) for own in (-1, *axes)]
+    origin, ends = np.hsplit(form.profiles(units), [1])
+
+    def at(cell: Cell, weights: Sequence[Floats]) -> Floats:
+        profiles: Floats = origin + (ends - origin) @ cell.at([own[0] for own in weights])
+        return profiles
+
+    return [
+        Patch(
+            form.profiles(cell.corners()),
+            (2,) * cell.dimension,
+            partial(at, cell) if cell.dimension else None,
+        )
+        for cell in cells
+    ]

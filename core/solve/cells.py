@@ -10,11 +10,12 @@ A wall is continuous and monotone wherever it is bounded. So a cell's closure is
 description with the inequalities made weak, and is a union of cells.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, pairwise
 
+from core.arrays import Floats
 from core.solve.polynomials import ONE, ZERO, Point, Polynomial
 from core.solve.surds import Exact, Surd, roots
 
@@ -30,6 +31,9 @@ class Flat:
 
     def height(self, point: Point) -> Exact:
         return self.level
+
+    def heights(self, points: Sequence[Floats]) -> Floats | float:
+        return float(self.level)
 
     def has_pole(self, point: Point) -> bool:
         return False
@@ -49,6 +53,15 @@ class Curved:
 
     def height(self, point: Point) -> Exact:
         return self.top.at(point) / self.bottom.at(point)
+
+    def heights(self, points: Sequence[Floats]) -> Floats | float:
+        """In floating point, for a batch of points."""
+        (axis,) = {*self.top.axes(), *self.bottom.axes()}
+        top, bottom = (
+            float(line.coefficient()) + float(line.coefficient(axis)) * points[axis]
+            for line in (self.top, self.bottom)
+        )
+        return top / bottom
 
     def has_pole(self, point: Point) -> bool:
         return self.bottom.at(point) == 0
@@ -82,6 +95,20 @@ class Cell:
     def spread(self, pieces: int) -> list[Point]:
         """The points of the cell that cut each of its open spans into equal pieces."""
         return self._grid([_inner_shares(pieces)] * self.dimension)
+
+    def corners(self) -> list[Point]:
+        return self._grid([[ZERO, ONE]] * self.dimension)
+
+    def at(self, shares: Sequence[Floats]) -> list[Floats]:
+        """Each axis's coordinates, for a batch of shares of each open span."""
+        open_spans, points = iter(shares), list[Floats]()
+        for floor, ceiling in self.spans:
+            low, share = (
+                floor.heights(points),
+                0 * shares[0] if floor is ceiling else next(open_spans),
+            )
+            points.append(low + share * (ceiling.heights(points) - low))
+        return points
 
     def lines(self) -> list[list[Point]]:
         """A curve from end to end, or a face's hatching. A solid is drawn by its faces."""

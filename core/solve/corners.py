@@ -1,5 +1,6 @@
 """A set of equilibria that is known by its corners, and what they prove about its perfection."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
@@ -8,14 +9,22 @@ import numpy as np
 from core.game.tree import Game
 from core.jobs import Job, Progress
 from core.solve.components import Component, Perfection, component_of
+from core.solve.patches import Patch, blends
 from core.solve.strategic_form import Behaviour, Mixture, Mixtures, StrategicForm
 
 
 class Corners:
     """At a set that a corner leaves out, every choice gives an equilibrium."""
 
-    def __init__(self, form: StrategicForm, corners: list[Behaviour]) -> None:
+    def __init__(
+        self,
+        form: StrategicForm,
+        corners: list[Behaviour],
+        group: list[Mixtures],
+        play: dict[tuple[int, Mixture], Behaviour],
+    ) -> None:
         self.game, self.corners = form.game, corners
+        self._group, self._play = group, play
         self._floors = form.floors
 
     @cached_property
@@ -60,7 +69,15 @@ class Corners:
             yield Progress(0.0)
         table = np.array(points).T
         _, order = np.unique(-table[rows_by_name(game)], axis=1, return_index=True)
-        yield Progress(1.0, component_of(table[:, order], perfect))
+        yield Progress(1.0, component_of(table[:, order], perfect, (), self._patches))
+
+    def _patches(self) -> Iterator[Patch]:
+        rows = range(self.game.action_count)
+        play = {
+            key: np.array([own.get(row, np.nan) for row in rows], dtype=float)
+            for key, own in self._play.items()
+        }
+        return blends(self.game, self._group, play)
 
 
 def corners_of(form: StrategicForm, group: list[Mixtures]) -> Job[Corners]:
@@ -74,7 +91,7 @@ def corners_of(form: StrategicForm, group: list[Mixtures]) -> Job[Corners]:
             corner |= known[key]
         distinct[frozenset(corner.items())] = corner
         yield Progress(0.0)
-    yield Progress(1.0, Corners(form, list(distinct.values())))
+    yield Progress(1.0, Corners(form, list(distinct.values()), group, known))
 
 
 def rows_by_name(game: Game) -> list[int]:

@@ -1,5 +1,8 @@
 """Some equilibria of a game that is too large to solve in full."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from core.arrays import Floats
@@ -9,6 +12,7 @@ from core.jobs import Job, Progress, part
 from core.solve.components import Component, component_of
 from core.solve.corners import corners_of, in_order
 from core.solve.dominance import never_perfect
+from core.solve.patches import Patch
 from core.solve.qre import trace_branch
 from core.solve.regret import are_equilibria
 from core.solve.strategic_form import Mixtures, StrategicForm, Table, linked
@@ -54,8 +58,13 @@ def branch_limit(game: Game) -> Job[Floats | None]:
 
 def with_limit(found: list[Component], limit: Floats) -> list[Component]:
     """The limit becomes a set of its own, unless it is within the bounds of one already found."""
-    for component in found:
+    for at, component in enumerate(found):
         within = ((component.low - _SAME <= limit) & (limit <= component.high + _SAME)).all()
         if within:
-            return found
+            wider = replace(component, list_patches=partial(_patches_with, component, limit))
+            return [*found[:at], wider, *found[at + 1 :]]
     return [*found, component_of(limit[:, None], "undecided")]
+
+
+def _patches_with(component: Component, point: Floats) -> list[Patch]:
+    return [*component.patches, Patch(point[:, None])]
