@@ -50,7 +50,7 @@ if TYPE_CHECKING:
 
 _FILE_KINDS = (
     "Data, games, scenarios and lessons "
-    "(*.json *.csv *.tsv *.txt *.xls *.xlsx *.dta *.efg *.nfg);;All files (*)"
+    "(*.json *.csv *.tsv *.txt *.xls *.xlsx *.dta *.efg *.nfg *.gbt);;All files (*)"
 )
 
 

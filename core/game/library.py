@@ -6,12 +6,14 @@ from pathlib import Path
 from core.errors import InputError, listed
 from core.files import DEFAULT_ENCODING, RESOURCES, WrongEncoding, open_text
 from core.game.efg import parse_efg
+from core.game.gbt import parse_gbt
 from core.game.nfg import parse_nfg
 from core.game.tree import Game
 
 GAMES = RESOURCES / "games"
 DEFAULT_GAME = "horse"
-GAME_SUFFIXES = (".efg", ".nfg")
+_PARSERS = {".efg": parse_efg, ".nfg": parse_nfg, ".gbt": parse_gbt}
+GAME_SUFFIXES = tuple(_PARSERS)
 _MAX_MEGABYTES = 20
 
 
@@ -50,4 +52,4 @@ def load_game(name_or_file: str | Path = DEFAULT_GAME, encoding: str = DEFAULT_E
             text = file.read()
     except WrongEncoding as error:
         raise WrongGameEncoding(error.cause) from None
-    return (parse_nfg if path.suffix.lower() == ".nfg" else parse_efg)(text, path.name)
+    return _PARSERS.get(path.suffix.lower(), parse_efg)(text, path.name)

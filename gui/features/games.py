@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QFileDialog
 
 from core.errors import InputError
 from core.game.efg_writer import efg_text
-from core.game.library import GAME_SUFFIXES
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
 from core.scenario.opening import open_files
@@ -24,7 +23,7 @@ _KINDS = "Game tree (*.efg);;Strategic form (*.nfg)"
 
 
 def _written(path: Path, game: Game) -> Job[Path]:
-    if (suffix := path.suffix.lower()) not in GAME_SUFFIXES:
+    if (suffix := path.suffix.lower()) not in (".efg", ".nfg"):
         raise InputError(f"{path.name}: a game's file name must end in .efg or .nfg.")
     text = efg_text(game) if suffix == ".efg" else (yield from part(nfg_text(game), 0.0, 1.0))
     save_bytes(path, f"{text}\n".encode())
