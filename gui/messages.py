@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from core.errors import InputError
-from core.scenario.opening import ImportWanted
+from core.scenario.opening import GameEncodingWanted, ImportWanted
 from gui.styling import Covering
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ class Messages(QObject):
         window, self._passing_error = self._window, False
         if isinstance(error, ImportWanted) and window.is_attended:
             window.pacer.later(lambda: window.importing.offer(error))
+        elif isinstance(error, GameEncodingWanted) and window.is_attended:
+            window.pacer.later(lambda: window.importing.ask_encoding(error))
         elif not isinstance(error, InputError):
             window.error.say(window.faults.record(error))
             return  # a refresh might raise it again, and so on for ever

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,10 @@ from core.data.preview import Draft, complete
 from core.data.proposal import fits
 from core.errors import InputError, listed
 from core.files import DEFAULT_ENCODING
-from core.game.library import library_names, load_game
+from core.game.library import WrongGameEncoding, library_names, load_game
 from core.game.tree import Game
 from core.jobs import Job, Progress
+from gui.dialogs.encodings import ENCODINGS, EncodingDialog
 from gui.dialogs.import_form import ImportForm
 from gui.dialogs.import_preview import ImportPreview
 from gui.file_dialogs import ask_what_to_open, ask_where_to_save
@@ -33,23 +35,12 @@ from gui.writer import Writer
 
 DATA_KINDS = "Data (*.csv *.tsv *.txt *.xls *.xlsx *.dta);;All files (*)"
 LANE, _GAME_LANE = "import", "import-game"
-_ENCODINGS = {
-    DEFAULT_ENCODING: "UTF-8",
-    "utf-16": "UTF-16",
-    "cp1252": "Western (Windows)",
-    "mac-roman": "Western (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp932": "Japanese",
-    "gb18030": "Chinese",
-    "cp949": "Korean",
-}
 _PROPOSED, _FROM_FILE = "proposed", "from a file"
 
 
-def _loaded(source: str | Path) -> Job[Game | InputError]:
+def _loaded(source: str | Path, encoding: str) -> Job[Game | InputError]:
     try:
-        yield Progress(1.0, load_game(source).prepared())
+        yield Progress(1.0, load_game(source, encoding).prepared())
     except InputError as error:
         yield Progress(1.0, error)
 
@@ -145,7 +136,7 @@ class ImportDialog(Covering):
         seats = sorted({players, mapping.seats} - {0})
         self.rows.offer([(0, "subject and period"), *((n, f"match of {n}") for n in seats)])
         self.rows.show_value(mapping.seats)
-        self.encoding.offer(list(({mapping.encoding: mapping.encoding} | _ENCODINGS).items()))
+        self.encoding.offer(list(({mapping.encoding: mapping.encoding} | ENCODINGS).items()))
         self.encoding.show_value(mapping.encoding)
         self._offer_mappings()
         self.form.show_draft(draft)
@@ -182,21 +173,30 @@ class ImportDialog(Covering):
         if picked is None:
             self.game.show_value(self.draft.game)
             ask_what_to_open(
-                self, "The game", "Games (*.efg *.nfg)", lambda paths: self.open_game(paths[0])
+                self,
+                "The game",
+                "Games (*.efg *.nfg *.gbt)",
+                lambda paths: self.open_game(paths[0]),
             )
         elif isinstance(picked, str):
             self.open_game(picked)
         else:
             self._take_game(picked)
 
-    def open_game(self, source: str | Path) -> None:
-        self.load.setEnabled(False)
-        self._runner.submit(_GAME_LANE, "Opening", _loaded(source), self._take_game)
+    def open_game(self, source: str | Path, encoding: str = DEFAULT_ENCODING) -> None:
+        def take(loaded: Game | InputError) -> None:
+            if isinstance(loaded, WrongGameEncoding):
+                self.show_error(InputError(loaded.cause))
+                EncodingDialog(self, loaded.cause, partial(self.open_game, source)).open()
+            elif isinstance(loaded, InputError):
+                self.show_error(loaded)
+            else:
+                self._take_game(loaded)
 
-    def _take_game(self, game: Game | InputError) -> None:
-        if isinstance(game, InputError):
-            self.show_error(game)
-            return
+        self.load.setEnabled(False)
+        self._runner.submit(_GAME_LANE, "Opening", _loaded(source, encoding), take)
+
+    def _take_game(self, game: Game) -> None:
         if game not in self._games:
             self._games.append(game)
         counts = self.draft.counts if game == self.draft.game else None

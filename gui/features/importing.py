@@ -12,7 +12,8 @@ from PySide6.QtCore import QObject
 from core.data.mapping import Mapping, mapping_text, parse_mapping
 from core.data.preview import Draft
 from core.jobs import Job, Progress
-from core.scenario.opening import ImportWanted, Opened
+from core.scenario.opening import GameEncodingWanted, ImportWanted, Opened
+from gui.dialogs.encodings import EncodingDialog
 from gui.dialogs.import_dialog import DATA_KINDS, ImportDialog
 from gui.file_dialogs import ask_what_to_open
 
@@ -32,6 +33,14 @@ class Importing(QObject):
         """The dialog, in place of the error."""
         mapping = Mapping(encoding=error.encoding)
         self._begin(Draft(tuple(error.paths), error.game, error.counts, mapping))
+
+    def ask_encoding(self, error: GameEncodingWanted) -> None:
+        window = self._window
+
+        def open_again(encoding: str) -> None:
+            window.results.open(error.again(window.store.scenario, game_encoding=encoding))
+
+        window.pacer.open(EncodingDialog(window, error.cause, open_again))
 
     def open(self, paths: Sequence[Path]) -> None:
         scenario = self._window.store.scenario

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 from core.data.mapping import read_mapping
 from core.scenario.summary import column_notes
 from gui.app import wait_until_idle
+from gui.dialogs.encodings import EncodingDialog
 from tests.experiments import as_csv, horse_rows
 from tests.gui.gestures import drop
 from tests.lab_files import MARKET, session, ztree_text
@@ -107,3 +108,23 @@ def test_the_file_dialog_does_not_offer_the_last_file_again(window, files):
     window.importing.ask()
     assert str(files[1]) not in window.dialog.selectedFiles()
     window.dialog.reject()
+
+
+def test_the_user_chooses_a_games_encoding_in_the_window_and_in_the_dialog(window, write, files):
+    def answer(parent, name):
+        (question,) = [d for d in parent.findChildren(EncodingDialog) if d.isVisible()]
+        assert "line 1: this is not UTF-8" in question.cause.text()
+        choose(window, question.encoding, name)
+        question.load.click()
+        wait_until_idle(window)
+
+    dropped(window, write(MARKET.replace("Market", "Рынок"), "a.nfg", "cp1251"))
+    answer(window, "Cyrillic")
+    assert window.store.scenario.game.title == "Рынок"
+    dialog = dropped(window, files[0])
+    dialog.open_game(write(MARKET.replace("Market", "Marché"), "b.nfg", "cp1252"))
+    wait_until_idle(window)
+    answer(dialog, "Western (Windows)")
+    dialog.load.click()
+    wait_until_idle(window)
+    assert window.store.scenario.experiment.game.title == "Marché"
