@@ -53,7 +53,7 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
     mapping = read_mapping(options.mapping) if options.mapping else Mapping()
     mapping = replace(mapping, encoding=options.encoding or mapping.encoding)
     game = chosen_game(options)
-    counts = find_counted(game, options.counts)
+    counts = find_counted(game, (options.counts or [None])[-1])
     files = finish_reporting(read_lab_files(options.data, mapping.encoding), report, 0, 2)
     mapping = _with_options(mapping, options, files[0])
     if not options.mapping:

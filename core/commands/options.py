@@ -38,6 +38,19 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See {self.prog} --help.")
 
 
+class _OneCounted(argparse.Action):
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        options: argparse.Namespace,
+        name: object,
+        option: str | None = None,
+    ) -> None:
+        if options.counts not in (None, name):
+            parser.error("--counts names one action here. The command convert takes several")
+        options.counts = name
+
+
 def window_parser() -> argparse.ArgumentParser:
     commands = "\n".join(f"  {name:12}{text}" for name, text in COMMANDS.items())
     parser = _Parser(
@@ -70,7 +83,7 @@ def window_parser() -> argparse.ArgumentParser:
 def command_parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"{PROGRAM} {command}", description=COMMANDS[command], allow_abbrev=False)
     add = parser.add_argument
-    _add_game(parser)
+    _add_game(parser, counts_for_each_set=command == "convert")
     rule_names = ", ".join(RULES)
     if command in ("describe", "simulate"):
         add(
@@ -142,7 +155,7 @@ def command_parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _add_game(parser: argparse.ArgumentParser) -> None:
+def _add_game(parser: argparse.ArgumentParser, counts_for_each_set: bool = False) -> None:
     parser.add_argument(
         "--game",
         default=DEFAULT_GAME,
@@ -150,6 +163,7 @@ def _add_game(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--counts",
+        action="append" if counts_for_each_set else _OneCounted,
         metavar="ACTION",
         help="the action that a single number refers to (default: the second)",
     )
