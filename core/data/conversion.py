@@ -44,7 +44,7 @@ def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> J
     needed = [f for f in mapping.fields if f.startswith("choice") or f in ("period", "subject")]
     if missing := [field for field in needed if not mapping.sources(field)]:
         raise InputError(f"{source.name}: no column is chosen for {listed(missing)}.")
-    kept, notes = passing(source, mapping.filters), []
+    kept, notes = passing(source, mapping.filters), list(source.notes)
     if not kept.all():
         tests = [f"{f.column} is {'' if f.keep else 'not '}{f.value}" for f in mapping.filters]
         if not kept.any():

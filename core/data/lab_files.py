@@ -8,6 +8,7 @@ from pathlib import Path
 
 from core.data import ztree
 from core.data.columns import constant, stacked
+from core.data.stata import read_stata
 from core.data.table import (
     MAX_MEGABYTES,
     REQUIRED,
@@ -18,7 +19,7 @@ from core.data.table import (
     check_rows,
     read_table,
 )
-from core.data.workbooks import read_stata, read_workbook
+from core.data.workbooks import read_workbook
 from core.errors import InputError, listed, quoted
 from core.files import bytes_read, open_text
 from core.jobs import Job, Progress, part

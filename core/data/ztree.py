@@ -58,11 +58,19 @@ def split_tables(rows: Iterable[list[str]], name: str) -> Job[dict[str, Table]]:
     yield Progress(1.0, {title: stacked(parts) for title, parts in pieces.items()})
 
 
+def _cell(text: str) -> str:
+    """z-Tree 5 puts text in quotation marks, with a backslash before a mark or a backslash."""
+    text = tidy(text)
+    if len(text) > 1 and text[0] == text[-1] == '"':
+        return tidy(re.sub(r'\\(["\\])', r"\1", text[1:-1]))
+    return "" if text == "-" else text
+
+
 def _piece(name: str, header: tuple[str, ...], rows: _Rows) -> Table:
     import pandas as pd
 
     cells, columns = np.array([row for _, row in rows], dtype=object), {}
     for title, column in zip(distinct_titles([*LEADING, *header]), cells.T, strict=True):
         codes, texts = pd.factorize(column)
-        columns[title] = relabelled(codes, ("" if t == "-" else t for t in map(tidy, texts)))
+        columns[title] = relabelled(codes, map(_cell, texts))
     return Table(name, 1, columns, np.array([line for line, _ in rows]))

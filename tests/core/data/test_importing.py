@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from core.data import table, workbooks
+from core.data import binary_files, table
 from core.data.loading import load_experiment, read_experiment
 from core.data.mapping import Filter, Mapping, Meaning, mapping_text, parse_mapping
 from core.data.preview import Draft, complete
@@ -190,7 +190,7 @@ def test_the_limits_hold_for_each_shape(name, tmp_path, monkeypatch):
 
 def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
     workbook(FRAME, path := tmp_path / "book.xlsx")
-    monkeypatch.setattr(workbooks, "MAX_MEGABYTES", path.stat().st_size * 1.5e-6)
+    monkeypatch.setattr(binary_files, "MAX_MEGABYTES", path.stat().st_size * 1.5e-6)
     assert "unpacked: the file is over the limit" in imported(path).problems[0]
 
 
