@@ -7,14 +7,17 @@ from pathlib import Path
 
 from core.commands.options import add_data, chosen_game, parse_setting
 from core.commands.tables import Report, Row, Rows, finish_reporting
+from core.data.choices import PLAYS_A_PERIOD
 from core.data.importing import import_files
 from core.data.lab_files import LabFile, is_from_ztree, read_lab_files, title_in
 from core.data.mapping import Filter, Mapping, Meaning, check_field, read_mapping
-from core.data.proposal import propose
+from core.data.meanings import sets_counted_by_title
+from core.data.proposal import propose, seat_column
+from core.data.restating import as_probabilities, counted_sets, largest_number, restated
 from core.data.table import FIELDS, Table
-from core.errors import InputError
+from core.errors import InputError, listed, quoted
 from core.game.library import DEFAULT_GAME
-from core.game.numbers import find_counted
+from core.jobs import finish
 
 _ROWS_A_PIECE = 10_000
 
@@ -22,7 +25,7 @@ _ROWS_A_PIECE = 10_000
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_data(parser)
     for option, shape, text in (
-        ("--column", "FIELD=SOURCE", "a field's column, or several, as in period=match+round"),
+        ("--column", "FIELD=SOURCE", "as in period=match+round, or choice:Buyer=offer"),
         ("--where", "COLUMN=VALUE", "keep these rows; COLUMN!=VALUE leaves them out"),
         ("--role", "VALUE=PLAYER", "what a value of the role column means"),
         ("--action", "VALUE=ACTION", "what a choice means; with no action, that none was made"),
@@ -52,24 +55,49 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
         raise InputError("convert needs a data file, named before the options.")
     mapping = read_mapping(options.mapping) if options.mapping else Mapping()
     mapping = replace(mapping, encoding=options.encoding or mapping.encoding)
-    game = chosen_game(options)
-    counts = find_counted(game, (options.counts or [None])[-1])
+    assumed = chosen_game(options)
+    game = assumed if options.game or options.counts else None
+    counted = counted_sets(assumed, options.counts or [])
     files = finish_reporting(read_lab_files(options.data, mapping.encoding), report, 0, 2)
-    mapping = _with_options(mapping, options, files[0])
+    given = mapping = _with_options(mapping, options, files[0])
     if not options.mapping:
-        mapping = propose(files, mapping)
-    job = import_files(files, mapping, game if options.game else None, counts)
-    result = finish_reporting(job, report, 1, 2)
+        mapping = propose(files, given, game)
+    result = finish_reporting(import_files(files, mapping, game), report, 1, 2)
     if result.problems:
-        more = f" That is the first of {result.problem_count:,} problems."
-        raise InputError(f"{result.problems[0]}{more * (result.problem_count > 1)} {mapping}")
+        count = result.problem_count
+        more = f" That is the first of {count:,} problems." if count > 1 else ""
+        raise InputError(f"{result.problems[0]}{more} {mapping}")
+    source, tables = files[0].table(mapping.table), result.tables
     notes = [str(mapping), result.summary, *result.notes]
-    if not options.game:
-        misfit = finish_reporting(import_files(files, mapping, game, counts), report, 1, 2).problems
+    if game and not options.counts:
+        counted = sets_counted_by_title(source, mapping, game)
+    if counted or mapping.small_counts or _mix_counts_and_probabilities(tables):
+        tables = [
+            finish(restated(table, game, counted)) if game else as_probabilities(table)
+            for table in tables
+        ]
+        notes = [note for note in notes if not note.startswith("Choices")]
+        if names := list(dict.fromkeys(assumed.infosets[at].names[0] for at in sorted(counted))):
+            notes.append(f"The file's numbers were read as shares of {listed(names, 'or')}.")
+        notes.append("A printed number is the second action's probability, and needs no option.")
+    if game is None:
+        is_open = not (options.mapping or mapping.seats or "role" in given.columns)
+        if is_open and not mapping.sources("role") and (seat := seat_column(source)):
+            notes.append(
+                f"Subjects change their {quoted(seat)}, so it is taken for a seat. If it is their "
+                f"role, give --game, or --column role={seat}."
+            )
+        misfit = finish_reporting(import_files(files, mapping, assumed), report, 1, 2).problems
         notes += [f"The {DEFAULT_GAME} would refuse this data. {cause}" for cause in misfit[:1]]
-    found = dict.fromkeys(title for table in result.tables for title in table.columns)
+    found = dict.fromkeys(title for table in tables for title in table.columns)
     titles = (*(f for f in FIELDS if f in found), *(t for t in found if t not in FIELDS))
-    return Rows(titles, _rows(result.tables, titles), tuple(notes))
+    return Rows(titles, _rows(tables, titles), tuple(notes))
+
+
+def _mix_counts_and_probabilities(tables: Sequence[Table]) -> bool:
+    """Each file is read on its own scale, but what is printed is one file."""
+    largest = [value for value in map(largest_number, tables) if value is not None]
+    return bool(largest) and min(largest) <= 1 and max(largest) > PLAYS_A_PERIOD / 2
 
 
 def _with_options(mapping: Mapping, options: argparse.Namespace, file: LabFile) -> Mapping:
@@ -80,9 +108,12 @@ def _with_options(mapping: Mapping, options: argparse.Namespace, file: LabFile) 
         else:
             filters.append(Filter(title.removesuffix("!").strip(), value, not title.endswith("!")))
     for field, source in options.column:
+        kind, colon, role = field.partition(":")
         is_title = any(title_in(each, source) for each in file.tables.values())
         titles = [source] if is_title else [title.strip() for title in source.split("+")]
-        mapping = mapping.with_sources(check_field(field.lower()), tuple(filter(None, titles)))
+        mapping = mapping.with_sources(
+            check_field(f"{kind.lower()}{colon}{role.strip()}"), tuple(filter(None, titles))
+        )
     asked = {each.column.casefold() for each in filters}
     return replace(
         mapping,

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.arrays import Bools, Ints
 from core.data.columns import (
+    chained,
     constant,
     first_rows,
     joined,
@@ -19,7 +20,7 @@ from core.data.columns import (
 from core.data.experiment import MAX_FACTOR_LEVELS
 from core.data.lab_files import FILE, column_of, title_in
 from core.data.labels import merged, number, plain, sameness
-from core.data.mapping import PARTNER, Filter, Mapping, Meaning
+from core.data.mapping import PARTNER, Filter, Mapping, Meaning, role_of
 from core.data.records import SYNTHETIC
 from core.data.table import FIELDS, Column, Table, check_rows
 from core.errors import InputError, listed, quoted
@@ -41,7 +42,11 @@ def passing(table: Table, filters: Sequence[Filter]) -> Bools:
 
 def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> Job[Table]:
     """One row for each subject and period, with the file's own words for roles and choices."""
-    needed = [f for f in mapping.fields if f.startswith("choice") or f in ("period", "subject")]
+    fields = [field for field in mapping.fields if not role_of(field)]
+    by_role = {field.partition(":")[0] for field in mapping.fields if role_of(field)}
+    needed = [f for f in fields if f.startswith("choice") or f in ("period", "subject")]
+    if by_role:
+        needed = [field for field in (*needed, "role") if field not in by_role]
     if missing := [field for field in needed if not mapping.sources(field)]:
         raise InputError(f"{source.name}: no column is chosen for {listed(missing)}.")
     kept, notes = passing(source, mapping.filters), list(source.notes)
@@ -50,7 +55,7 @@ def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> J
         if not kept.any():
             raise InputError(f"{source.name}: there is no row where {listed(tests)}.")
         notes.append(f"{kept.sum():,} of {len(kept):,} rows kept, where {listed(tests)}.")
-    chosen = {field: mapping.sources(field) for field in mapping.fields if mapping.sources(field)}
+    chosen = {field: mapping.sources(field) for field in fields if mapping.sources(field)}
     if not alone:  # files that name no groups are separate sessions
         chosen.setdefault("group", (FILE,))
     columns, lines = dict[str, Column](), source.lines[kept]
@@ -68,7 +73,11 @@ def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> J
         else:
             columns[field] = joined(parts, "/")
         yield Progress(0.5 * len(columns) / (len(chosen) + 1))
-    used = {title_in(source, titles[0]) for titles in chosen.values() if len(titles) == 1}
+    titles_of = {field: "+".join(titles) for field, titles in chosen.items()}
+    for field in sorted(by_role):
+        columns[field], titles_of[field] = _by_role(source, kept, mapping, field, columns["role"])
+    sources = (*chosen.values(), *map(mapping.sources, filter(role_of, mapping.fields)))
+    used = {title_in(source, titles[0]) for titles in sources if len(titles) == 1}
     for title, column in source.columns.items():
         if title not in used or title.lower() == SYNTHETIC:
             factor, name = taken(column, kept), title.lower()
@@ -78,9 +87,63 @@ def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> J
                 is_taken = name in FIELDS or name in columns
                 columns[f"{name} in the file" if is_taken else name] = _plain(factor)
             yield Progress(0.75)
-    titles_of = {field: "+".join(titles) for field, titles in chosen.items()}
     table = Table(source.name, 1, columns, lines, tuple(notes), titles_of)
     yield Progress(1.0, _seated(table, mapping.seats, game) if mapping.seats else table)
+
+
+def _by_role(
+    source: Table, kept: Bools, mapping: Mapping, field: str, role: Column
+) -> tuple[Column, str]:
+    """Each row's cell from its own role's column, and those columns' titles."""
+    present = set(map(sameness, role.labels))
+    for name in (f for f in mapping.fields if role_of(f) and mapping.sources(f)):
+        if sameness(role_of(name)) not in present:
+            known = listed([quoted(label) for label in role.labels])
+            raise InputError(f"{source.name}: {name} is for no row's role. The roles are {known}.")
+    sources = [mapping.role_sources(field, label) for label in role.labels]
+    distinct, rows = list(dict.fromkeys(sources)), len(role.codes)
+    whole = chained(
+        [
+            joined([_plain(taken(column_of(source, title), kept)) for title in titles], "/")
+            if titles
+            else constant("", rows)
+            for titles in distinct
+        ]
+    )
+    part = np.array([distinct.index(titles) for titles in sources])[role.codes]
+    titles = ", ".join("+".join(each) for each in distinct if each)
+    return taken(whole, part * rows + np.arange(rows)), titles
+
+
+def is_reshuffled(role: Column, subjects: Ints, periods: Ints) -> bool:
+    """Whether some subject's role changes, and never within a period."""
+
+    def count(*parts: Ints) -> int:
+        return int(
+            ranks(*(part[role.where(map(bool, role.labels))] for part in parts)).max(initial=0)
+        )
+
+    changes = count(subjects, role.codes) > count(subjects)
+    return changes and count(subjects, periods, role.codes) == count(subjects, periods)
+
+
+def without_reshuffled_seats(table: Table, game: Game | None) -> Table:
+    """In a symmetric game they are no roles, or a subject would learn apart in each."""
+    if not game or "role" not in table.columns or not is_symmetric(game):
+        return table
+    columns = dict(table.columns)
+    role, who = columns.pop("role"), ("treatment", "group", "subject")
+    subjects = ranks(*(merged([columns[field]]).codes for field in who if field in columns))
+    if not is_reshuffled(merged([role]), subjects, merged([columns["period"]]).codes):
+        return table
+    titles = dict(table.titles)
+    note = (
+        f"{quoted(titles.pop('role'))} is a seat and no role: the game is symmetric, and subjects "
+        "change it."
+    )
+    return replace(
+        table, columns={"seat": role} | columns, notes=(*table.notes, note), titles=titles
+    )
 
 
 def translate(table: Table, mapping: Mapping, game: Game | None) -> Table:

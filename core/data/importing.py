@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Ints
 from core.data.choices import PLAYS_A_PERIOD
 from core.data.columns import first_rows, ranks, rows_of
-from core.data.conversion import gather, pair_up, translate
+from core.data.conversion import gather, pair_up, translate, without_reshuffled_seats
 from core.data.experiment import Experiment
 from core.data.lab_files import LabFile
 from core.data.labels import find_name, merged, whole_number
@@ -16,6 +16,7 @@ from core.data.loading import read_experiment
 from core.data.mapping import PARTNER, Mapping
 from core.data.meanings import Value, values_in
 from core.data.records import by_name_or_number, check_records
+from core.data.role_columns import whole_match_columns, whole_match_message
 from core.data.table import FIELDS, CellError, Table
 from core.errors import InputError, listed, quoted
 from core.game.symmetry import is_symmetric
@@ -63,6 +64,13 @@ def import_files(
             job = gather(file.table(mapping.table), mapping, game, alone=len(files) == 1)
             gathered.append((yield from part(job, at * share, (at + 1) * share)))
             table, torn = pair_up(translate(gathered[-1], mapping, game))
+            table = without_reshuffled_seats(table, game)
+            if shared := whole_match_columns(pair_up(gathered[-1])[0], mapping):
+                message = whole_match_message(gathered[-1], shared)
+                if game or shared[1:]:
+                    result.refuse(message)
+                else:  # in some games only one of them moves
+                    table = replace(table, notes=(*table.notes, message))
         except InputError as error:
             result.refuse(str(error))
             continue

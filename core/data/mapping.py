@@ -7,6 +7,7 @@ from typing import Self
 
 import msgspec
 
+from core.data.labels import sameness
 from core.data.table import FIELDS
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING, open_text
@@ -14,6 +15,16 @@ from core.files import DEFAULT_ENCODING, open_text
 FORMAT, VERSION = "selten-lab mapping", 1
 PARTNER = "partner"
 _SEAT = re.compile(r"(subject|choice)([1-9][0-9]?)")
+ROLE_FIELDS = ("choice", "infoset")  # each role may have a column of its own for these
+
+
+def role_field(field: str, role: str) -> str:
+    """`role` is a value of the role column."""
+    return f"{field}:{role}"
+
+
+def role_of(field: str) -> str:
+    return field.partition(":")[2]
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,7 @@ class Meaning:
 class Mapping:
     table: str = ""
     # By field. With one row for each match the fields are subject1, choice1, subject2 and so on.
+    # "choice:Buyer" and "infoset:Buyer" hold for that role's rows, in place of the plain field.
     columns: dict[str, tuple[str, ...]] = field(default_factory=dict)
     filters: tuple[Filter, ...] = ()
     roles: tuple[Meaning, ...] = ()
@@ -47,6 +59,24 @@ class Mapping:
     def sources(self, field: str) -> tuple[str, ...]:
         return self.columns.get(field, ())
 
+    def role_sources(self, field: str, role: str) -> tuple[str, ...]:
+        wanted = _same_field(role_field(field, role))
+        own = (titles for name, titles in self.columns.items() if _same_field(name) == wanted)
+        return next(own, self.sources(field))
+
+    @property
+    def has_role_columns(self) -> bool:
+        return not self.seats and any(name.startswith("choice:") for name in self.columns)
+
+    def without_role_columns(self) -> Self:
+        return replace(self, columns={f: t for f, t in self.columns.items() if not role_of(f)})
+
+    def with_defaults(self, columns: dict[str, tuple[str, ...]]) -> Self:
+        """These, for the fields that are still open."""
+        given = set(map(_same_field, self.columns))
+        new = {name: titles for name, titles in columns.items() if _same_field(name) not in given}
+        return replace(self, columns=self.columns | new)
+
     @property
     def seats(self) -> int:
         """How many players a row holds, if it is a match. Otherwise 0."""
@@ -55,7 +85,8 @@ class Mapping:
     def with_sources(self, field: str, sources: tuple[str, ...]) -> Self:
         """A match and a partner's id say the same, so one replaces the other."""
         rival = {"match": PARTNER, PARTNER: "match"}.get(field) if sources else None
-        columns = {name: old for name, old in self.columns.items() if name != rival}
+        gone = {rival} | {n for n in self.columns if _same_field(n) == _same_field(field)} - {field}
+        columns = {name: old for name, old in self.columns.items() if name not in gone}
         return replace(self, columns=columns | {field: sources})
 
     def with_seats(self, seats: int) -> Self:
@@ -68,7 +99,7 @@ class Mapping:
     def fields(self) -> list[str]:
         """Those that count, for this layout of the rows."""
         if not self.seats:
-            return [*FIELDS[:6], PARTNER, *FIELDS[6:]]
+            return [*FIELDS[:6], PARTNER, *FIELDS[6:], *filter(role_of, self.columns)]
         seats = range(1, self.seats + 1)
         return [*FIELDS[:3], *(f"{name}{seat}" for seat in seats for name in ("subject", "choice"))]
 
@@ -78,9 +109,15 @@ class Mapping:
         return f"Columns{table}: {', '.join(part for part in parts if not part.endswith('='))}."
 
 
+def _same_field(name: str) -> tuple[str, object]:
+    return name.partition(":")[0], sameness(role_of(name))
+
+
 def check_field(name: str) -> str:
-    if name not in (*FIELDS, PARTNER) and not _SEAT.fullmatch(name):
-        known = listed([*FIELDS, PARTNER, "subject1", "choice1"], "or", most=12)
+    is_of_role = role_of(name) and name.partition(":")[0] in ROLE_FIELDS
+    if name not in (*FIELDS, PARTNER) and not _SEAT.fullmatch(name) and not is_of_role:
+        more = ["subject1", "choice1", "choice:ROLE", "infoset:ROLE"]
+        known = listed([*FIELDS, PARTNER, *more], "or", most=20)
         raise InputError(f"there is no field {quoted(name)}. A field is {known}.")
     return name
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from core.data.columns import constant, first_rows, ranks
 from core.data.conversion import is_missing, meaning_of
-from core.data.labels import find_name, natural, whole_number
-from core.data.mapping import Mapping, Meaning
+from core.data.lab_files import title_in
+from core.data.labels import find_name, natural, number, whole_number
+from core.data.mapping import Mapping, Meaning, role_of
 from core.data.records import by_name_or_number
 from core.data.table import Table
 from core.game.tree import Game
@@ -45,7 +46,7 @@ def values_in(tables: Sequence[Table], mapping: Mapping, game: Game) -> list[Val
         values = [Value("role", x, game.player_names) for x in sorted(roles - {""}, key=natural)]
     if len(choices) > max(MOST_VALUES, len(every) + 2):
         return values
-    apart, pairs = len(set(filter(None, actions))) > 1, set()
+    apart, pairs = len(set(filter(None, actions))) > 1 or mapping.has_role_columns, set()
     for table in tables:
         choice = table.columns["choice"]
         role = (apart and table.columns.get("role")) or constant("", len(table.lines))
@@ -72,8 +73,8 @@ def with_likely_meanings(mapping: Mapping, values: Sequence[Value], field: str) 
     """Meanings that the game has words for stay, and the others are proposed anew."""
     old = mapping.roles if field == "role" else mapping.actions
     mapping = replace(mapping, roles=()) if field == "role" else replace(mapping, actions=())
-    title = "".join(mapping.sources(field)).rpartition(".")[2]
     for role in dict.fromkeys(value.role for value in values):
+        title = "".join(mapping.role_sources(field, role)).rpartition(".")[2]
         alike = [value for value in values if (value.field, value.role) == (field, role)]
         likely = {} if all(value.reads_as for value in alike) else _likely(alike, title)
         for value in alike:
@@ -83,10 +84,42 @@ def with_likely_meanings(mapping: Mapping, values: Sequence[Value], field: str) 
     return mapping
 
 
+def sets_counted_by_title(table: Table, mapping: Mapping, game: Game) -> set[int]:
+    """Where numbers are of the first action, since their column is named for it, as "coop" is."""
+    counted, owners = set(), {}
+    for role in filter(None, map(role_of, mapping.fields)):
+        owners[by_name_or_number(meaning_of(mapping.roles, role) or role, game.player_names)] = role
+    for at, infoset in enumerate(() if mapping.actions else game.infosets):
+        for source in mapping.role_sources("choice", owners.get(infoset.player, "")):
+            title = title_in(table, source)
+            if title and action_named(title, infoset.names) == infoset.names[0]:
+                texts = table.columns[title].labels
+                bare = (text for text in texts if find_name(text, infoset.names) is None)
+                if any(number(text.removesuffix("%")) is not None for text in bare):
+                    counted.add(at)
+    return counted
+
+
+def action_named(title: str, options: tuple[str, ...]) -> str | None:
+    """The one of two actions that a column is named for, by more than an initial."""
+    word = title.rpartition(".")[2]
+    one = (_begun(word, options) or _begun(word[:_STEM], options)) if len(options) == 2 else None
+    is_clear = one and (min(len(one), len(word)) > 2 or one.casefold() == word.casefold())
+    return one if is_clear else None
+
+
+def is_yes_or_no(texts: Sequence[str]) -> bool:
+    return set(map(_code, texts)) <= {0, 1}
+
+
+def _code(text: str) -> int | None:
+    return _TRUTHS.get(text.casefold(), whole_number(text))
+
+
 def _likely(values: list[Value], title: str) -> dict[str, str]:
     texts, options, field = [value.text for value in values], values[0].options, values[0].field
-    numbers = [_TRUTHS.get(text.casefold(), whole_number(text)) for text in texts]
-    if field == "choice" and len(options) == 2 and set(numbers) <= {0, 1}:
+    numbers = [_code(text) for text in texts]
+    if field == "choice" and len(options) == 2 and is_yes_or_no(texts):
         # In a column "coop", 1 is to cooperate.
         if one := _begun(title, options) or _begun(title[:_STEM], options):
             other = options[1 - options.index(one)]

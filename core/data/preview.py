@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from core.data.conversion import gather
 from core.data.importing import Imported, import_files
 from core.data.lab_files import LabFile, read_lab_files
-from core.data.mapping import Mapping
-from core.data.meanings import values_in, with_likely_meanings
+from core.data.mapping import Mapping, role_of
+from core.data.meanings import sets_counted_by_title, values_in, with_likely_meanings
 from core.data.proposal import fits, propose
+from core.data.restating import counted_sets
 from core.data.table import Table
 from core.errors import InputError
 from core.files import WrongEncoding
@@ -27,6 +29,36 @@ class Draft:
     wants_columns: bool = True  # a proposal for the fields that the mapping leaves open
     wants_meanings: bool = True  # and for the values that the game has no word for
     imported: Imported = field(default_factory=Imported)
+    proposal: Mapping | None = None  # the columns that were proposed, and not chosen
+
+    def with_game(self, game: Game) -> Self:
+        """What was proposed for the game before, and not changed since, is proposed anew."""
+        counts = self.counts if game == self.game else None
+        draft = replace(self, game=game, counts=counts, wants_meanings=True)
+        if self.proposal is None:
+            return draft
+        now, then = self.mapping, self.proposal
+        moves = [f for f in now.columns | then.columns if f == "choice" or role_of(f)]
+        renewed = {
+            name
+            for names in (["role"], moves)
+            if all(now.columns.get(each) == then.columns.get(each) for each in names)
+            for name in names
+        }
+        if "choice" not in renewed and now.has_role_columns:  # these are by the role's values
+            return draft
+        columns = {name: titles for name, titles in now.columns.items() if name not in renewed}
+        return replace(draft, mapping=replace(self.mapping, columns=columns), wants_columns=True)
+
+    @property
+    def counted(self) -> str | None:
+        """The action that numbers refer to: the chosen one, or that of their column's title."""
+        if self.counts is None and self.source:
+            sets = sets_counted_by_title(self.source, self.mapping, self.game)
+            for at in sorted(sets)[:1]:
+                name = self.game.infosets[at].names[0]
+                return name if counted_sets(self.game, [name]) == sets else None
+        return self.counts
 
     @property
     def source(self) -> Table | None:
@@ -47,13 +79,19 @@ def complete(draft: Draft, saved: Sequence[Mapping] = ()) -> Job[Draft]:
             known = next((mapping for mapping in saved if fits(mapping, files)), None)
             if known and draft.wants_columns:
                 mapping = replace(known, encoding=encoding)
-                draft = replace(draft, mapping=mapping, wants_columns=False, wants_meanings=False)
+                draft = replace(
+                    draft, mapping=mapping, proposal=None, wants_columns=False, wants_meanings=False
+                )
         if draft.wants_columns:
-            draft = replace(draft, mapping=propose(draft.files, draft.mapping), wants_columns=False)
+            mapping = propose(draft.files, draft.mapping, draft.game)
+            new = {f: t for f, t in mapping.columns.items() if f not in draft.mapping.columns}
+            draft = replace(
+                draft, mapping=mapping, proposal=Mapping(columns=new), wants_columns=False
+            )
         if draft.wants_meanings:
             mapping = yield from part(_with_meanings(draft), 0.4, 0.5)
             draft = replace(draft, mapping=mapping, wants_meanings=False)
-        job = import_files(draft.files, draft.mapping, draft.game, draft.counts)
+        job = import_files(draft.files, draft.mapping, draft.game, draft.counted)
         imported = yield from part(job, 0.5, 1.0)
     except InputError as error:
         problem = str(error)

@@ -6,22 +6,27 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Ints
 from core.data.columns import ranks, rows_of
-from core.data.conversion import pair_up, passing
+from core.data.conversion import is_reshuffled, pair_up, passing
 from core.data.lab_files import FILE, LabFile, column_of, is_from_ztree
 from core.data.mapping import PARTNER, Filter, Mapping
+from core.data.role_columns import propose_role_columns
 from core.data.table import Table
 from core.errors import InputError
+from core.game.symmetry import is_symmetric
+from core.game.tree import Game
 
 _ROWS_STUDIED = 50_000
 _ID = "(id|nr|no|num|number)?"
+_SEAT_NAMES = "playeridingroup|player|position"
 # Patterns for a title's letters and digits, the likeliest first.
 _NAMES = {
     "treatment": ("treatment", "treat|condition|sessionconfigtreatment|playertreatment"),
     "period": ("period", f"(subsession)?(period|round|trial){_ID}", "t|runde|periode"),
     "supergame": (f"(supergame|match|block|sequence|part|game){_ID}",),
     "subject": ("uid|participantcode", f"(subject|subj|participant){_ID}", "id|playerid|person"),
-    "role": ("(player)?role", "(player)?type", "playeridingroup|player|position"),
+    "role": ("(player)?role", "(player)?type", _SEAT_NAMES),
     "cohort": (f"(match(ing)?group|ugroup|section|cohort|silo){_ID}",),
     "session": (f"session(code)?{_ID}", "date"),
     "group": (f"group{_ID}|groupidinsubsession",),
@@ -37,6 +42,10 @@ _SEATED = "(p|player)?{0}{1}|{1}(p|player)?{0}"
 _OTREE_FIELD = re.compile(r"(player|group)\.(?!(id_in_group|id_in_subsession|role|payoff)$).+")
 
 
+def seat_column(table: Table) -> str | None:
+    return next(iter(_named(table, _SEAT_NAMES)), None)
+
+
 def shape_of(table: Table) -> tuple[str, ...]:
     return tuple(sorted(title.casefold() for title in table.columns))
 
@@ -49,17 +58,18 @@ def fits(mapping: Mapping, files: Sequence[LabFile]) -> bool:
         return False
 
 
-def propose(files: Sequence[LabFile], given: Mapping) -> Mapping:
-    """Fills in the table and the fields that `given` leaves open."""
+def propose(files: Sequence[LabFile], given: Mapping, game: Game | None) -> Mapping:
+    """Fills in the table and the fields that `given` leaves open. The game may be unknown."""
     tables = files[0].tables
     name = given.table or max(tables, key=lambda title: _promise(tables[title], given))
     table = files[0].table(name)
     mapping = replace(given, table=name, shape=shape_of(table))
-    if not given.filters and is_from_ztree(table):
+    if not given.filters and not given.shape and is_from_ztree(table):
         mapping = replace(mapping, filters=_played_treatments(table, given))
     rows = np.flatnonzero(passing(table, mapping.filters))[:_ROWS_STUDIED]
     if len(rows):
-        mapping = replace(mapping, columns=_Study(rows_of(table, rows), given).columns())
+        study = _Study(rows_of(table, rows), given)
+        mapping = study.for_game(replace(mapping, columns=study.columns()), game)
     group = mapping.sources("group")
     if len(files) > 1 and group and "group" not in given.columns:
         found = [_groups(file, name, group) for file in files]
@@ -108,7 +118,8 @@ def _played_treatments(table: Table, given: Mapping) -> tuple[Filter, ...]:
 
 class _Study:
     def __init__(self, table: Table, given: Mapping) -> None:
-        self.table, self.found, self.seats = table, dict(given.columns), given.seats
+        self.table, self.given = table, given
+        self.found, self.seats = dict(given.columns), given.seats
 
     def columns(self) -> dict[str, tuple[str, ...]]:
         found, asked = self.found, set(self.found)
@@ -117,7 +128,8 @@ class _Study:
         if self.seats or (not self._free("subject") and "choice" not in found and self._seat()):
             found.setdefault("group", self._free("cohort", "group", "session")[:1])
             return found
-        found.setdefault("choice", tuple(_choices(self.table)[:1]))
+        others = () if self.given.has_role_columns else _choices(self.table)[:1]
+        found.setdefault("choice", tuple(others))
         for field in ("subject", "role", "infoset"):
             found.setdefault(field, self._free(field)[:1])
         if not found["period"] or not found["subject"]:
@@ -144,14 +156,47 @@ class _Study:
             found["match"] = () if found[PARTNER] else match or self._free("group")[:1]
         return found
 
+    def for_game(self, mapping: Mapping, game: Game | None) -> Mapping:
+        """Settles what depends on the game: whether there are roles, and each one's columns."""
+        if mapping.seats or not all(map(mapping.sources, ("role", "period", "subject"))):
+            return mapping
+        is_open = not self.given.has_role_columns and "role" not in self.given.columns
+        if is_open and self._is_seat(mapping.sources("role")[0], game):
+            return mapping.with_sources("role", ())
+        if game is None or (self.given.sources("choice") and not mapping.has_role_columns):
+            return mapping
+        matches = self._ranks(*self._titles("treatment", "group", "period", "match"))
+        found = propose_role_columns(self.table, mapping, game, matches)
+        if found and not mapping.has_role_columns:
+            mapping = mapping.with_sources("choice", ())
+        return mapping.with_defaults(found)
+
+    def _is_seat(self, title: str, game: Game | None) -> bool:
+        """Such as oTree's id_in_group, which every match has, whether its players differ or not."""
+        is_numbering = title in _named(self.table, _SEAT_NAMES)
+        reshuffled = is_reshuffled(
+            column_of(self.table, title),
+            self._ranks(*self._titles("treatment", "group", "subject")),
+            self._ranks(*self._titles("period")),
+        )
+        if game is None:  # a missing role is refused later, and a false one might not be
+            return is_numbering and reshuffled
+        return (is_numbering or reshuffled) and is_symmetric(game)
+
+    def _titles(self, *fields: str) -> list[str]:
+        return [title for field in fields for title in self.found.get(field, ())]
+
     def _free(self, *kinds: str) -> tuple[str, ...]:
         used = {title.casefold() for titles in self.found.values() for title in titles}
         named = _named(self.table, *(pattern for kind in kinds for pattern in _NAMES[kind]))
         return tuple(title for title in named if title.casefold() not in used)
 
-    def _count(self, *titles: str) -> int:
+    def _ranks(self, *titles: str) -> Ints:
         parts = [column_of(self.table, title).codes for title in titles]
-        return int(ranks(np.zeros_like(self.table.lines), *parts).max()) + 1
+        return ranks(np.zeros_like(self.table.lines), *parts)
+
+    def _count(self, *titles: str) -> int:
+        return int(self._ranks(*titles).max()) + 1
 
     def _is_supergame(self, title: str, person: tuple[str, ...], when: tuple[str, ...]) -> bool:
         """Rounds start again in each, and unlike a match it holds more than one "group"."""

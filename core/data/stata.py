@@ -30,8 +30,8 @@ def read_stata(path: Path, name: str) -> Job[dict[str, Table]]:
     for at, title in enumerate(distinct_titles(list(frame.columns))):
         codes, values = pd.factorize(frame.iloc[:, at])  # a missing value has the code -1
         texts = [str(value) for value in np.asarray(values)]
-        if labelled is not None:  # its numbers have lost their precision's own spelling
-            labels = labelled.iloc[first_rows(codes)[-len(texts) :], at] if texts else []
+        if labelled is not None and texts:  # only its labels: there 0.54 is 0.5400000214576721
+            labels = labelled.iloc[first_rows(codes)[-len(texts) :], at]
             texts = [x if isinstance(x, str) else t for x, t in zip(labels, texts, strict=True)]
         columns[title] = column = relabelled(codes, [*map(tidy, texts), ""])
         filled |= column.where(map(bool, column.labels))

@@ -97,7 +97,8 @@ def _filled_columns(
 ) -> Job[dict[int, _FilledCells]]:
     columns, filled_rows, work = defaultdict[int, _FilledCells](_FilledCells), 0, 0
     for line, row in enumerate(rows, first_line):
-        if cells := row and [(at, t) for at, t in enumerate(_texts(row)) if t]:
+        cells = [(at, text) for at, text in enumerate(_texts(row)) if text] if row else []
+        if cells:
             filled_rows += 1
             for at, text in cells:
                 column = columns[at]

@@ -199,8 +199,8 @@ class ImportDialog(Covering):
     def _take_game(self, game: Game) -> None:
         if game not in self._games:
             self._games.append(game)
-        counts = self.draft.counts if game == self.draft.game else None
-        self._work(game=game, counts=counts, wants_meanings=True)
+        self.draft = self.draft.with_game(game)
+        self._work()
 
     def _pick_mapping(self, picked: Mapping | str) -> None:
         if isinstance(picked, Mapping):
@@ -215,7 +215,9 @@ class ImportDialog(Covering):
 
     def _use(self, mapping: Mapping) -> None:
         files = self.draft.files if mapping.encoding == self.draft.mapping.encoding else ()
-        self._work(mapping=mapping, files=files, wants_columns=False, wants_meanings=False)
+        self._work(
+            mapping=mapping, files=files, proposal=None, wants_columns=False, wants_meanings=False
+        )
 
     def open_mapping(self, path: Path) -> None:
         try:

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidg
 from core.data.conversion import meaning_of
 from core.data.lab_files import FILE, title_in
 from core.data.labels import natural, plain
-from core.data.mapping import Filter, Mapping
-from core.data.meanings import Value, with_meaning
+from core.data.mapping import ROLE_FIELDS, Filter, Mapping, role_field, role_of
+from core.data.meanings import MOST_VALUES, Value, with_meaning
 from core.data.preview import Draft
 from core.data.table import Table
 from gui.panels.controls import Choice, button, label, name_control, row
@@ -125,6 +125,9 @@ class ImportForm(QWidget):
         self.add_filter = button("Add a filter", "Keep or leave out rows.", self._add, "link")
         self.small_counts = QCheckBox("The numbers are counts out of 100")
         name_control(self.small_counts, "Counts out of 100", "Even though all of them are small.")
+        self.by_role = QCheckBox("Each role has its own columns")
+        name_control(self.by_role, "Columns by role", "Such as an offer, and the reply to it.")
+        self._by_role: dict[str, tuple[str, ...]] = {}
         self._values_title = label("Values", "heading")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 8, 0)
@@ -132,6 +135,7 @@ class ImportForm(QWidget):
         for widget in (
             label("Columns", "heading"),
             self.columns,
+            self.by_role,
             row(label("Rows", "heading"), None, self.add_filter),
             self.filters,
             self._values_title,
@@ -143,6 +147,7 @@ class ImportForm(QWidget):
         self.columns.picked.connect(self._pick_column)
         self.filters.picked.connect(self._pick_filter)
         self.meanings.picked.connect(self._pick_meaning)
+        self.by_role.clicked.connect(self._set_by_role)
         self.small_counts.clicked.connect(
             lambda on: self.edited.emit(replace(mapping(), small_counts=on), False)
         )
@@ -157,9 +162,17 @@ class ImportForm(QWidget):
         titles = list(source.columns) if source else []
         titles += [FILE] * (len(draft.paths) > 1 and FILE not in titles)
         one_set = all(len(owned) <= 1 for owned in draft.game.player_infosets)
-        self._fields = [
-            f for f in mapping.fields if f != "infoset" or not one_set or mapping.sources(f)
-        ]
+        roles = self._roles(mapping)
+        kinds = ROLE_FIELDS[:1] if one_set else ROLE_FIELDS
+        self._by_role = {role_field(kind, role): () for kind in kinds for role in roles}
+        idle = {"infoset"} if one_set else set()
+        if mapping.has_role_columns:
+            idle = set(ROLE_FIELDS)
+            common = {f: mapping.role_sources(*f.split(":", 1)) for f in self._by_role}
+            mapping = mapping.with_defaults(common)
+        self._fields = [f for f in mapping.fields if f not in idle or mapping.sources(f)]
+        self.by_role.setChecked(mapping.has_role_columns)
+        self.by_role.setVisible(mapping.has_role_columns or len(roles) > 1)
         self.columns.show_rows([self._column_row(field, titles) for field in self._fields])
         self.filters.show_rows([self._filter_row(each, titles) for each in mapping.filters])
         self.meanings.show_rows([self._meaning_row(value) for value in self._values])
@@ -168,18 +181,35 @@ class ImportForm(QWidget):
         self._values_title.setVisible(bool(self._values) or not self.small_counts.isHidden())
         self.setEnabled(source is not None)
 
+    def _roles(self, mapping: Mapping) -> list[str]:
+        """The role column's values, if there are few enough to give each its columns."""
+        roles = {value.text for value in self._values if value.field == "role"}
+        if not roles and len(mapping.sources("role")) == 1 and not mapping.seats:
+            roles = set(self._labels(self._spelled(mapping.sources("role")[0]))) - {""}
+        return sorted(roles, key=natural) if len(roles) <= MOST_VALUES else []
+
+    def _set_by_role(self, on: bool) -> None:
+        mapping = replace(self._mapping().without_role_columns(), actions=())
+        if on:
+            choices = {f: t for f, t in self._by_role.items() if f.startswith("choice")}
+            mapping = mapping.with_sources("choice", ()).with_defaults(choices)
+        self.edited.emit(mapping, True)
+
     def _spelled(self, title: str) -> str:
         return (self._source and title_in(self._source, title)) or title
 
     def _column_row(self, field: str, titles: list[str]) -> Any:
-        kind = field.rstrip("0123456789")
-        sources = [self._spelled(title) for title in self._mapping().sources(field)]
+        kind, role = field.partition(":")[0].rstrip("0123456789"), role_of(field)
+        own = self._mapping().role_sources(kind, role) if role else self._mapping().sources(field)
+        sources = [self._spelled(title) for title in own]
         options = [(title, title) for title in dict.fromkeys([*titles, *sources])]
         shown = [([("", "none"), *options], title, 5) for title in sources[:_MOST_JOINED] or [""]]
         joins = kind in ("treatment", "group", "period", "subject", "match", "partner")
         if joins and 0 < len(sources) < _MOST_JOINED:
             shown.append(([("", "+"), *options], "", 1))
         title = _TITLES.get(field) or f"{kind.capitalize()} {field[len(kind) :]}".strip()
+        if role:
+            title = f"{'Choice' if kind == 'choice' else 'Set'} of {role[:12]}"
         return title, _TIPS[kind], shown
 
     def _filter_row(self, each: Filter, titles: list[str]) -> Any:
@@ -217,7 +247,7 @@ class ImportForm(QWidget):
         sources[place : place + 1] = filter(None, [title])
         new = old.with_sources(field, tuple(sources))
         if field == "role":
-            new = replace(new, roles=())
+            new = replace(new.without_role_columns(), roles=())
         elif field.startswith("choice"):
             new = replace(new, actions=(), small_counts=False)
         self.edited.emit(new, field.startswith(("role", "choice")) or not self._values)

@@ -77,7 +77,7 @@ class Importing(QObject):
 
 def _opened(draft: Draft) -> Job[Opened]:
     experiment = draft.imported.experiment
-    yield Progress(1.0, Opened(draft.game, draft.counts, experiment, is_new_data=True))
+    yield Progress(1.0, Opened(draft.game, draft.counted, experiment, is_new_data=True))
 
 
 def _saved(stored: object) -> dict[str, Mapping]:

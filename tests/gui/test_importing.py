@@ -128,3 +128,24 @@ def test_the_user_chooses_a_games_encoding_in_the_window_and_in_the_dialog(windo
     dialog.load.click()
     wait_until_idle(window)
     assert window.store.scenario.experiment.game.title == "Marché"
+
+
+def test_each_role_can_be_given_its_own_column(window, write, files):
+    rows = ["period,subject,role,choice,x,y"]
+    rows += [f"{p},{s},{s},Low,{x},{y}" for p, x, y in ("1ab", "2ba") for s in (1, 2)]
+    window.importing.open([write("\n".join(rows))])
+    wait_until_idle(window)
+    dialog = window.importing.dialog
+    dialog.open_game(write(MARKET.replace("Fair", "a").replace("High", "b"), "m.nfg"))
+    wait_until_idle(window)
+    assert not dialog.load.isEnabled()
+    dialog.form.by_role.click()
+    wait_until_idle(window)
+    for role, title in (("1", "x"), ("2", "y")):
+        boxes = (box for row in dialog.form.columns.choices for box in row if box.isVisible())
+        choose(window, next(b for b in boxes if b.accessibleName() == f"Choice of {role}"), title)
+    for row, means in zip(dialog.form.meanings.choices[4:], ("Keep", "Sell"), strict=True):
+        choose(window, row[0], means)
+    choice = dialog.draft.imported.tables[0].columns["choice"]
+    assert [choice[row] for row in range(4)] == ["a", "Sell", "b", "Keep"]
+    assert dialog.load.isEnabled()

@@ -1,0 +1,63 @@
+"""Rewriting a table's numbers, so that it reads the same with no option beside it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.data.choices import PLAYS_A_PERIOD
+from core.data.columns import first_rows, ranks, relabelled
+from core.data.labels import find_name, number
+from core.data.records import check_records
+from core.data.table import Table
+from core.errors import InputError, listed, quoted
+from core.game.numbers import find_counted
+from core.game.tree import Game
+from core.jobs import Job, Progress, part
+
+
+def counted_sets(game: Game, typed: Sequence[str]) -> set[int]:
+    """The sets whose numbers are of the first action, if these actions are the counted ones."""
+    counted = {find_counted(game, name) for name in typed}
+    pairs = {at: s.names for at, s in enumerate(game.infosets) if len(s.names) == 2}
+    for names in pairs.values():
+        if set(names) <= counted:
+            both = listed([quoted(name) for name in names])
+            raise InputError(f"counts: {both} are the two actions of one choice. Name only one.")
+    return {at for at, names in pairs.items() if names[0] in counted}
+
+
+def largest_number(table: Table) -> float | None:
+    values = (number(text) for text in table.columns["choice"].labels)
+    return max((float(value) for value in values if value is not None), default=None)
+
+
+def as_probabilities(table: Table) -> Table:
+    """For counts out of 100, where no game is known. Probabilities stay as they are."""
+    if (largest_number(table) or 0) <= 1:
+        return table
+    choice = table.columns["choice"]
+    values = ((text, number(text)) for text in choice.labels)
+    texts = (text if value is None else f"{value / PLAYS_A_PERIOD:f}" for text, value in values)
+    return replace(table, columns=table.columns | {"choice": relabelled(choice.codes, texts)})
+
+
+def restated(table: Table, game: Game, counted: set[int]) -> Job[Table]:
+    """Each choice as an action's label, or as the probability of its set's second action.
+
+    At the `counted` sets, the table's numbers are of the first action.
+    """
+    records = yield from part(check_records((table,), game, None), 0.0, 0.9)
+    choice = table.columns["choice"]
+    keys, texts = ranks(records.infoset, choice.codes), []
+    for row in first_rows(keys).tolist():
+        names = game.infosets[records.infoset[row]].names
+        if find_name(choice[row], names) is not None:
+            texts.append(choice[row])
+            continue
+        second = float(records.shares[1 if records.infoset[row] in counted else 0, row])
+        if second in (0, 1):
+            texts.append(names[int(second)])
+        elif any(number(name) is not None for name in names):  # a bare number would be a label
+            texts.append(f"{100 * second:.15g}%")
+        else:
+            texts.append(repr(second))
+    yield Progress(1.0, replace(table, columns=table.columns | {"choice": relabelled(keys, texts)}))
