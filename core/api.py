@@ -7,6 +7,7 @@ import pandas as pd
 
 from core.analysis.msd import Initial, OverBlocks, Scoring, Unit
 from core.commands import tables
+from core.data.experiment import HUMAN
 from core.errors import InputError
 from core.files import DEFAULT_ENCODING
 from core.game.library import DEFAULT_GAME
@@ -66,7 +67,8 @@ def compare(
     game: str | Path = DEFAULT_GAME,
     counts: str | None = None,
     rules: Sequence[str] = PAPER_RULES,
-    initial: Initial = Scoring.initial,
+    initial: Initial | None = None,
+    who: str = HUMAN,
     block: int = Scoring.block,
     per: Unit = Scoring.per,
     over_blocks: OverBlocks = Scoring.over_blocks,
@@ -82,6 +84,7 @@ def compare(
         game=game,
         counts=counts,
         rules=[rules] if isinstance(rules, str) else rules,
+        who=who,
         scoring=Scoring(initial, block, per, over_blocks, runs),
         seed=seed,
         settings=settings or {},

@@ -1,7 +1,7 @@
 """The lines that stand for a game: their names, colours and markers."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -32,22 +32,32 @@ class Axis:
     high: float
     count: int
     series: Callable[[int], Series]  # made on demand, since a large game has thousands
+    order: Sequence[int] = ()  # in which lines get a place, where there is no room for all
 
     @cached_property
     def drawn(self) -> tuple[Series, ...]:
-        return self.some(0, MOST_DRAWN)
+        return self.at_most(MOST_DRAWN)
+
+    def at_most(self, most: int) -> tuple[Series, ...]:
+        return tuple(map(self.series, sorted((self.order or range(self.count))[:most])))
 
     @property
     def rows(self) -> list[int]:
         return [series.row for series in self.drawn]
+
+    @property
+    def every_row(self) -> list[int]:
+        return [series.row for series in self.some(0, self.count)]
 
     def some(self, first: int, most: int) -> tuple[Series, ...]:
         return tuple(map(self.series, range(first, min(first + most, self.count))))
 
     @property
     def left_out(self) -> str:
-        too_many = self.count > MOST_DRAWN
-        return f"The first {MOST_DRAWN} of {self.count:,} lines are drawn." if too_many else ""
+        if self.count <= MOST_DRAWN:
+            return ""
+        whose = "Each player's first" if self.order else "The first"
+        return f"{whose} lines are drawn: {MOST_DRAWN} of {self.count:,}."
 
 
 @lru_cache(maxsize=8)
@@ -63,9 +73,9 @@ def data_axis(game: Game, counts: str | None, one_role: bool) -> Axis:
     axis = axis_of(game, counts, "probabilities")
     if not one_role:
         return axis
-    own = [series for series in axis.drawn if game.row_player[series.row] == 0]
+    own = [series for series in axis.some(0, axis.count) if game.row_player[series.row] == 0]
     named = [replace(s, label=s.label.replace(game.player_names[0], "Everyone", 1)) for s in own]
-    return replace(axis, count=len(named), series=named.__getitem__)
+    return replace(axis, count=len(named), series=named.__getitem__, order=())
 
 
 def _outcomes(game: Game) -> Axis:
@@ -94,16 +104,17 @@ def _probabilities(game: Game, counts: str | None) -> Axis:
     ]
     actions = {infoset.names[at] for infoset, _, at in drawn}
 
+    def place_in_player(index: int) -> int:
+        return index - bisect_left(drawn, drawn[index][0].player, key=lambda d: d[0].player)
+
     def series(index: int) -> Series:
         infoset, rows, at = drawn[index]
         label = game.mover_name(game.row_infoset[rows[at]])
         if len(actions) > 1:
             label += f": {infoset.names[at]}"
         # A player's first line has their marker, and the others the next ones.
-        shape = (
-            infoset.player + index - bisect_left(drawn, infoset.player, key=lambda d: d[0].player)
-        )
+        shape = infoset.player + place_in_player(index)
         return Series(rows[at], label, theme.player_colour(infoset.player), shape)
 
     title = f"Probability of {min(actions)}" if len(actions) == 1 else "Probability"
-    return Axis(title, 0.0, 1.0, len(drawn), series)
+    return Axis(title, 0.0, 1.0, len(drawn), series, sorted(range(len(drawn)), key=place_in_player))

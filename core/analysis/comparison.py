@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from core.analysis.msd import Observed, Scoring, block_totals, mean_where_known
-from core.analysis.replay import all_start_pure, replay
+from core.analysis.outcomes import outcomes_by_period
+from core.analysis.replay import replay
+from core.analysis.starts import is_frozen
 from core.arrays import Bools, Floats, ratio, read_only
 from core.data.experiment import Experiment, Group
-from core.game.values import evaluator
 from core.jobs import Job, Progress, part
 from core.rules.registry import PAPER_RULES, RULES
-from core.simulate.matching import seat_cells
 
 _SAME_MSD = 1e-9
 
@@ -79,14 +79,13 @@ def compare_groups(comparison: Comparison, first: str = "") -> Job[Compared]:
     experiment, scoring = comparison.experiment, comparison.scoring
     groups = experiment.select(comparison.treatment, comparison.level)
     block = drawn_block(max((group.periods for group in groups), default=0), scoring.block)
-    rules, overlays, pure = comparison.rules, [], bool(groups)
+    rules, overlays = comparison.rules, []
     for group in groups:
         overlays.append(_observed(experiment, group, block))
-        pure &= all_start_pure([group])
         yield Progress(0.0)
     msd = np.full((len(groups), len(rules)), np.nan)
     why = next((group.why_no_replay for group in groups if group.seats is None), "")
-    stuck = scoring.initial == "observed" and not why and pure
+    stuck = not why and is_frozen(experiment, comparison.treatment, scoring.initial)
     pooled = _pooled(overlays) if overlays else None
 
     def so_far() -> Compared:
@@ -126,24 +125,8 @@ def _observed(experiment: Experiment, group: Group, block: int) -> Overlay:
         read_only(block_middles(group.periods, block)),
         read_only(observed.role_means(observed.totals)),
         read_only(play),
-        read_only(observed_outcomes(experiment, group)),
+        read_only(outcomes_by_period(experiment, group)),
     )
-
-
-def observed_outcomes(experiment: Experiment, group: Group) -> Floats:
-    """Shape (periods, leaves): the mean over the matches, or NaN if they are not known."""
-    game = experiment.game
-    if group.seats is None:
-        return np.full((group.periods, len(game.leaves)), np.nan)
-    cells = seat_cells(game, group.seats, group.choices.shape[2], experiment.one_role)
-    period = np.arange(group.periods)[:, None, None]
-    counted = (group.counted.reshape(group.periods, -1)[period, cells] & (cells >= 0)).any(axis=1)
-    profiles = group.choices.reshape(group.periods, -1)[period, cells].transpose(1, 0, 2)
-    # A set without a record was not reached, so any mixture serves there.
-    profiles = np.where(np.isnan(profiles), game.uniform()[:, None, None], profiles)
-    outcomes = evaluator(game).outcomes(profiles.reshape(game.action_count, -1))
-    totals = (outcomes.reshape(-1, *counted.shape) * counted).sum(axis=2)
-    return ratio(totals, counted.sum(axis=1)).T
 
 
 def _pooled(overlays: Sequence[Overlay]) -> Overlay:

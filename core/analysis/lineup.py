@@ -11,13 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.msd import Initial, block_totals, mean_where_known
+from core.analysis.starts import default_initial
 from core.arrays import Floats, Ints
 from core.data.experiment import Experiment, Group
+from core.data.matches import is_partly_recorded, payoffs_of
 from core.errors import InputError
 from core.jobs import Job, Progress
 from core.rules.rule import Rule
+from core.simulate.as_played import AsPlayed
 from core.simulate.engine import Engine
-from core.simulate.matching import Recorded
+from core.simulate.matching import Matching, Recorded
 from core.simulate.randomness import Party
 
 _SLOTS_A_LINEUP = 500
@@ -58,13 +61,24 @@ class Lineup:
         return self._joined([group.choices for group in self.groups], "edge")
 
     @cached_property
-    def _seating(self) -> Recorded:
+    def _seating(self) -> Matching:
         seats = []
         for group, offset in zip(self.groups, self.edges, strict=False):
             if group.seats is None:
                 raise InputError(group.why_no_replay)
             seats.append(np.where(group.seats < 0, -1, group.seats + offset))
-        return Recorded(self._joined(seats, "edge").astype(np.intp))
+        game, record = self.experiment.game, self._joined(seats, "edge").astype(np.intp)
+        if not any(is_partly_recorded(game, g, self.experiment.one_role) for g in self.groups):
+            return Recorded(record)
+        people = [
+            np.where(group.people < 0, -1, group.people + offset * len(game.players))
+            for group, offset in zip(self.groups, self.edges, strict=False)
+        ]
+        matching = AsPlayed(game, record, self.choices, np.hstack(people), self.edges[:-1])
+        payoffs = self._joined([payoffs_of(game, group) for group in self.groups], "edge")
+        for period, paid in enumerate(payoffs):
+            matching.record(period, paid)
+        return matching
 
     def _joined(
         self, arrays: Sequence[NDArray[Any]], after_its_end: Literal["constant", "edge"]
@@ -137,15 +151,16 @@ class Lineup:
 
 
 def line_up(
-    experiment: Experiment, groups: Sequence[Group], initial: Initial, runs: int = 1
+    experiment: Experiment, groups: Sequence[Group], initial: Initial | None, runs: int = 1
 ) -> Iterator[Lineup]:
     """Groups of like length go together, as many as fit the cache with that many runs of each."""
-    typical: dict[str, Floats] = {}
+    typical: dict[str, tuple[Floats, Initial]] = {}
 
     def lineup(batch: list[Group]) -> Lineup:
         for treatment in {group.treatment for group in batch} - set(typical):
-            typical[treatment] = _typical_start(experiment, treatment)
-        starts = [_start(experiment, group, typical[group.treatment], initial) for group in batch]
+            chosen = initial or default_initial(experiment, treatment)
+            typical[treatment] = _typical_start(experiment, treatment), chosen
+        starts = [_start(experiment, group, *typical[group.treatment]) for group in batch]
         return Lineup(experiment, tuple(batch), np.concatenate(starts, axis=1))
 
     batch: list[Group] = []

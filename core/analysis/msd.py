@@ -16,7 +16,7 @@ OverBlocks = Literal["mean", "sum"]
 
 @dataclass(frozen=True)
 class Scoring:
-    initial: Initial = "observed"
+    initial: Initial | None = None  # None: as `default_initial` decides for each treatment
     block: int = 10
     per: Unit = "role"
     over_blocks: OverBlocks = "mean"

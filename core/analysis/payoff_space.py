@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from core.analysis.comparison import observed_outcomes
 from core.analysis.observed import counts_of
+from core.analysis.outcomes import mean_outcomes
 from core.arrays import Floats, ratio, read_only
 from core.data.experiment import Experiment, Group
 from core.errors import InputError
@@ -121,12 +121,11 @@ def observed_payoffs(experiment: Experiment) -> Job[tuple[ObservedPayoffs, ...]]
     for at, treatment in enumerate(experiment.treatments):
         groups, means, matched = experiment.select(treatment), [], True
         for group in groups:
-            outcomes = observed_outcomes(experiment, group)
-            outcomes = outcomes[~np.isnan(outcomes[:, 0])]
-            if not len(outcomes):
+            outcomes = mean_outcomes(experiment, group)
+            if np.isnan(outcomes[0]):
                 play, matched = _mean_play(experiment, [group]), False
-                outcomes = evaluator(game).outcomes(play[:, None]).T
-            means.append(outcomes.mean(axis=0))
+                outcomes = evaluator(game).outcomes(play[:, None])[:, 0]
+            means.append(outcomes)
             yield Progress(at / len(experiment.treatments))
         mean = read_only(np.mean(means, axis=0))
         play = read_only(_mean_play(experiment, groups))

@@ -51,7 +51,3 @@ def _fits(
         fits[group] = Fit(observed.role_means(own), float(observed.msd_by_run(own, scoring).mean()))
         yield Progress(1.0)
     yield Progress(1.0, fits)
-
-
-def all_start_pure(groups: Sequence[Group]) -> bool:
-    return not any((group.first_choices % 1 > 0).any() for group in groups)

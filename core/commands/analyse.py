@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast, get_args
 
 from core.analysis.msd import Initial, Scoring
 from core.analysis.observed import Level, period_slice
@@ -15,11 +14,12 @@ from core.commands.options import (
     add_data,
     add_initial,
     add_periods_and_seed,
+    add_who,
     game_encoding,
     parse_setting,
 )
-from core.commands.tables import Report, Rows, check_range, check_word, finish_reporting
-from core.data.experiment import MAX_FACTOR_LEVELS, Experiment
+from core.commands.tables import Report, Rows, check_range, finish_reporting
+from core.data.experiment import HUMAN, MAX_FACTOR_LEVELS, Experiment
 from core.data.labels import find_name
 from core.data.loading import load_experiment
 from core.errors import InputError, listed, quoted
@@ -38,6 +38,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--by", metavar="FACTOR", help="show or test this factor's levels apart")
     add_periods_and_seed(parser)
     add_initial(parser)
+    add_who(parser)
     add("--published", action="store_true", help="the paper's own numbers, in place of DATA")
 
 
@@ -53,6 +54,7 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
         by=options.by,
         periods=options.periods,
         initial=options.initial,
+        who=options.who,
         seed=options.seed,
         published=options.published,
         encoding=options.encoding,
@@ -71,7 +73,8 @@ def analyse_rows(
     where: Level = None,
     by: str | None = None,
     periods: str = "all",
-    initial: str = Scoring.initial,
+    initial: Initial | None = None,
+    who: str = HUMAN,
     seed: int = 0,
     published: bool = False,
     encoding: str = DEFAULT_ENCODING,
@@ -79,7 +82,6 @@ def analyse_rows(
 ) -> Rows:
     if table not in TABLES:
         raise InputError(f"table: {quoted(table)} is not {listed(list(TABLES), 'or', 20)}.")
-    check_word("initial", initial, get_args(Initial))
     check_range("seed", seed, 0, MAX_SEED)
     period_slice(periods)
     tree = load_game(game, game_encoding)
@@ -97,8 +99,9 @@ def analyse_rows(
         experiment = finish_reporting(load_experiment(data, tree, counted, encoding), report, 0, 2)
         if treatment is not None:
             treatment = _named("treatment", treatment, experiment.treatments)
+        experiment = experiment.scoring(who)
         level, by = _factors(experiment, where, by)
-        scoring, readings = Scoring(cast(Initial, initial)), experiment.notes
+        scoring, readings = Scoring(initial), experiment.notes
         job = analyse(
             Request(experiment, table, treatment, level, by, periods, counted, seed, (), scoring)
         )

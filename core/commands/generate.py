@@ -6,7 +6,7 @@ from typing import get_args
 from core.commands.options import add_settings, chosen_game
 from core.commands.tables import Report, Rows, check_range, finish_reporting
 from core.data.generate import MAX_GROUPS, MAX_PLAYS, Design, generate, usual_plays
-from core.data.generated_rows import COLUMNS, generated_rows
+from core.data.generated_rows import generated_columns, generated_rows
 from core.game.numbers import find_counted
 from core.rules.registry import RULES, make_rules
 from core.simulate.engine import MAX_PERIODS
@@ -34,6 +34,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--matching", choices=get_args(MatchingName), default=Design.matching)
     plays = f"a period (default: {Design.plays}, or 1 where a move has more than two actions)"
     add("--plays", type=int, metavar="N", help=plays)
+    only = "one play a period, with a row only for each move that was made"
+    add("--as-played", action="store_true", help=only)
 
 
 def run(options: argparse.Namespace, report: Report) -> Rows:
@@ -42,10 +44,13 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
         check_range(name, numbers[name], low, high)
     game, seed = chosen_game(options), numbers.pop("seed")
     counts = find_counted(game, options.counts)
-    plays = usual_plays(game) if options.plays is None else options.plays
+    usual = 1 if options.as_played else usual_plays(game)
+    plays = usual if options.plays is None else options.plays
     check_range("plays", plays, 1, MAX_PLAYS)
     (rule,) = make_rules([options.rule], dict(options.set))
     settings = tuple(rule.settings.items())
-    design = Design(rule.name, settings, matching=options.matching, plays=plays, **numbers)
+    numbers |= {"matching": options.matching, "plays": plays, "as_played": options.as_played}
+    design = Design(rule.name, settings, **numbers)
     experiment = finish_reporting(generate(game, design, seed), report)
-    return Rows(COLUMNS, generated_rows(experiment, plays, counts), experiment.notes)
+    rows = generated_rows(experiment, plays, counts)
+    return Rows(generated_columns(experiment), rows, experiment.notes)

@@ -8,6 +8,7 @@ from typing import NoReturn, get_args
 
 from core.analysis.msd import Initial, OverBlocks, Scoring, Unit
 from core.analysis.observed import PERIOD_RANGES
+from core.data.experiment import ANYONE, HUMAN
 from core.errors import InputError, quoted
 from core.files import DEFAULT_ENCODING
 from core.game.library import DEFAULT_GAME, load_game
@@ -126,6 +127,7 @@ def command_parser(command: str) -> argparse.ArgumentParser:
             help=f"{rule_names} (default: the first four)",
         )
         add_initial(parser)
+        add_who(parser)
         add(
             "--block",
             type=int,
@@ -212,9 +214,13 @@ def add_initial(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--initial",
         choices=get_args(Initial),
-        default=Scoring.initial,
-        help="where subjects start in a replay (default: %(default)s)",
+        help="where subjects start (default: observed, or mean if every first choice is pure)",
     )
+
+
+def add_who(parser: argparse.ArgumentParser) -> None:
+    text = 'whose choices are scored, if a column "who" marks bots (default: %(default)s)'
+    parser.add_argument("--who", choices=(HUMAN, ANYONE), default=HUMAN, help=text)
 
 
 def add_settings(parser: argparse.ArgumentParser, nargs: int | str, example: str) -> None:

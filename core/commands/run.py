@@ -68,6 +68,7 @@ def _compare(options: argparse.Namespace, report: tables.Report) -> tables.Rows:
         seed=options.seed,
         settings=dict(options.set),
         encoding=options.encoding,
+        who=options.who,
         report=report,
     )
 

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import TypeVar, cast, get_args
 
 from core.analysis.msd import Initial, OverBlocks, Scoring, Unit
-from core.analysis.replay import all_start_pure, replay
+from core.analysis.replay import replay
+from core.analysis.starts import start_note
 from core.arrays import Floats
+from core.data.experiment import ANYONE, HUMAN
 from core.data.loading import load_experiment
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING
@@ -102,13 +104,16 @@ def compare(
     seed: int,
     settings: Mapping[str, object],
     encoding: str,
+    who: str,
     report: Report,
     game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     check_range("block", scoring.block, 1, MAX_PERIODS)
     check_range("runs", scoring.runs, 1, MAX_RUNS)
     check_range("seed", seed, 0, MAX_SEED)
-    check_word("initial", scoring.initial, get_args(Initial))
+    if scoring.initial is not None:
+        check_word("initial", scoring.initial, get_args(Initial))
+    check_word("who", who, (HUMAN, ANYONE))
     check_word("per", scoring.per, get_args(Unit))
     check_word("over-blocks", scoring.over_blocks, get_args(OverBlocks))
     if not data or not rules:
@@ -116,8 +121,8 @@ def compare(
     tree, learners = load_game(game, game_encoding), make_rules(rules, settings)
     stages = len(learners) + 1
     loading = load_experiment(data, tree, find_counted(tree, counts), encoding)
-    experiment = finish_reporting(loading, report, 0, stages)
-    groups = experiment.groups
+    experiment = finish_reporting(loading, report, 0, stages).scoring(who)
+    groups = experiment.select(None)
     for group in groups:
         if group.seats is None:
             raise InputError(f"{group.why_no_replay} It cannot be replayed.")
@@ -128,12 +133,9 @@ def compare(
     notes = [*experiment.notes, f"{scoring.label}."]
     if experiment.synthetic:
         notes.append("The data is synthetic.")
-    held = any(learner.held_by_pure_start for learner in learners)
-    if held and scoring.initial == "observed" and all_start_pure(groups):
-        notes.append(
-            "Every first choice is 0 or 1, where reinforcement stays for ever. "
-            "Try --initial mean or --initial uniform."
-        )
+    starts = {t: start_note(experiment, t, scoring.initial) for t in experiment.treatments}
+    alike = len(set(starts.values())) == 1
+    notes += dict.fromkeys(note if alike else f"{quoted(t)}: {note}" for t, note in starts.items())
     rows = [
         (group.treatment, group.label, learner.name, fit[group].msd)
         for group in groups

@@ -6,6 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.data.experiment import Doubt
 from core.data.labels import find_name, number
 from core.data.table import NeedsMapping, Table
 from core.errors import InputError, listed, quoted
@@ -23,6 +24,7 @@ class Choices:
     positions: Ints  # (2, rows)
     shares: Floats  # (2, rows)
     reading: str
+    doubts: tuple[Doubt, ...]
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,25 @@ def read_choices(table: Table, game: Game, infosets: Ints, counts: str | None) -
     if counted and scale == 1 and all(cell.value in (None, 0, 1) for cell in cells):
         reading += ", all 0 or 1"  # which is also what is left of 0,35 in a file of commas
     cell_of_row = np.argsort(order)[inverse]
-    return Choices(np.array(positions)[cell_of_row].T, np.array(shares)[cell_of_row].T, reading)
+    by_row = np.array(positions)[cell_of_row].T, np.array(shares)[cell_of_row].T
+    return Choices(*by_row, reading, _small_counts(table, cells) if scale > 1 else ())
+
+
+def _small_counts(table: Table, cells: list[_Cell]) -> tuple[Doubt, ...]:
+    """Numbers that never pass 50 are more often codes, amounts or another game's actions."""
+    plain = [cell for cell in cells if not cell.percent]
+    values = [int(cell.value) for cell in plain if cell.value is not None]
+    if max(values) > PLAYS_A_PERIOD / 2:
+        return ()
+    names = list(dict.fromkeys(name for cell in plain for name in cell.infoset.names))
+    title = table.titles.get("choice") or "choice"
+    question = (
+        f'{table.name}, column "{title}": the numbers {min(values)} to {max(values)} are not this '
+        f"game's actions, {listed(names, 'or')}, and are too small to pass for counts out of "
+        f"{PLAYS_A_PERIOD}. Pick the data's own game, or say what the numbers mean."
+    )
+    note = f"No count in {table.name} passes {max(values)}."
+    return (Doubt("small counts", note, question),)
 
 
 def _cell(table: Table, row: int, infoset: InfoSet) -> _Cell:

@@ -17,11 +17,10 @@ from core.data.columns import (
     stacked,
     taken,
 )
-from core.data.experiment import MAX_FACTOR_LEVELS
+from core.data.experiment import MAX_FACTOR_LEVELS, SYNTHETIC
 from core.data.lab_files import FILE, column_of, title_in
 from core.data.labels import merged, number, plain, sameness
 from core.data.mapping import PARTNER, Filter, Mapping, Meaning, role_of
-from core.data.records import SYNTHETIC
 from core.data.table import FIELDS, Column, Table, check_rows
 from core.errors import InputError, listed, quoted
 from core.game.symmetry import is_symmetric

@@ -2,32 +2,62 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.data.records import SYNTHETIC
 from core.data.table import Column, Table
 from core.game.tree import Game
 
 MAX_FACTOR_LEVELS = 40
+SYNTHETIC = "synthetic"
+# The column that says who made a choice. Only people count, unless a filter on it says otherwise.
+WHO, HUMAN, BOT, DEFAULT, ANYONE = "who", "human", "bot", "default", "anyone"
+ONLY_PEOPLE = "Only people's choices are scored, not those of bots or default moves."
+
+
+@dataclass(frozen=True)
+class Doubt:
+    about: Literal["small counts", "letter case", "missing player", "chance"]
+    note: str  # what was assumed
+    question: str  # the refusal of a file that is opened
+    treatment: str = ""  # if it is about only one
+
+
+@dataclass(frozen=True, eq=False)
+class ChanceMoves:
+    draws: tuple[tuple[str, ...], ...]  # each is the labels of chance's moves, in order
+    codes: Ints  # (periods, matches), into the draws
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """An independent group. A subject has a slot in each role that they played."""
+    """An independent group. A subject has a slot in each role that they played, and one name."""
 
     treatment: str
     label: str
     choices: Floats  # (periods, actions, slots); NaN where there is no record
     rows: Ints  # (periods, information sets, slots): where each record's factors stand
-    seats: Ints | None  # the complete matches, as a `Matching` gives them
+    seats: Ints | None  # the complete matches, as a `Matching` gives them; -1 for one with no row
     counted: Bools  # like `choices`: the records that a filter lets through
+    subjects: tuple[tuple[str, ...], ...]  # for each player, the name of the subject in each slot
     why_no_replay: str = ""
+    as_played: tuple[int, ...] = ()  # the players whose rows are only the moves that they made
+    chance: ChanceMoves | None = None
 
     @property
     def periods(self) -> int:
         return len(self.choices)
+
+    @cached_property
+    def people(self) -> Ints:
+        """Shape (players, slots): the same number in all of a subject's slots; -1 if unused."""
+        people = np.full((len(self.subjects), self.choices.shape[2]), -1)
+        numbers: dict[str, int] = {}
+        for player, names in enumerate(self.subjects):
+            people[player, : len(names)] = [numbers.setdefault(n, len(numbers)) for n in names]
+        return people
 
     @cached_property
     def first_choices(self) -> Floats:
@@ -45,6 +75,7 @@ class Experiment:
     notes: tuple[str, ...]  # how the files were read
     one_role: bool = False
     tables: tuple[Table, ...] = ()  # kept to be read again for another game or counted action
+    doubts: tuple[Doubt, ...] = ()
 
     @cached_property
     def treatments(self) -> tuple[str, ...]:
@@ -60,19 +91,52 @@ class Experiment:
             (factor, level)
             for factor, column in self.factors.items()
             if 1 < len(column.labels) <= MAX_FACTOR_LEVELS
-            for level in column.labels
+            for level in self.levels_of(factor)
         ]
+
+    def levels_of(self, factor: str) -> list[str]:
+        labels = self.factors[factor].labels
+        return [*labels, ANYONE] if factor == WHO and self.has_bots else labels
+
+    @cached_property
+    def has_bots(self) -> bool:
+        return human_rows(self.factors) is not None
+
+    def scoring(self, who: str) -> "Experiment":
+        """With the choices of `HUMAN`s counted, as they are at first, or those of `ANYONE`."""
+        if who != ANYONE or not self.has_bots:
+            return self
+        notes = tuple(note for note in self.notes if note != ONLY_PEOPLE)
+        return replace(self, groups=tuple(self.select(None, (WHO, ANYONE))), notes=notes)
 
     def select(self, treatment: str | None, level: tuple[str, str] | None = None) -> list[Group]:
         """A filter changes which records count, never who is replayed."""
         groups = [group for group in self.groups if treatment in (None, group.treatment)]
-        if level is None:
-            return groups
-        column = self.factors[level[0]]
-        wanted = column.codes == column.labels.index(level[1])
-        infoset = list(self.game.row_infoset)
-        narrowed = [replace(g, counted=g.counted & wanted[g.rows][:, infoset]) for g in groups]
-        return [group for group in narrowed if group.counted.any()]
+        if level is not None and level[0] == WHO and self.has_bots:
+            groups = [replace(group, counted=~np.isnan(group.choices)) for group in groups]
+        if level is not None and level[1] in (column := self.factors[level[0]]).labels:
+            wanted = column.codes == column.labels.index(level[1])
+            groups = [counting_only(self.game, group, wanted) for group in groups]
+        return [group for group in groups if group.counted.any()]
+
+
+def counting_only(game: Game, group: Group, rows: Bools) -> Group:
+    return replace(group, counted=group.counted & rows[group.rows][:, list(game.row_infoset)])
+
+
+def human_rows(factors: dict[str, Column]) -> Bools | None:
+    """None unless the column `who` tells people from others. An empty cell is a person's."""
+    column = factors.get(WHO)
+    kinds = [label.casefold() or HUMAN for label in column.labels] if column else []
+    if column is None or not {HUMAN} < set(kinds) <= {HUMAN, BOT, DEFAULT}:
+        return None
+    return column.where(kind == HUMAN for kind in kinds)
+
+
+def numbered_subjects(game: Game, slots: int) -> tuple[tuple[str, ...], ...]:
+    """Names for made-up subjects, who each keep one role."""
+    starts = range(0, len(game.players) * slots, slots)
+    return tuple(tuple(str(start + slot + 1) for slot in range(slots)) for start in starts)
 
 
 def is_synthetic(treatment: str) -> bool:

@@ -1,19 +1,22 @@
 """A synthetic experiment in which every subject follows one rule, to plan a study or test a fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.data.experiment import Experiment, Group
-from core.data.records import SYNTHETIC
+from core.arrays import Floats, Ints
+from core.data.chance import chance_paths
+from core.data.experiment import SYNTHETIC, ChanceMoves, Experiment, Group, numbered_subjects
 from core.errors import InputError
 from core.game.tree import Game
+from core.game.values import evaluator
 from core.jobs import Job, Progress
 from core.rules.registry import RULES
+from core.simulate.as_played import AsPlayed
 from core.simulate.engine import Engine
 from core.simulate.matching import Recorded
 from core.simulate.population import MatchingName, Population
-from core.simulate.randomness import Purpose
+from core.simulate.randomness import Purpose, draw_actions
 
 MAX_GROUPS, MAX_PLAYS = 1000, 10_000
 _MOST_NUMBERS = 20_000_000
@@ -30,6 +33,7 @@ class Design:
     plays: int = 100  # that a subject shares out each period; with 1, they pick one action
     spread: float = 0.5  # the weight of a random strategy in each start, against uniform play
     noise: float = 0.0  # the share of plays that are picked at random
+    as_played: bool = False  # only the moves made are recorded, and not whole strategies
 
 
 def usual_plays(game: Game) -> int:
@@ -45,6 +49,8 @@ def generate(game: Game, design: Design, seed: int) -> Job[Experiment]:
             f"This design has {numbers:,} numbers, over the limit of {_MOST_NUMBERS:,}. "
             "Use fewer groups, subjects or periods."
         )
+    if design.as_played and design.plays > 1:
+        raise InputError("Moves are recorded as played only with one play a period.")
     people = Population(tuple(game.uniform()), "spread", (), design.spread, size, design.matching)
     seeds = [(seed, group) for group in range(design.groups)]
     shape = (periods, len(game.players), size)
@@ -53,31 +59,59 @@ def generate(game: Game, design: Design, seed: int) -> Job[Experiment]:
         seats.append(np.broadcast_to(people.matches(game, seeded).seats(range(periods)), shape))
         firsts.append(people.starts(game, seeded))
         yield Progress(0.0)
-    seating = Recorded(np.concatenate([own + size * at for at, own in enumerate(seats)], axis=2))
-    starts = np.concatenate(firsts, axis=1)
-    engine = Engine(game, rule, starts, seating, distinct_draws=0)
-    random, at = np.random.default_rng([seed, Purpose.SAMPLE]), engine.first
-    choices = np.empty((periods, *starts.shape))
+    every_seat = np.concatenate([own + size * at for at, own in enumerate(seats)], axis=2)
+    starts, random = np.concatenate(firsts, axis=1), np.random.default_rng([seed, Purpose.SAMPLE])
+    choices, ends = np.full((periods, *starts.shape), np.nan), np.zeros_like(every_seat[:, 0])
+    everyone = np.arange(every_seat[0].size).reshape(len(game.players), -1)
+    as_played = AsPlayed(game, every_seat, choices, everyone, [0]) if design.as_played else None
+    engine = Engine(game, rule, starts, as_played or Recorded(every_seat), distinct_draws=0)
+    at, uniform = engine.first, game.uniform()[:, None]
     for period in range(periods):
-        play = (1 - design.noise) * engine.play_at(at)[..., 0] + design.noise * game.uniform()[
-            :, None
-        ]
+        play = (1 - design.noise) * engine.play_at(at)[..., 0] + design.noise * uniform
         for rows in game.rows:
             mixtures = (play[rows] / play[rows].sum(axis=0)).T
             choices[period, rows] = random.multinomial(design.plays, mixtures).T / design.plays
+        if as_played:
+            ends[period] = _play_out(game, every_seat[period], choices[period], random)
+            as_played.record(period, game.payoff_table[:, ends[period]])
         at = next(engine.run(period + 1, at, choices)).after
         yield Progress(period / periods)
-    treatment, records = f"{SYNTHETIC} {rule.title.lower()}", (periods, len(game.infosets), size)
-    groups = tuple(
-        Group(treatment, str(at), own, np.zeros(records, np.intp), met, np.ones(own.shape, bool))
-        for at, (own, met) in enumerate(
-            zip(np.split(choices, len(seats), 2), seats, strict=True), 1
-        )
+    treatment, groups = f"{SYNTHETIC} {rule.title.lower()}", []
+    records, names = (
+        np.zeros((periods, len(game.infosets), size), np.intp),
+        numbered_subjects(game, size),
     )
+    for number, first in enumerate(range(0, starts.shape[1], size), 1):
+        own = slice(first, first + size)
+        met, made = np.maximum(every_seat[..., own] - first, -1), choices[..., own]
+        group = Group(treatment, str(number), made, records, met, ~np.isnan(made), names)
+        groups.append(_with_paths(game, group, ends[:, own]) if as_played else group)
     values = ", ".join(f"{p.name} {p.show(rule.settings[p.name])}" for p in rule.parameters)
     note = (
         f"Made from seed {seed} by the rule {rule.title}{f' ({values})' * bool(values)}, with "
         f"{design.matching}, plays {design.plays}, spread {design.spread:g} and noise "
         f"{design.noise:g}. No people took part."
     )
-    yield Progress(1.0, Experiment(game, "Synthetic experiment", groups, {}, (note,)))
+    yield Progress(1.0, Experiment(game, "Synthetic experiment", tuple(groups), {}, (note,)))
+
+
+def _play_out(game: Game, seats: Ints, choices: Floats, random: np.random.Generator) -> Ints:
+    """Draws each match's leaf. Strikes out the choices off its path, and who made none."""
+    cells = np.arange(game.action_count)[:, None], seats[list(game.row_player)]
+    profiles = choices[cells]
+    leaves = draw_actions(evaluator(game).outcomes(profiles), random.random(seats.shape[1:]))
+    reached = np.zeros((len(game.infosets), seats.shape[1]), dtype=bool)
+    for match, leaf in enumerate(leaves.argmax(axis=0).tolist()):
+        sets = [game.nodes[node].infoset for node, _ in game.path_to(game.leaves[leaf])]
+        reached[[index for index in sets if index is not None], match] = True
+    choices[cells] = np.where(reached[list(game.row_infoset)], profiles, np.nan)
+    for player, owned in enumerate(game.player_infosets):
+        seats[player, ~reached[list(owned)].any(axis=0)] = -1
+    ends: Ints = leaves.argmax(axis=0)
+    return ends
+
+
+def _with_paths(game: Game, group: Group, leaves: Ints) -> Group:
+    paths = chance_paths(game)
+    chance = ChanceMoves(tuple(paths), leaves) if any(paths) else None
+    return replace(group, as_played=tuple(range(len(game.players))), chance=chance)

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from core.data.chance import CHANCE, JOINT
 from core.data.experiment import Experiment, Group
 from core.data.labels import number
 from core.data.table import MAX_ROWS
@@ -13,18 +14,23 @@ from core.errors import InputError
 from core.game.numbers import counted_positions
 from core.game.tree import Game, InfoSet
 
-COLUMNS = ("treatment", "group", "period", "subject", "role", "infoset", "match", "choice")
+_COLUMNS = ("treatment", "group", "period", "subject", "role", "infoset", "match", "choice")
 Row = tuple[str | int, ...]
+
+
+def generated_columns(experiment: Experiment) -> tuple[str, ...]:
+    return (*_COLUMNS, CHANCE) if experiment.groups[0].chance else _COLUMNS
 
 
 def generated_rows(experiment: Experiment, plays: int, counts: str | None) -> Iterator[Row]:
     """`plays` is the design's. All checks come before the first row."""
     game = experiment.game
+    firsts = [rows.start for rows in game.rows]
     if plays > 1 and (most := max(map(len, game.rows))) > 2:
         raise InputError(
             f"A data file cannot hold a mixture of {most} actions. Set the plays a period to 1."
         )
-    if (count := sum(group.rows.size for group in experiment.groups)) > MAX_ROWS:
+    if (count := sum(group.counted[:, firsts].sum() for group in experiment.groups)) > MAX_ROWS:
         raise InputError(
             f"This design has {count:,} rows, and a data file may have {MAX_ROWS:,}. "
             "Use fewer groups, subjects or periods."
@@ -34,7 +40,7 @@ def generated_rows(experiment: Experiment, plays: int, counts: str | None) -> It
 
 def _rows(game: Game, group: Group, plays: int, counts: str | None) -> Iterator[Row]:
     assert group.seats is not None
-    size, names = group.choices.shape[2], game.player_names
+    names, chance = game.player_names, group.chance
     # A name that is a number would win over a player's number.
     by_name = any(number(name) is not None for name in names)
 
@@ -43,15 +49,19 @@ def _rows(game: Game, group: Group, plays: int, counts: str | None) -> Iterator[
         return _choice(game.infosets[index], played, counts)
 
     for period, (shares, seats) in enumerate(zip(group.choices, group.seats, strict=True), 1):
-        played, matches = np.rint(shares.T * plays).astype(int).tolist(), seats.argsort().tolist()
+        played = np.rint(np.nan_to_num(shares).T * plays).astype(int).tolist()
         for index, (infoset, rows) in enumerate(zip(game.infosets, game.rows, strict=True)):
             player = infoset.player
-            for slot, match in enumerate(matches[player]):
-                yield (
-                    *(group.treatment, group.label, period, player * size + slot + 1),
+            for slot, match in sorted((s, m) for m, s in enumerate(seats[player].tolist())):
+                if slot < 0 or np.isnan(shares[rows.start, slot]):
+                    continue
+                row = (
+                    *(group.treatment, group.label, period, group.subjects[player][slot]),
                     *(names[player] if by_name else player + 1, infoset.number, match + 1),
                     choice(index, *played[slot][rows.start : rows.stop]),
                 )
+                moves = chance.draws[chance.codes[period - 1, match]] if chance else None
+                yield row if moves is None else (*row, JOINT.join(moves))
 
 
 def _choice(infoset: InfoSet, played: tuple[int, ...], counts: str | None) -> str:

@@ -23,7 +23,7 @@ def whole_number(text: str) -> int | None:
 
 def find_name(text: str, names: Sequence[str]) -> int | None:
     """The position of the one name that `text` spells: exactly, in another case, or as a number."""
-    for reading in (tidy, _spelling, number):
+    for reading in (tidy, spelling, number):
         if (wanted := reading(text)) is not None:
             found = [at for at, name in enumerate(names) if reading(name) == wanted]
             if len(found) == 1:
@@ -35,7 +35,7 @@ def find_name(text: str, names: Sequence[str]) -> int | None:
 def merged(columns: Sequence[Column], in_order_of_appearance: bool = False) -> Column:
     """Columns one after another, with one code for all spellings of a label."""
     shown: dict[str, str] = {}
-    spellings = [[_spelling(label) for label in column.labels] for column in columns]
+    spellings = [[spelling(label) for label in column.labels] for column in columns]
     for column, keys in zip(columns, spellings, strict=True):
         for key, label in zip(keys, column.labels, strict=True):
             shown.setdefault(key, plain(label))
@@ -59,11 +59,12 @@ def plain(label: str) -> str:
 def sameness(text: str) -> Decimal | str:
     """Equal for all spellings of a value, such as .5 and 0,50."""
     value = number(text.strip())
-    return _spelling(text) if value is None else value
+    return spelling(text) if value is None else value
 
 
-def _spelling(label: str) -> str:
-    return " ".join(plain(unicodedata.normalize("NFKC", label).strip()).casefold().split())
+def spelling(label: str, keep_case: bool = False) -> str:
+    text = " ".join(plain(unicodedata.normalize("NFKC", label).strip()).split())
+    return text if keep_case else text.casefold()
 
 
 def natural(label: str) -> tuple[str, str]:

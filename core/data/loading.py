@@ -1,14 +1,19 @@
-"""From files to an experiment: rows are laid out by group, and checked against one another."""
+"""From files to an experiment, with notes on how they were read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from core.arrays import Ints
-from core.data.experiment import Experiment, Group
+from core.data.doubts import letter_case_doubts, missing_player_doubts, refuse_doubts
+from core.data.experiment import ONLY_PEOPLE, Doubt, Experiment, Group, counting_only, human_rows
 from core.data.lab_files import names_of, read_own_format
-from core.data.records import Records, check_records
+from core.data.layout import Layout
+from core.data.matches import is_partly_recorded, matches_of
+from core.data.outcomes import can_go_unreached, evidence_for_as_played
+from core.data.records import check_records, ranks_of
 from core.data.table import Table
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING
@@ -26,10 +31,13 @@ def load_experiment(
     for at, (path, name) in enumerate(zip(paths, names_of(paths), strict=True)):
         job = read_own_format(path, name, encoding)
         tables.append((yield from part(job, at * share, (at + 1) * share)))
-    yield Progress(1.0, (yield from part(read_experiment(tuple(tables), game, counts), 0.7, 1.0)))
+    experiment = yield from part(read_experiment(tuple(tables), game, counts), 0.7, 1.0)
+    refuse_doubts(experiment)
+    yield Progress(1.0, experiment)
 
 
 def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -> Job[Experiment]:
+    """What is in doubt is read as it stands, and listed in the result."""
     records = yield from part(check_records(tables, game, counts), 0.0, 0.4)
     keys = (
         records.treatment.codes.astype(np.int64) * len(records.group.labels) + records.group.codes
@@ -42,35 +50,77 @@ def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -
             f"{records.place(row)}: no other row is of group {quoted(records.group[row])} in "
             f"treatment {quoted(records.treatment[row])}. Is one of the two mistyped?"
         )
-    groups, cells, incomplete = [], 0, 0
-    for rows in np.split(order, starts[1:]):
-        layout = _Layout(records, game, rows)
+    doubts = [*records.doubts, *letter_case_doubts(records)]
+    treatments: dict[str, list[Group]] = {label: [] for label in records.treatment.labels}
+    cells, incomplete = 0, dict.fromkeys(treatments, 0)
+    for done, rows in enumerate(np.split(order, starts[1:])):
+        layout = Layout(records, game, rows)
         cells += layout.periods * game.action_count * layout.slots
         if cells > _MAX_CELLS:
             raise InputError(
                 f"{records.place(int(rows[0]))}: periods × subjects × actions is over the limit "
                 f'of {_MAX_CELLS:,} here. Is the "group" column missing?'
             )
-        groups.append(layout.group())
-        incomplete += layout.incomplete
-        yield Progress(0.4 + 0.6 * len(groups) / len(starts))
-    notes = list(records.readings)
-    if incomplete:
-        count = "1 match lacks" if incomplete == 1 else f"{incomplete:,} matches lack"
-        notes.append(f"{count} a role: those choices count, but a replay learns nothing there.")
-    if len(strays := _alone(_ranks(keys) * len(records.subject.labels) + records.subject.codes)):
+        group = layout.group()
+        treatments[group.treatment].append(group)
+        incomplete[group.treatment] += layout.incomplete
+        if layout.chance_clash:
+            doubts.append(Doubt("chance", "Chance's moves clash in a match.", layout.chance_clash))
+        yield Progress(0.4 + 0.6 * done / len(starts))
+    groups: list[Group] = []
+    for treatment, own in treatments.items():
+        all_complete = not incomplete[treatment] and all(g.seats is not None for g in own)
+        doubts += missing_player_doubts(records, game, own, all_complete)
+        as_played = _players_as_played(game, own, records.one_role)
+        groups += [replace(group, as_played=as_played) for group in own]
+        yield Progress(1.0)
+    notes = [*records.readings, *_how_recorded(game, groups)]
+    notes += dict.fromkeys(doubt.note for doubt in doubts)
+    if (human := human_rows(records.factors)) is not None:
+        groups = [counting_only(game, group, human) for group in groups]
+        notes.append(ONLY_PEOPLE)
+    if count := sum(incomplete.values()):
+        lack = "1 match lacks" if count == 1 else f"{count:,} matches lack"
+        notes.append(f"{lack} a move: the other choices count, but no rule learns from them.")
+    if len(strays := _alone(ranks_of(keys) * len(records.subject.labels) + records.subject.codes)):
         row, others = int(strays[0]), f", like {len(strays) - 1:,} more" * (len(strays) > 1)
         subject = quoted(records.subject[row])
         notes.append(f"Subject {subject} has only one row ({records.place(row)}){others}.")
     name = listed([table.name for table in tables], most=3)
-    experiment = Experiment(
-        game, name, tuple(groups), records.factors, tuple(notes), records.one_role, tables
+    experiment = Experiment(game, name, tuple(groups), records.factors, tuple(notes))
+    yield Progress(
+        1.0, replace(experiment, one_role=records.one_role, tables=tables, doubts=tuple(doubts))
     )
-    yield Progress(1.0, experiment)
 
 
-def _ranks(values: Ints) -> Ints:
-    return np.unique(values, return_inverse=True)[1]
+def _players_as_played(game: Game, groups: Sequence[Group], one_role: bool) -> tuple[int, ...]:
+    """Of one treatment: those whose rows are likelier the moves made than whole strategies."""
+    if not any(is_partly_recorded(game, group, one_role) for group in groups):
+        return ()
+    odds = sum(
+        evidence_for_as_played(game, profiles, drawn)
+        for group in groups
+        if group.seats is not None
+        for _, profiles, drawn in matches_of(game, group, one_role).in_batches()
+    )
+    return tuple(np.flatnonzero(odds > 1e-6).tolist())
+
+
+def _how_recorded(game: Game, groups: Sequence[Group]) -> Iterator[str]:
+    """Only of the roles for which the two readings differ."""
+    players = can_go_unreached(game)
+    readings: dict[tuple[int, ...], dict[str, None]] = {}
+    for group in groups:
+        if players and group.seats is not None:
+            readings.setdefault(group.as_played, {})[quoted(group.treatment)] = None
+    for as_played, treatments in readings.items():
+        kinds = {
+            "the moves made": [game.player_names[p] for p in players if p in as_played],
+            "whole strategies": [game.player_names[p] for p in players if p not in as_played],
+        }
+        parts = [f"{kind} for {listed(names)}" for kind, names in kinds.items() if names]
+        where = f" in {listed(list(treatments), most=3)}" if len(readings) > 1 else ""
+        yield f"Rows{where} read as {', and as '.join(parts)}."
 
 
 def _alone(keys: Ints) -> Ints:
@@ -78,126 +128,3 @@ def _alone(keys: Ints) -> Ints:
     _, inverse, sizes = np.unique(keys, return_inverse=True, return_counts=True)
     company = sizes[inverse]
     return np.flatnonzero((company == 1) & (np.median(company) >= _MANY_ROWS))
-
-
-def _first_clash(keys: Ints, values: Ints) -> tuple[int, int] | None:
-    """The first position whose value differs from an earlier one of the same key, and that one."""
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    differs = values != values[first][inverse]
-    if not differs.any():
-        return None
-    later = int(np.argmax(differs))
-    return later, int(first[inverse[later]])
-
-
-def _count_within(keys: Ints) -> Ints:
-    """0, 1, 2, ... within each run of equal sorted keys."""
-    return np.arange(len(keys)) - np.searchsorted(keys, keys)
-
-
-class _Layout:
-    """One group's rows, with each one's period, role and slot counted from 0."""
-
-    def __init__(self, records: Records, game: Game, rows: Ints) -> None:
-        self.records, self.game, self.rows = records, game, rows
-        self.period = _ranks(records.period[rows])
-        self.infoset = records.infoset[rows]
-        self.role = np.array([infoset.player for infoset in game.infosets])[self.infoset]
-        self.subject = _ranks(records.subject.codes[rows])
-        subjects = int(self.subject.max()) + 1
-        learners, learner = np.unique(self.role * subjects + self.subject, return_inverse=True)
-        self.slot = _count_within(learners // subjects)[learner]
-        self.visit = self.period * subjects + self.subject
-        self.periods, self.slots = int(self.period.max()) + 1, int(self.slot.max()) + 1
-        self.incomplete = 0
-
-    def group(self) -> Group:
-        records, game, rows = self.records, self.game, self.rows
-        self._check_subjects()
-        where = np.full((self.periods, len(game.infosets), self.slots), -1)
-        where[self.period, self.infoset, self.slot] = rows
-        counted = where[:, list(game.row_infoset)] >= 0
-        choices = np.where(counted, 0.0, np.nan)
-        choices[self.period, records.actions[:, rows], self.slot] = records.shares[:, rows]
-        first = int(rows[0])
-        seats, why = self._seats()
-        return Group(
-            records.treatment[first], records.group[first], choices, where, seats, counted, why
-        )
-
-    @property
-    def _name(self) -> str:
-        records, row = self.records, int(self.rows[0])
-        several = len(records.treatment.labels) > 1
-        treatment = f" in treatment {quoted(records.treatment[row])}" if several else ""
-        return f"group {quoted(records.group[row])}{treatment}"
-
-    def _describe(self, at: int) -> tuple[str, str, str]:
-        """A row's place, its subject, and its period."""
-        records, row = self.records, int(self.rows[at])
-        period = f"period {records.period[row]} of {self._name}"
-        return records.place(row), f"subject {quoted(records.subject[row])}", period
-
-    def _check_subjects(self) -> None:
-        clashes = (
-            _first_clash(self.visit * len(self.game.infosets) + self.infoset, self.rows),
-            _first_clash(self.visit, self.role),
-        )
-        for clash in filter(None, clashes):
-            labels = {"treatment": self.records.treatment, "group": self.records.group}
-            same = [title for title, column in labels.items() if len(column.labels) == 1]
-            hint = f" Is the {listed(same, 'or')} of each row given?" if same else ""
-            place, subject, period = self._describe(clash[0])
-            raise InputError(
-                f"{place}: {subject} appears twice in {period}. "
-                f"The other row is {self._describe(clash[1])[0]}.{hint}"
-            )
-
-        if torn := _first_clash(self.visit, self.records.match.codes[self.rows]):
-            place, subject, period = self._describe(torn[0])
-            other = self._describe(torn[1])[0]
-            raise InputError(f"{place}: {subject} is in two matches in {period}. See {other}.")
-
-    def _seats(self) -> tuple[Ints | None, str]:
-        game, records = self.game, self.records
-        players = len(game.players)
-        at = np.unique(self.visit, return_index=True)[1]  # one row for each subject and period
-        codes = records.match.codes[self.rows[at]]
-        meetings, meeting = np.unique(
-            self.period[at] * len(records.match.labels) + codes, return_inverse=True
-        )
-        role = self.role[at]
-        if records.one_role:
-            order = np.argsort(meeting, kind="stable")
-            role[order] = np.minimum(_count_within(meeting[order]), players - 1)
-        if clash := _first_clash(meeting * players + role, at):
-            return None, self._crowded(int(at[clash[0]]), int(at[clash[1]]))
-        seated = np.full((len(meetings), players), -1)
-        seated[meeting, role] = self.slot[at]
-        moves = [bool(owned) for owned in game.player_infosets]
-        complete = (seated[:, moves] >= 0).all(axis=1)
-        self.incomplete = int((~complete).sum())
-        if not complete.any():
-            place = records.place(int(self.rows[0]))
-            return None, f"{place}: no match of {self._name} has all {sum(moves)} roles."
-        period = meetings[complete] // len(records.match.labels)
-        table = _count_within(period)
-        seats = np.full((self.periods, players, int(table.max()) + 1), -1)
-        seats[period, :, table] = seated[complete]
-        return seats, ""
-
-    def _crowded(self, at: int, other: int) -> str:
-        """Why there is no replay, if the file names no matches. If it does, they are wrong."""
-        place, subject, period = self._describe(at)
-        other_place, other_subject, _ = self._describe(other)
-        match = self.records.match[int(self.rows[at])]
-        if not match:
-            return (
-                f'{place}: {period} has several subjects in a role, and no column "match" '
-                "says who met whom."
-            )
-        if self.records.one_role:
-            cause = f"has more than {len(self.game.players)} subjects"
-        else:
-            cause = f"has {subject} in the same role as {other_subject} ({other_place})"
-        raise InputError(f"{place}: match {quoted(match)} in {period} {cause}.")

@@ -1,13 +1,15 @@
 """Checking each row of a table against the game."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.data.chance import CHANCE, chance_names, read_moves
 from core.data.choices import read_choices
-from core.data.columns import constant
+from core.data.columns import constant, first_rows, ranks
+from core.data.experiment import SYNTHETIC, Doubt
 from core.data.labels import find_name, merged, whole_number
 from core.data.table import FIELDS, Column, NeedsMapping, Table
 from core.errors import listed, quoted
@@ -15,7 +17,6 @@ from core.game.symmetry import is_symmetric
 from core.game.tree import Game
 from core.jobs import Job, Progress
 
-SYNTHETIC = "synthetic"
 _NO = ("", "0", "no", "false", "n")
 
 
@@ -35,6 +36,9 @@ class Records:
     factors: dict[str, Column]
     one_role: bool
     readings: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
+    draws: tuple[tuple[str, ...], ...] = ((),)  # chance's moves; the first is "not recorded"
+    chance: Ints | None = None  # into the draws
 
     def place(self, row: int) -> str:
         for table in self.tables:
@@ -49,6 +53,7 @@ def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> 
     first_row = np.array([rows.start for rows in game.rows], dtype=np.intp)
     periods, infosets, actions, shares = [], [], [], []
     readings: list[str] = []
+    doubts: list[Doubt] = []
     files_by_reading: dict[str, list[str]] = {}
     for at, table in enumerate(tables):
         _check_filled(table, one_role)
@@ -59,6 +64,7 @@ def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> 
         choices = read_choices(table, game, infosets[-1], counts)
         actions.append(first_row[infosets[-1]] + choices.positions)
         shares.append(choices.shares)
+        doubts += choices.doubts
         files_by_reading.setdefault(choices.reading, []).append(table.name)
         readings += table.notes
         if table.header_line > 1:
@@ -72,7 +78,8 @@ def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> 
         readings.append("The game is symmetric and no roles are given, so all share one role.")
     yield Progress(0.5)
     factors = {}
-    others = dict.fromkeys(t for table in tables for t in table.columns if t not in FIELDS)
+    titles = (title for table in tables for title in table.columns)
+    others = dict.fromkeys(title for title in titles if title not in FIELDS or title == CHANCE)
     for title in others:
         factors[title] = merged([_column(table, title, "") for table in tables], True)
         yield Progress(0.6)
@@ -81,9 +88,7 @@ def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> 
             "file", merged([constant(table.name, len(table.lines)) for table in tables])
         )
     # Files that name no groups are separate sessions.
-    groups = [
-        _column(t, "group", t.name.rsplit(".", 1)[0] if len(tables) > 1 else "1") for t in tables
-    ]
+    groups = [_column(table, "group", _stem(table) if tables[1:] else "1") for table in tables]
     records = Records(
         tables,
         merged([_treatments(table) for table in tables], in_order_of_appearance=True),
@@ -97,8 +102,65 @@ def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> 
         factors,
         one_role,
         tuple(dict.fromkeys(readings)),
+        tuple(doubts),
     )
-    yield Progress(1.0, records)
+    if _files_overlap(records):
+        records = _with_own_groups(records, groups)
+    yield Progress(1.0, _with_chance(records, game))
+
+
+def _stem(table: Table) -> str:
+    return table.name.rsplit(".", 1)[0]
+
+
+def _files_overlap(records: Records) -> bool:
+    """Whether two files have the same subject, or the same seat of a match, in one period."""
+    if len(records.tables) == 1:
+        return False
+    file = np.repeat(np.arange(len(records.tables)), [len(t.lines) for t in records.tables])
+    when = ranks(records.treatment.codes, records.group.codes, ranks_of(records.period))
+    who = ranks(when, records.subject.codes, records.infoset)
+    seat = ranks(when, records.match.codes, records.infoset)
+    named = records.match.where(map(bool, records.match.labels))
+    return bool((file != file[first_rows(who)][who]).any()) or (
+        not records.one_role and bool((named & (file != file[first_rows(seat)][seat])).any())
+    )
+
+
+def ranks_of(values: Ints) -> Ints:
+    return np.unique(values, return_inverse=True)[1]
+
+
+def _with_own_groups(records: Records, groups: list[Column]) -> Records:
+    stems = [_stem(table) for table in records.tables]
+    if len({stem.casefold() for stem in stems}) < len(stems):
+        stems = [f"{stem} ({at})" for at, stem in enumerate(stems, 1)]
+    own = [
+        Column([f"{stem}/{label}" if c.labels[1:] else stem for label in c.labels], c.codes)
+        for stem, c in zip(stems, groups, strict=True)
+    ]
+    note = "The files number their groups alike, so each file has groups of its own."
+    return replace(records, group=merged(own), readings=(*records.readings, note))
+
+
+def _with_chance(records: Records, game: Game) -> Records:
+    """In a game without chance, a column of that name is a factor like any other."""
+    column, names = records.factors.get(CHANCE), chance_names(game)
+    if column is None or not names:
+        return records
+    moves = [read_moves(game, label) for label in column.labels]
+    if None in moves:
+        row = int(np.argmax(column.where(each is None for each in moves)))
+        question = (
+            f'{records.place(row)}, column "{CHANCE}": chance makes no moves '
+            f"{quoted(column[row])}. Write {listed([quoted(name) for name in names], 'or')}, and "
+            "join several with + in their order. If the column means something else, rename it."
+        )
+        doubt = Doubt("chance", f'The column "{CHANCE}" is not read as chance\'s moves.', question)
+        return replace(records, doubts=(*records.doubts, doubt))
+    draws = list(dict.fromkeys([(), *(each or () for each in moves)]))
+    codes = np.array([draws.index(each or ()) for each in moves])[column.codes]
+    return replace(records, draws=tuple(draws), chance=codes)
 
 
 def _has(table: Table, title: str) -> bool:
@@ -155,10 +217,10 @@ def _players(table: Table, game: Game) -> Ints:
 def _infosets(table: Table, game: Game, players: Ints) -> Ints:
     column = _column(table, "infoset", "")
     keys = players * len(column.labels) + column.codes
-    _, first_rows, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    found = np.empty(len(first_rows), dtype=np.intp)
-    for key in np.argsort(first_rows):
-        row = int(first_rows[key])
+    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    found = np.empty(len(firsts), dtype=np.intp)
+    for key in np.argsort(firsts):
+        row = int(firsts[key])
         owned, text = game.player_infosets[players[row]], column[row]
         player = f"player {players[row] + 1}"
         if not owned:

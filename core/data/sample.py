@@ -7,8 +7,7 @@ path plus noise that drifts. It says nothing about how people play.
 import numpy as np
 
 from core.data.choices import PLAYS_A_PERIOD
-from core.data.experiment import Experiment, Group
-from core.data.records import SYNTHETIC
+from core.data.experiment import SYNTHETIC, Experiment, Group, numbered_subjects
 from core.data.table import Column
 from core.errors import InputError
 from core.game.tree import Game
@@ -68,6 +67,7 @@ def make_sample(game: Game, seed: int) -> Job[Experiment]:
                     np.full((periods, len(game.infosets), subjects), index),
                     np.broadcast_to(seats, (periods, *seats.shape[1:])),
                     np.ones(choices.shape, dtype=bool),
+                    numbered_subjects(game, subjects),
                 )
             )
             yield Progress(len(groups) / count)

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.analysis.msd import Initial, Scoring
 from core.analysis.observed import Level, select_groups
-from core.analysis.replay import all_start_pure
+from core.analysis.starts import all_start_pure
 from core.arrays import Floats
 from core.data.experiment import Experiment, Group
 
@@ -44,7 +44,7 @@ class Study:
 
     @property
     def start_note(self) -> str:
-        return _STARTS[self.started.initial]
+        return _STARTS[self.started.initial or "observed"]
 
 
 def resamples(sizes: Floats, count: int, seed: int) -> Floats:

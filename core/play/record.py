@@ -5,10 +5,10 @@ import io
 
 import numpy as np
 
-from core.data.experiment import Experiment
+from core.data.choices import PLAYS_A_PERIOD
+from core.data.experiment import BOT, HUMAN, SYNTHETIC, WHO, Experiment
 from core.data.labels import number
 from core.data.loading import read_experiment
-from core.data.records import SYNTHETIC
 from core.data.table import Column, Table
 from core.game.numbers import counted_positions
 from core.game.tree import Game
@@ -16,7 +16,6 @@ from core.jobs import Job, Progress, part
 from core.play.periods import HUMAN_SLOT, Period, Played
 from core.reports import as_text
 
-WHO, HUMAN, BOT = "who", "human", "bot"
 _NAME = "Your play"
 
 
@@ -90,10 +89,10 @@ def _choice(
 
 
 def _counts_are_clear(played: Played, counts: str | None) -> bool:
-    """Counts up to 2 could be read as probabilities or actions, and any as a numbered action."""
+    """Counts up to 50 could be codes or amounts, and any could be a numbered action."""
     game = played.game
     pairs = [index for index, rows in enumerate(game.rows) if len(rows) == 2]
     if any(number(name) is not None for index in pairs for name in game.infosets[index].names):
         return False
     rows = [game.rows[i][counted_positions(game.infosets[i], counts)[0]] for i in pairs]
-    return any((period.counts[rows] > 2).any() for period in played.periods)
+    return any((period.counts[rows] > PLAYS_A_PERIOD / 2).any() for period in played.periods)

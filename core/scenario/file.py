@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from core.data.experiment import Experiment
+from core.data.experiment import ANYONE, WHO, Experiment
 from core.errors import InputError, listed, quoted
 from core.files import open_text
 from core.game.efg import parse_efg
@@ -23,7 +23,7 @@ from core.scenario.file_values import dataclass_from, expect, from_plain, placed
 from core.scenario.lesson import Work
 from core.scenario.scenario import Scenario
 
-FORMAT = 1
+FORMAT = 2
 _MAX_MEGABYTES = 500
 _LINE_WIDTH = 100
 _as_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
@@ -86,7 +86,7 @@ def read_work(path: Path) -> Job[Work]:
             f"this version reads up to format {FORMAT}. Update Selten Lab to open it."
         )
     with placed(f"{path.name} is damaged at "):
-        yield from _Reader(plain).work()
+        yield from _Reader(plain, version).work()
 
 
 def _decoded(text: bytes, name: str) -> Any:
@@ -105,8 +105,8 @@ def _decoded(text: bytes, name: str) -> Any:
 
 
 class _Reader:
-    def __init__(self, plain: dict[str, Any]) -> None:
-        self._plain = plain
+    def __init__(self, plain: dict[str, Any], version: int) -> None:
+        self._plain, self._version = plain, version
         self._texts = expect(plain.pop("games", {}), dict[str, list[str]], "games")
         self._data = {
             name: StoredData(entry, f"data[{quoted(name)}]")
@@ -150,6 +150,8 @@ class _Reader:
             scenario = replace(scenario, experiment=experiment).with_selection(
                 treatment=scenario.selection.treatment or experiment.treatments[0]
             )
+            if self._version == 1 and scenario.selection.level is None and experiment.has_bots:
+                scenario = scenario.with_selection(level=(WHO, ANYONE))  # as "no filter" then was
         with placed(f"{place}."):
             check_scenario(scenario)
         return scenario

@@ -14,7 +14,7 @@ import numpy as np
 from msgspec import Meta, Struct, to_builtins
 from numpy.typing import NDArray
 
-from core.data.experiment import Experiment, Group
+from core.data.experiment import Experiment, Group, numbered_subjects
 from core.data.loading import read_experiment
 from core.data.table import MAX_ROWS, Column, Table
 from core.game.tree import Game
@@ -107,7 +107,7 @@ class StoredData:
         if key not in self._read:
             job = self._from_tables(game, counts) if data.tables else self._from_groups(game)
             found = yield from part(job, 0.0, 1.0)
-            self._read[key] = replace(found, name=data.name, notes=tuple(data.notes))
+            self._read[key] = replace(found, name=data.name)
         yield Progress(1.0, self._read[key])
 
     def _from_tables(self, game: Game, counts: str | None) -> Job[Experiment]:
@@ -135,7 +135,7 @@ class StoredData:
             yield Progress(at / count)
         names = {(group.treatment, group.label) for group in groups}
         require(len(names) == count, self._place, "two groups have the same name.")
-        yield Progress(1.0, Experiment(game, "", tuple(groups), factors, ()))
+        yield Progress(1.0, Experiment(game, "", tuple(groups), factors, tuple(self._data.notes)))
 
     def _group(self, group: _Group, place: str, game: Game) -> Group:
         shape = (None, game.action_count, None)
@@ -153,7 +153,8 @@ class StoredData:
         seats = self._whole_numbers(group.seats, f"{place}.seats", shape, range(slots))
         once = (np.sort(seats, axis=2) == np.arange(slots)).all()
         require(once, f"{place}.seats", "a subject is in two matches at once.")
-        return Group(group.treatment, group.label, choices, rows, seats, choices >= 0)
+        names = numbered_subjects(game, slots)
+        return Group(group.treatment, group.label, choices, rows, seats, choices >= 0, names)
 
     def _column(self, column: _Column, place: str, rows: int) -> Column:
         labels = column.labels

@@ -54,6 +54,8 @@ class Opened:
             scenario = scenario.with_game(self.game)
         scenario = replace(scenario, counts=self.counts).with_experiment(self.experiment)
         if self.is_new_data:
+            if scenario.scoring.initial == "observed":  # the default does that wherever it suits
+                scenario = scenario.with_scoring(initial=None)
             scenario = replace(scenario, view=before.view if before.view in _WITH_DATA else "data")
         elif self.experiment is not None:
             scenario = replace(scenario, selection=before.selection)
@@ -139,7 +141,11 @@ def read_again(scenario: Scenario, game: Game, counts: str | None) -> Job[Opened
     if experiment is not None and experiment.tables:
         from core.data.loading import read_experiment
 
+        accepted = {doubt.about for doubt in experiment.doubts}
         experiment = yield from part(read_experiment(experiment.tables, game, counts), 0.0, 1.0)
+        for doubt in experiment.doubts:
+            if doubt.about not in accepted:
+                raise InputError(doubt.question)
     elif experiment is not None and game != experiment.game:
         raise InputError("The sample was made for the game that was open before.")
     yield Progress(1.0, Opened(game, counts, experiment))

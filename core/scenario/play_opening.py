@@ -1,10 +1,10 @@
-"""Opening a played session as data, with only the human's choices counted."""
+"""Opening a played session as data."""
 
 from dataclasses import dataclass, replace
 
 from core.jobs import Job, Progress, part
 from core.play.periods import Played
-from core.play.record import HUMAN, WHO, record_experiment
+from core.play.record import record_experiment
 from core.rules.registry import PAPER_RULES
 from core.scenario.opening import Opened
 from core.scenario.scenario import Scenario
@@ -16,10 +16,9 @@ class _OpenedPlay(Opened):
 
     def applied_to(self, scenario: Scenario) -> Scenario:
         opened = super().applied_to(scenario)
-        offered = self.experiment is not None and (WHO, HUMAN) in self.experiment.levels()
         if self.bots_rule and self.bots_rule not in PAPER_RULES:  # or the table would lack it
             opened = replace(opened, rule=self.bots_rule)
-        return opened.with_selection(level=(WHO, HUMAN) if offered else None)
+        return opened
 
 
 def open_play(scenario: Scenario, played: Played) -> Job[Opened]:

@@ -1,15 +1,12 @@
 """What a report says of the data and the settings, so that its numbers can be made again."""
 
+from core.analysis.starts import STARTS
 from core.data.experiment import Experiment
 from core.reports import ResultTable
 from core.rules.registry import RULES, parameters_of
 from core.scenario.scenario import Scenario
 
-_STARTS = {
-    "observed": "each subject's first choice",
-    "mean": "the role's mean first choice",
-    "uniform": "uniform play",
-}
+_USUAL_START = f"{STARTS['observed']}, or {STARTS['mean']} if all are pure"
 
 
 def column_notes(experiment: Experiment) -> list[str]:
@@ -38,14 +35,14 @@ def settings_table(scenario: Scenario, version: str) -> ResultTable:
         ("Version", version),
         ("Seed", str(scenario.seed)),
         ("Counted action", scenario.counts or "the second"),
-        ("Replay start", _STARTS[scoring.initial]),
+        ("Replay start", STARTS[scoring.initial] if scoring.initial else _USUAL_START),
         ("Replay score", scoring.label),
         ("Runs of a rule that draws", str(scoring.runs)),
     )
     own = ((p.title, p.show(scenario.setting(p))) for p in parameters_of(list(RULES)).values())
     note = (
         "The replays use these parameters. The ranking and the estimates fit their own, apart from "
-        "those that are never fitted. All rows and all periods of the data count."
+        "those that are never fitted. All periods count, and all rows but those of bots."
     )
     rows, breaks = (*general, *own), frozenset({len(general)})
     return ResultTable("Settings", ("Setting", "Value"), rows, (note,), breaks=breaks)

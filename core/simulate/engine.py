@@ -13,6 +13,7 @@ from core.errors import InputError
 from core.game.tree import Game
 from core.game.values import evaluator
 from core.rules.rule import Rule, State
+from core.simulate.as_played import AsPlayed
 from core.simulate.drawn_profiles import PureProfiles, pure_profiles
 from core.simulate.feedback import Matches, Seen, blocks_of, joined, places_of
 from core.simulate.matching import Matching, Partners, seat_cells
@@ -113,6 +114,7 @@ class Engine:
 
         `imposed`, of shape (periods, actions, slots), holds what subjects play in place of their
         rule's choice, and NaN where they are free. Their rule learns from what was played.
+        With a matching `AsPlayed`, they are its own choices, and nobody is free.
         """
         if imposed is not None and len(imposed) < periods:
             raise ValueError("imposed choices must cover every period")
@@ -124,7 +126,8 @@ class Engine:
         is_lone = self._is_one_match and imposed is None
         table = pure_profiles(self.game) if is_lone and draws else None
         while at.period < periods:
-            seating = self._seating(range(at.period, min(at.period + span, periods)))
+            ahead = range(at.period, min(at.period + span, periods))
+            seating = self._seating(ahead, is_imposed=imposed is not None)
             known = seating.known(imposed) if imposed is not None and not draws else None
             while at.period < seating.periods.stop:
                 stretch = None
@@ -183,8 +186,11 @@ class Engine:
         """The uniform number that picks a subject's action in the first run."""
         return float(self._draws(period).next(1)[0][0, infoset, slot, 0])
 
-    def _seating(self, periods: range) -> Seating:
-        cells = seat_cells(self.game, self.matching.seats(periods), self.slots, self.one_role)
+    def _seating(self, periods: range, is_imposed: bool) -> Seating:
+        if isinstance(self.matching, AsPlayed):
+            cells = self.matching.cells(periods, by_view=is_imposed)
+        else:
+            cells = seat_cells(self.game, self.matching.seats(periods), self.slots, self.one_role)
         return Seating(periods, cells, self._values, self._blocks, self.place, self.slots)
 
     def _draws(self, period: int) -> Draws:
@@ -238,7 +244,13 @@ class Engine:
                     [own.astype(float, copy=False) for own in acted],
                     joined(acted),
                 )
-            matches = Matches(self._values, population.take(seated, 0), luck)
+            if not isinstance(self.matching, AsPlayed):
+                matches = Matches(self._values, population.take(seated, 0), luck)
+            elif imposed is not None:
+                matches = self.matching.observed(first + now)
+            else:
+                play = population.reshape(-1, self.slots, self.runs)[self.place]
+                matches = self.matching.replayed(first + now, play, luck)
             for index, seats in enumerate(all_seats):
                 before = states[index]
                 states[index] = rule.update(before, Seen(matches, seats, played[index]))

@@ -1,7 +1,7 @@
 """Who meets whom.
 
 A population is an array of shape (actions, slots): a subject is one slot of their role's rows.
-`seats[period, player, match]` is the slot of whoever plays that part, or -1 in an unused match.
+`seats[period, player, match]` is the slot of whoever plays that part, or -1 if nobody does.
 """
 
 from dataclasses import dataclass

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog
 
 from core.data.generate import Design, generate, usual_plays
-from core.data.generated_rows import COLUMNS, generated_rows
+from core.data.generated_rows import generated_columns, generated_rows
 from core.fitting.planning import Plan
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
@@ -35,7 +35,7 @@ def write_data(path: Path, game: Game, counts: str | None, plan: Plan) -> Job[Pa
     experiment = yield from part(generate(game, plan.design, plan.seed), 0.0, 0.2)
     text, count = io.StringIO(), sum(group.rows.size for group in experiment.groups)
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(COLUMNS)
+    writer.writerow(generated_columns(experiment))
     for at, row in enumerate(generated_rows(experiment, plan.design.plays, counts)):
         writer.writerow(map(for_spreadsheet, row))
         if not at % _ROWS_A_STEP:

@@ -66,8 +66,10 @@ class ParametersPanel(StartsForm):
     def _add_replay(self) -> None:
         self.initial = Choice(
             "Replay start",
-            "Where each simulated subject begins.",
+            "Where each simulated subject begins. What suits the data is their first choice, or "
+            "the role's mean where one action is recorded a period.",
             [
+                (None, "As suits the data"),
                 ("observed", "Each subject's first choice"),
                 ("mean", "The role's mean first choice"),
                 ("uniform", "Uniform play"),

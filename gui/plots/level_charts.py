@@ -58,7 +58,7 @@ class LevelStrips(QWidget):
         if self._shown is None or self._area.isEmpty():
             return
         (levels, axis), area, scale = self._shown, self._area, theme.scale_of(self)
-        drawn = axis.drawn[: max(1, int(area.height() / (_THINNEST_STRIP * scale)))]
+        drawn = axis.at_most(max(1, int(area.height() / (_THINNEST_STRIP * scale))))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.column(self._level), QColor(theme.TINT))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from core.analysis.comparison import Compared, Overlay
+from core.analysis.starts import start_note
 from core.data.experiment import Experiment, is_synthetic
 from core.plotted.numbers import Numbers
 from core.plotted.periods import overlay_numbers
@@ -178,7 +179,11 @@ class DataView(View):
         else:
             self.notice.say("")
         scoring = compared.comparison.scoring if compared else self.store.scenario.scoring
-        self.variant.setText(f"{scoring.label}; choices 0 to 100. A row's lowest is marked.")
+        notes = [self._axis.left_out, f"{scoring.label}; choices 0 to 100."]
+        if compared:
+            shown = compared.comparison
+            notes.append(start_note(shown.experiment, shown.treatment, scoring.initial))
+        self.variant.setText(" ".join([*filter(None, notes), "A row's lowest is marked."]))
 
     def _plot(self, compared: Compared | None, each_group: bool) -> None:
         scenario, overlay = self.store.scenario, self._overlay
@@ -228,7 +233,7 @@ class DataView(View):
         scenario, compared, overlay = self.store.scenario, self.results.compared, self._overlay
         if compared is None or overlay is None:
             return None
-        rows = self._axis.rows
+        rows = self._axis.every_row
         if scenario.selection.each_group and scenario.selection.group is None:
             return overlay_numbers(compared, compared.groups, [scenario.rule], rows)
         return overlay_numbers(compared, [overlay], scenario.rules, rows)

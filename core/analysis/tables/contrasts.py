@@ -8,12 +8,11 @@ import numpy as np
 from core.analysis.msd import mean_where_known
 from core.analysis.tables.findings import Finding, Panel, Picture, Request, Row, Sample, Trace
 from core.analysis.tables.measures import (
-    SHARES,
     mean_play,
     outcome_shares,
-    play_shares,
     shown_actions,
 )
+from core.analysis.tables.play_shares import SHARES, play_shares
 from core.analysis.tables.significance import METHODS, mann_whitney, wilcoxon
 from core.arrays import Floats
 from core.errors import InputError

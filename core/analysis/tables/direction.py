@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.analysis.tables.findings import Finding, Panel, Request, Row, Sample, Trace, finding
-from core.analysis.tables.measures import CLOSE, matches_of, player_name, steps
-from core.arrays import Ints, ratio
+from core.analysis.tables.measures import CLOSE, player_name
+from core.arrays import Floats, Ints, ratio
 from core.data.experiment import Experiment, Group
+from core.data.matches import as_played, is_partly_recorded, matches_of
+from core.data.outcomes import batches
 from core.game.values import TIE, evaluator
 from core.jobs import Job, Progress, part
 
@@ -33,8 +35,10 @@ def direction(request: Request, sample: Sample) -> Job[Finding]:
         fit_panel([(p, player_name(experiment, p), totals[p, :3]) for p in players]),
         "Strict: subjects with more changes toward the best response than against it. "
         "Inclusive: no change counts as toward.",
-        "No change can be judged here: that needs two periods in a row, and a match with a choice "
-        "at every information set." * (not judged.any()),
+        "No change can be judged here: that needs a choice at one information set in two periods "
+        "in a row."
+        if not judged.any()
+        else "",
     )
     yield Progress(1.0, found)
 
@@ -45,21 +49,32 @@ def fit_panel(players: Sequence[tuple[int, str, Ints]]) -> Panel:
     return Panel("", COLUMNS[2:], tuple(traces))
 
 
+def _as_seen(experiment: Experiment, group: Group) -> tuple[Ints, Ints, Floats]:
+    """The period, cells and profile of each match but the last period's, as subjects knew it."""
+    game, last = experiment.game, group.periods - 1
+    if not is_partly_recorded(game, group, experiment.one_role):
+        matches = matches_of(game, group, experiment.one_role)
+        early = matches.period < last
+        return matches.period[early], matches.cells[:, early], matches.profiles[:, early]
+    matching = as_played(game, group)
+    cells = matching.cells(range(group.periods), by_view=True)[:last]
+    period, view = np.nonzero((cells >= 0).any(axis=1))
+    return period, cells[period, :, view].T, matching.views[period, :, view].T
+
+
 def changes(experiment: Experiment, group: Group) -> Job[Ints]:
     """Shape (toward, against, none and neither; players; slots)."""
     game, slots = experiment.game, group.choices.shape[2]
-    periods, cells, profiles = matches_of(experiment, group)
-    usable = (periods + 1 < group.periods) & ~np.isnan(profiles).any(axis=0)
-    periods, cells, profiles = periods[usable], cells[:, usable], profiles[:, usable]
+    periods, cells, profiles = _as_seen(experiment, group)
     counted = group.counted.reshape(group.periods, -1)
     choices = group.choices.reshape(group.periods, -1)
     tally = np.zeros((4, len(game.players), slots), dtype=np.intp)
     ties = TIE * np.abs(game.payoff_table).max(axis=1)
-    for some in steps(game, len(periods)):
+    for some in batches(game, len(periods)):
         period, seated = periods[some], cells[:, some]
         values = evaluator(game).conditional(profiles[:, some])
         moved = choices[period + 1, seated] - profiles[:, some]
-        both = counted[period, seated] & counted[period + 1, seated]
+        both = (seated >= 0) & counted[period, seated] & counted[period + 1, seated]
         for infoset, rows in zip(game.infosets, game.rows, strict=True):
             if len(rows) > 1:
                 best = values[rows] >= values[rows].max(axis=0) - ties[infoset.player]

@@ -9,12 +9,11 @@ from core.analysis.observed import period_slice
 from core.analysis.tables.findings import Finding, Panel, Request, Row, Sample, Trace, finding
 from core.analysis.tables.measures import (
     CLOSE,
-    SHARES,
     mean_and_error,
     outcome_shares,
-    play_shares,
     shown_actions,
 )
+from core.analysis.tables.play_shares import SHARES, play_shares
 from core.arrays import Floats, ratio
 from core.errors import InputError
 from core.jobs import Job, Progress, part

@@ -12,7 +12,7 @@ from core.analysis.published import Published, published_for
 from core.analysis.tables import contrasts, direction, distributions, models, rule_fits, theories
 from core.analysis.tables.catalogue import TABLES
 from core.analysis.tables.findings import Finding, Panel, Row, TableName, Trace, finding, joined
-from core.analysis.tables.measures import SHARES
+from core.analysis.tables.play_shares import SHARES
 from core.arrays import Floats
 from core.errors import InputError
 from core.game.tree import Game

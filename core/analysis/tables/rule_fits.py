@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from core.analysis.comparison import lowest
-from core.analysis.replay import all_start_pure, replay
+from core.analysis.replay import replay
+from core.analysis.starts import start_note
 from core.analysis.tables.findings import Finding, Panel, Request, Row, Sample, Trace, finding
 from core.analysis.tables.significance import METHODS, differences, wilcoxon
 from core.arrays import Bools, Floats
@@ -48,11 +49,8 @@ def _replayed(request: Request, sample: Sample) -> Job[Floats]:
 
 
 def _notes(request: Request, sample: Sample) -> tuple[str, str]:
-    stuck = request.scoring.initial == "observed" and all_start_pure(sample.groups)
-    return (
-        f"{request.scoring.label}.",
-        "Every first choice is 0 or 1, where reinforcement stays for ever." * stuck,
-    )
+    start = start_note(request.experiment, sample.treatment, request.scoring.initial)
+    return f"{request.scoring.label}.", start
 
 
 def msd_finding(labels: Sequence[str], values: Floats, least: Bools, *notes: str) -> Finding:
