@@ -58,22 +58,34 @@ def horse_state(p):
 
 def horse_msd(rows, rule, per="role", over_blocks="mean", block=10, start=None, counted=None):
     """Of one group's rows. `start(role)` replaces the observed first choices."""
-    states, gaps = {}, defaultdict(list)
+    states, gaps, chosen = {}, defaultdict(list), {}
+    for _, _, _, subject, role, _, choice in sorted((r[:7] for r in rows), key=lambda r: r[2]):
+        first = Fraction(choice, 100) if start is None else start(role)
+        states.setdefault((subject, role), horse_state(first))
     for rank, period in enumerate(sorted({row[2] for row in rows})):
         matches = defaultdict(dict)
         for row in (row for row in rows if row[2] == period):
             subject, role, match, choice = row[3:7]
-            first = Fraction(choice, 100) if start is None else start(role)
-            state = states.setdefault((subject, role), horse_state(first))
+            state, chosen[subject, role] = states[subject, role], choice
             matches[match][role] = (subject, role)
             if counted is None or counted(row):
                 unit = role if per == "role" else (subject, role)
                 gaps[unit, rank // block].append(100 * float(state[0]) - choice)
+        before = dict(states)
+        usual = {
+            role: horse_state(mean(s[0] for (_, own), s in before.items() if own == role))
+            for role in (1, 2, 3)
+        }
         for match in matches.values():
-            if len(match) == 3:
-                seated = [match[role] for role in (1, 2, 3)]
-                states.update(
-                    zip(seated, horse_update(rule, [states[s] for s in seated]), strict=True)
-                )
+            p1, p2, p3 = (chosen.get(match.get(role)) for role in (1, 2, 3))
+            ends_without_3 = (p1, p2) == (100, 100)
+            if (
+                p1 is not None
+                and (p2 is not None or p1 == 0)
+                and (p3 is not None or ends_without_3)
+            ):
+                seated = [before[match[r]] if r in match else usual[r] for r in (1, 2, 3)]
+                updated = horse_update(rule, seated)
+                states.update({who: updated[role - 1] for role, who in match.items()})
     total = sum(mean(values) ** 2 for values in gaps.values())
     return total / len(gaps if over_blocks == "mean" else {unit for unit, _ in gaps})

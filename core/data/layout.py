@@ -77,6 +77,11 @@ class Layout:
     def _check_subjects(self) -> None:
         if clash := _first_clash(self.visit * len(self.game.infosets) + self.infoset, self.rows):
             raise self._twice(*clash)
+        # Where most give a strategy for several roles it is the design, and otherwise a slip.
+        turns = ranks(self.period, self.subject)
+        roles = np.bincount(turns[first_rows(self.visit)])
+        if (roles > 1).mean() <= 0.5 and (clash := _first_clash(turns, self.role)):
+            raise self._twice(*clash)
         if torn := _first_clash(self.visit, self.records.match.codes[self.rows]):
             place, subject, period = self._describe(torn[0])
             other = self._describe(torn[1])[0]

@@ -140,7 +140,12 @@ def _with_own_groups(records: Records, groups: list[Column]) -> Records:
         for stem, c in zip(stems, groups, strict=True)
     ]
     note = "The files number their groups alike, so each file has groups of its own."
-    return replace(records, group=merged(own), readings=(*records.readings, note))
+    notes, seen = [note], dict[object, str]()
+    for table in records.tables:
+        cells = tuple((*column.labels, column.codes.tobytes()) for column in table.columns.values())
+        if (first := seen.setdefault(cells, table.name)) != table.name:
+            notes.append(f"{table.name} has the very same rows as {first}. Is it a copy?")
+    return replace(records, group=merged(own), readings=(*records.readings, *notes))
 
 
 def _with_chance(records: Records, game: Game) -> Records:

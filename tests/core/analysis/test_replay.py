@@ -45,7 +45,7 @@ def test_msd_against_the_papers_equations(write, per, over_blocks, absent):
             of_group(rows, fit.treatment, fit.group), fit.rule, per, over_blocks, 7
         )
         assert fit.msd == pytest.approx(expected, rel=1e-10)
-    assert any("lack a role" in note for note in table.attrs["notes"]) == bool(absent)
+    assert any("lack a move" in note for note in table.attrs["notes"]) == bool(absent)
 
 
 @pytest.mark.parametrize("initial", ["mean", "uniform"])

@@ -206,7 +206,7 @@ def test_the_group_is_the_unit_and_shared_groups_are_paired(load):
     rows = [
         (*row, "x" if group <= 4 else "y", "early" if row[2] == 1 else "late")
         for group in range(1, 9)
-        for row in partners([(group, 0, 0), (3 * group, 0, 0)], group)
+        for row in partners([(group, 0, 100), (3 * group, 0, 100)], group)
     ]
     experiment = load(rows, HEADER + ",pay,half")
 

@@ -44,7 +44,10 @@ def test_each_row_lands_with_its_subject_and_match(write):
         group = groups[treatment, str(label)]
         assert group.choices[period - 1, 2 * role - 1, subject % 10] == choice / 100
         assert group.seats[period - 1, role - 1, match - 1] == subject % 10
-    assert experiment.notes == ("Choices read as counts out of 100 of R.",)
+    assert experiment.notes == (
+        "Choices read as counts out of 100 of R.",
+        "Rows read as whole strategies for Player 2 and Player 3.",
+    )
     assert not experiment.synthetic
 
 
@@ -197,16 +200,16 @@ def test_several_files_are_one_data_set(write):
     assert_array_equal(load(*halves).groups[3].choices, load(write(CLEAN)).groups[3].choices)
     sessions = load(write(three(0, 0, 0), "monday.csv"), write(three(1, 1, 1), "tuesday.csv"))
     assert [group.label for group in sessions.groups] == ["monday", "tuesday"]
-    with pytest.raises(InputError, match=r"copy\.csv, line 2: .*twice.*data\.csv, line 2"):
-        load(write(CLEAN), write(CLEAN, "copy.csv"))
+    twice = load(write(CLEAN), write(CLEAN, "copy.csv"))
+    assert "copy.csv has the very same rows as data.csv. Is it a copy?" in twice.notes
 
 
 def test_files_of_one_name_are_told_apart_by_folder_and_reading(write, tmp_path):
     for folder in "ab":
         (tmp_path / folder).mkdir()
-    experiment = load(write(three(50, 40, 1), "a/d.csv"), write(three(0, 1, 1), "b/d.csv"))
+    experiment = load(write(three(60, 40, 1), "a/d.csv"), write(three(0, 1, 1), "b/d.csv"))
     assert [group.label for group in experiment.groups] == ["a/d", "b/d"]
-    assert experiment.notes == (
+    assert experiment.notes[:2] == (
         "Choices in a/d.csv read as counts out of 100 of R.",
         "Choices in b/d.csv read as probabilities of R, all 0 or 1.",
     )

@@ -33,7 +33,7 @@ def test_a_code_for_no_choice_is_not_a_count(write, pair):
     assert drafted(path, actions=meanings).imported.summary.startswith("21 rows")
 
 
-@pytest.mark.parametrize("counts", [(0, 100), (1, 100), (0, 50), (1, 99, 98, 2)])
+@pytest.mark.parametrize("counts", [(0, 100), (1, 100), (0, 50, 51), (1, 99, 98, 2)])
 def test_counts_near_the_ends_stay_counts(write, counts):
     path = write(frame_of(counts * 12).to_csv(index=False))
     assert "counts out of 100" in finish(load_experiment([path], DILEMMA)).notes[0]

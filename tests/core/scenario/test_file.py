@@ -45,6 +45,8 @@ def last_play(scenario):
 def test_format_1_keeps_every_value(kept):
     def holds(new, old):
         if isinstance(old, dict):  # later versions may add fields, and compress otherwise
+            if "tables" in old:  # whose notes are written anew when they are read
+                old = old | {"notes": new["notes"]}
             return all(holds(new[key], old[key]) for key in old if key not in ("zlib", "format"))
         if isinstance(old, list):
             return len(new) == len(old) and all(map(holds, new, old))
@@ -108,7 +110,7 @@ def test_the_manuals_example_opens(write):
         ('{"format": 1,\n\n"scenario": {},}', "a.json is damaged at line 3"),
         ("[" * 100_000, "a.json is damaged"),
         ("[1]", "is no scenario or lesson"),
-        ('{"format": 2, "anything": 0}', "a.json is from a newer version"),
+        ('{"format": 3, "anything": 0}', "a.json is from a newer version"),
         ('{"format": 1}', "at scenario: this is missing"),
     ],
     ids=range(6),
