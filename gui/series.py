@@ -1,10 +1,14 @@
 """The lines that stand for a game: their names, colours and markers."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+import numpy as np
+
+from core.arrays import Floats
 from core.game.numbers import counted_positions
 from core.game.tree import Game
 from core.simulate.paths import Measure
@@ -33,6 +37,7 @@ class Axis:
     count: int
     series: Callable[[int], Series]  # made on demand, since a large game has thousands
     order: Sequence[int] = ()  # in which lines get a place, where there is no room for all
+    picked: str = "The first"  # says which those are
 
     @cached_property
     def drawn(self) -> tuple[Series, ...]:
@@ -56,8 +61,7 @@ class Axis:
     def left_out(self) -> str:
         if self.count <= MOST_DRAWN:
             return ""
-        whose = "Each player's first" if self.order else "The first"
-        return f"{whose} lines are drawn: {MOST_DRAWN} of {self.count:,}."
+        return f"{self.picked} lines are drawn: {MOST_DRAWN} of {self.count:,}."
 
 
 @lru_cache(maxsize=8)
@@ -75,7 +79,19 @@ def data_axis(game: Game, counts: str | None, one_role: bool) -> Axis:
         return axis
     own = [series for series in axis.some(0, axis.count) if game.row_player[series.row] == 0]
     named = [replace(s, label=s.label.replace(game.player_names[0], "Everyone", 1)) for s in own]
-    return replace(axis, count=len(named), series=named.__getitem__, order=())
+    return replace(axis, count=len(named), series=named.__getitem__, order=(), picked=Axis.picked)
+
+
+def most_played_first(axis: Axis, game: Game, play: Floats) -> Axis:
+    """`play` is (periods, actions). The players take turns, so that none is left out."""
+    if axis.count <= MOST_DRAWN:
+        return axis
+    rows, use = axis.every_row, np.nansum(play, axis=0)
+    taken, turn = Counter[int](), {}
+    for line in sorted(range(axis.count), key=lambda line: -use[rows[line]]):
+        player = game.row_player[rows[line]]
+        turn[line], taken[player] = taken[player], taken[player] + 1
+    return replace(axis, order=sorted(turn, key=turn.__getitem__), picked="The most played")
 
 
 def _outcomes(game: Game) -> Axis:
@@ -117,4 +133,5 @@ def _probabilities(game: Game, counts: str | None) -> Axis:
         return Series(rows[at], label, theme.player_colour(infoset.player), shape)
 
     title = f"Probability of {min(actions)}" if len(actions) == 1 else "Probability"
-    return Axis(title, 0.0, 1.0, len(drawn), series, sorted(range(len(drawn)), key=place_in_player))
+    order = sorted(range(len(drawn)), key=place_in_player)
+    return Axis(title, 0.0, 1.0, len(drawn), series, order, "Each player's first")

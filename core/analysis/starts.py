@@ -6,8 +6,8 @@ from core.analysis.msd import Initial
 from core.data.experiment import Experiment, Group
 
 STARTS: dict[Initial, str] = {
-    "observed": "their own first choice",
-    "mean": "their role's mean first choice",
+    "observed": "each subject's first choice",
+    "mean": "the role's mean first choice",
     "uniform": "equal probabilities",
 }
 _FROZEN = "Every first choice is 0 or 1, where reinforcement stays for ever."
@@ -28,5 +28,5 @@ def is_frozen(experiment: Experiment, treatment: str, initial: Initial | None) -
 
 
 def start_note(experiment: Experiment, treatment: str, initial: Initial | None) -> str:
-    note = f"Subjects start at {STARTS[initial or default_initial(experiment, treatment)]}."
+    note = f"Start: {STARTS[initial or default_initial(experiment, treatment)]}."
     return f"{note} {_FROZEN}" if is_frozen(experiment, treatment, initial) else note

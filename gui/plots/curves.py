@@ -26,6 +26,7 @@ _MOST_CLIMB, _MOST_CLIMB_OF_ALL = 12, 36  # of wide lines, in heights of the plo
 _MOST_TURNS = 150  # of a wide faint line, whose dashes are then slow, and lost in the jitter
 _MOST_CROWD_LINES, _MOST_CROWD_POINTS = 60, 4000
 _LEAST_MARKED_WIDTH = 70  # of a plot, in line widths
+_MOST_LONE_POINTS = 200
 _FAR = 50_000  # pixels; Qt draws far-off points slowly
 
 
@@ -110,11 +111,22 @@ def draw_lines(
         thin = are_many or swings(y)
         stroke = 1.0 if thin else 0.8 * width if line.dashed else width
         draw_rightwards(painter, x, y, theme.pen(line.series.colour, stroke, line.dashed))
+        lone = _lone_points(line.y)  # of moves that are made now and then; no line shows them
+        for x_y in zip(*placed(lone, line.y[lone]), strict=True):
+            if area.contains(at := QPointF(*x_y)):
+                shape, colour = line.series.shape, line.series.colour
+                draw_marker(painter, at, shape, colour, 1.3 * width, line.dashed)
         # Block means have markers on their points, and others between them would mislead.
         if not thin and figure.middles is None and area.width() > _LEAST_MARKED_WIDTH * width:
             series = line.series
             for at in marker_places(x, y, area, turn, len(figure.lines), width / 3):
                 draw_marker(painter, at, series.shape, series.colour, 1.6 * width, line.dashed)
+
+
+def _lone_points(values: Floats) -> Ints:
+    missing = np.pad(np.isnan(values), 1, constant_values=True)
+    lone = np.flatnonzero(~missing[1:-1] & missing[:-2] & missing[2:])
+    return lone[:: len(lone) // _MOST_LONE_POINTS + 1]
 
 
 def _turns(y: Floats) -> int:

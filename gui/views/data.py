@@ -19,7 +19,7 @@ from gui.plots.grid import PlotGrid
 from gui.plots.legend import Legend
 from gui.plots.multiples import Multiples
 from gui.results import Results
-from gui.series import Axis, data_axis
+from gui.series import Axis, data_axis, most_played_first
 from gui.store import Store
 from gui.tree.pane import Moment
 from gui.views.data_parts import Invitation, offer_parts, part_pickers, synthetic_badge
@@ -118,7 +118,10 @@ class DataView(View):
     def _axis(self) -> Axis:
         scenario = self.store.scenario
         one_role = scenario.experiment is not None and scenario.experiment.one_role
-        return data_axis(scenario.game, scenario.counts, one_role)
+        axis, compared = data_axis(scenario.game, scenario.counts, one_role), self.results.compared
+        if compared is None or compared.pooled is None:
+            return axis
+        return most_played_first(axis, scenario.game, compared.pooled.observed)
 
     @property
     def length(self) -> int:
@@ -183,7 +186,7 @@ class DataView(View):
         if compared:
             shown = compared.comparison
             notes.append(start_note(shown.experiment, shown.treatment, scoring.initial))
-        self.variant.setText(" ".join([*filter(None, notes), "A row's lowest is marked."]))
+        self.variant.setText(" ".join(filter(None, notes)))
 
     def _plot(self, compared: Compared | None, each_group: bool) -> None:
         scenario, overlay = self.store.scenario, self._overlay

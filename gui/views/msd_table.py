@@ -122,7 +122,11 @@ class MsdTable(QTableView):
         super().__init__(showGrid=False)
         self.setObjectName("msd")
         self.setTabKeyNavigation(False)
-        name_picture(self, "MSD of each group and rule", "Click a row to see that group.")
+        name_picture(
+            self,
+            "MSD of each group and rule",
+            "A row's lowest is marked. Click a row to see that group.",
+        )
         self.rows, self.current_row = MsdModel(self), -1
         self._compared: Compared | None = None
         self.setModel(self.rows)

@@ -91,10 +91,13 @@ def test_several_files_by_the_menu(window, write, qtbot):
     assert window.store.scenario.experiment.treatments == ("A", "B")
 
 
-def test_pure_first_choices_are_explained_and_other_starts_offered(window, write):
+def test_pure_first_choices_start_at_their_mean_and_explain_another_start(window, write):
     rows = [(*row[:6], ("Stay", "Help")[row[6] % 2]) for row in ROWS]
     drop(window.tree, write(as_csv(rows)), write(games.VOLUNTEERS, "game.efg"))
     view = window.views["data"]
+    assert view.notice.isHidden()
+    assert "Start: the role's mean first choice." in view.variant.text()
+    pick(window.parameters.initial, "Each subject's first choice")
     assert "some rules stay for ever" in view.notice.message.text()
     click(view.other_starts["uniform"])
     assert view.notice.isHidden()
@@ -167,3 +170,16 @@ def test_short_data_is_drawn_by_period_and_scored_by_block(window, write):
     drop(window.views["paths"].grid.plots[0], path)
     assert [len(line.y) for line in window.views["data"].grid.plots[0].figure.lines] == [10] * 6
     assert_allclose(window.views["data"].table.rows.values[0], compare(path).msd[:4])
+
+
+def test_with_many_lines_every_player_is_drawn_and_exported(window, write):
+    words = [f"w{number}" for number in range(30)]
+    game = write(games.simultaneous_text(words, lambda pair: (int(pair[0] == pair[1]), 0)), "g.efg")
+    rows = [(period, role, role, "w29") for period in (1, 2) for role in (1, 2)]
+    window.open([game, write(as_csv(rows, "period,subject,role,choice"))])
+    wait_until_idle(window)
+    view = window.views["data"]
+    drawn = {line.series.label for line in view.grid.plots[0].figure.lines}
+    assert {"P1: w29", "P2: w29"} <= drawn
+    assert "24 of 60" in view.variant.text()
+    assert len({(r["player"], r["action"]) for r in view.numbers().records}) == 60

@@ -88,7 +88,7 @@ def test_a_session_by_keyboard_pays_what_its_histograms_say(window, view, pay):
     tab_to(window, view.fit_button)
     press(window, Key.Key_Return)
     assert window.view is window.views["data"]
-    assert window.views["data"].level.currentText() == "who: human"
+    assert window.views["data"].level.currentText() == "People only"
     assert window.results.compared.groups[0].play[:, 3] == pytest.approx(np.array(typed) / 100)
 
 
@@ -175,7 +175,7 @@ def test_a_session_survives_saving_the_scenario(window, view, tmp_path):
     window.store.set(replace(finish(read_work(path)).scenario, view="play"))
     wait_until_idle(window)
     assert record(view) == before
-    assert window.store.scenario.selection.level == ("who", "human")
+    assert window.store.scenario.experiment.has_bots
 
 
 def test_every_option_of_the_set_up_can_be_read_whole(window):
