@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 from math import nan
 from typing import Any
 
@@ -13,6 +14,7 @@ from core.analysis.tables import contrasts, direction, distributions, models, ru
 from core.analysis.tables.catalogue import TABLES
 from core.analysis.tables.findings import Finding, Panel, Row, TableName, Trace, finding, joined
 from core.analysis.tables.play_shares import SHARES
+from core.analysis.tables.significance import wilcoxon_normal_p
 from core.arrays import Floats
 from core.errors import InputError
 from core.game.tree import Game
@@ -21,6 +23,10 @@ from core.rules.registry import PAPER_RULES
 
 Records = Sequence[dict[str, Any]]
 _SOURCES: dict[TableName, TableName] = {"rules": "msd"}  # computed from another printed table
+_AS_IN_PRINT = (
+    "p is by the paper's method, the normal approximation with continuity correction. "
+    "Your own data gets the exact p."
+)
 
 
 def is_published(game: Game, table: TableName) -> bool:
@@ -152,7 +158,16 @@ def _msd(game: Game, _: Published, records: Records) -> Finding:
 
 
 def _rules(game: Game, _: Published, records: Records) -> Finding:
-    return rule_fits.rules_finding(_msds(records).astype(float))
+    values = _msds(records).astype(float)
+    found = rule_fits.rules_finding(values, _AS_IN_PRINT)
+    rows = tuple(
+        (*counts, exact, wilcoxon_normal_p(*pair), "Wilcoxon, normal")
+        for (*counts, exact, _), pair in zip(
+            found.table.rows, combinations(values.T, 2), strict=True
+        )
+    )
+    columns = (*found.table.columns[:-2], "exact p", "p", "test")
+    return replace(found, table=replace(found.table, columns=columns, rows=rows))
 
 
 def _treatments(game: Game, paper: Published, records: Records) -> Finding:

@@ -1,16 +1,21 @@
-"""Two-sided rank tests from SciPy, on one number for each independent group."""
+"""Two-sided rank tests, on one number for each independent group.
+
+A p is twice the smaller tail of the permutation distribution, as in SciPy. Its exact tests take no
+ties, so with ties the distribution of the mid-ranks' sum is counted here.
+"""
 
 from dataclasses import dataclass
 from math import comb, nan
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 
-METHODS = "Two-sided, on n groups; the normal approximation has a continuity correction."
-_MOST_FOR_EXACT = 15
+METHODS = "Two-sided, on n groups."
 _LEVEL = 0.05  # a sample that could never get below this is too small to test
-_DIGITS = 10  # so that rounding error breaks no tie
+_SAME = 1e-10  # so that rounding error breaks no tie
+_MOST_WORK = 200_000_000  # additions in counting a distribution; beyond it, it is sampled
+_BATCHES, _DRAWS_A_BATCH = 20, 1000
 
 
 @dataclass(frozen=True)
@@ -24,22 +29,32 @@ class Test:
 def mann_whitney(first: Floats, second: Floats) -> Test:
     from scipy.stats import mannwhitneyu
 
-    first, second = (values[~np.isnan(values)].round(_DIGITS) for values in (first, second))
-    sizes, distinct = (len(first), len(second)), len({*first, *second})
+    first, second = (values[~np.isnan(values)] for values in (first, second))
+    sizes = len(first), len(second)
     if 2 / comb(sum(sizes), sizes[0]) > _LEVEL:
         return Test("Mann-Whitney, too few groups", sizes)
-    if distinct == 1:
+    ranks = _doubled_ranks(np.concatenate([first, second]))
+    if not np.ptp(ranks):
         return Test("Mann-Whitney, all equal", sizes)
-    exact = distinct == sum(sizes) and max(sizes) <= _MOST_FOR_EXACT
-    result = mannwhitneyu(first, second, method="exact" if exact else "asymptotic")
-    name = f"Mann-Whitney, {'exact' if exact else 'normal'}"
-    return Test(name, sizes, float(result.statistic), float(result.pvalue))
+    one, other = np.split(ranks, sizes[:1])
+    statistic = float(one.sum() - len(one) * (len(one) + 1)) / 2
+    # The same side is counted, whichever comes first.
+    fewer = min(one, other, key=lambda own: (len(own), own.sum()))
+    count, observed = len(fewer), int(fewer.sum())
+    if 2 * (len(ranks) * count) ** 2 > _MOST_WORK:
+        p = _sampled_p(_sampled_sums(ranks, count), observed)
+        return Test("Mann-Whitney, permutation", sizes, statistic, p)
+    if len(set(ranks)) == len(ranks):
+        p = float(mannwhitneyu(one, other, method="exact").pvalue)
+    else:
+        p = _exact_p(_sums_of_some(ranks, count), observed)
+    return Test("Mann-Whitney, exact", sizes, statistic, p)
 
 
 def differences(first: Floats, second: Floats) -> Floats:
     """Of the pairs that are known and differ."""
-    gaps = (first - second).round(_DIGITS)
-    unequal: Floats = gaps[np.abs(gaps) > 0]
+    gaps = first - second
+    unequal: Floats = gaps[np.abs(gaps) > _SAME]
     return unequal
 
 
@@ -50,7 +65,78 @@ def wilcoxon(first: Floats, second: Floats) -> Test:
     sizes = len(gaps), len(gaps)
     if 2 * 0.5 ** len(gaps) > _LEVEL:
         return Test("Wilcoxon, too few groups", sizes)
-    exact = len(gaps) <= _MOST_FOR_EXACT and len({*np.abs(gaps)}) == len(gaps)
-    result = signed_ranks(gaps, correction=True, method="exact" if exact else "asymptotic")
-    name = f"Wilcoxon, {'exact' if exact else 'normal'}"
-    return Test(name, sizes, float(result.statistic), float(result.pvalue))
+    ranks = _doubled_ranks(np.abs(gaps))
+    observed = int(min(ranks[gaps > 0].sum(), ranks[gaps < 0].sum()))
+    if len(ranks) ** 3 > _MOST_WORK:
+        p = _sampled_p(_sampled_signs(ranks), observed)
+        return Test("Wilcoxon, permutation", sizes, observed / 2, p)
+    if len(set(ranks)) == len(ranks):
+        p = float(signed_ranks(ranks * np.sign(gaps), method="exact").pvalue)
+    else:
+        p = _exact_p(_sums_of_any(ranks), observed)
+    return Test("Wilcoxon, exact", sizes, observed / 2, p)
+
+
+def wilcoxon_normal_p(first: Floats, second: Floats) -> float:
+    """By the normal approximation with continuity correction, which papers often print."""
+    from scipy.stats import wilcoxon as signed_ranks
+
+    gaps = differences(first, second)
+    signed = _doubled_ranks(np.abs(gaps)) * np.sign(gaps)
+    return float(signed_ranks(signed, correction=True, method="asymptotic").pvalue)
+
+
+def _doubled_ranks(values: Floats) -> Ints:
+    """Twice the mid-ranks, which are whole."""
+    order = np.argsort(values)
+    tied = np.cumsum(np.diff(values[order], prepend=values.min()) > _SAME)
+    counts = np.bincount(tied)
+    ranks: Ints = (2 * counts.cumsum() - counts + 1)[tied][np.argsort(order)]
+    return ranks
+
+
+def _sums_of_some(ranks: Ints, count: int) -> Floats:
+    """For each sum, the ways to get it from `count` of the ranks."""
+    ways = np.zeros((count + 1, np.sort(ranks)[-count:].sum() + 1))
+    ways[0, 0] = 1
+    for rank in np.sort(ranks):
+        ways[1:, rank:] += ways[:-1, :-rank]
+    last: Floats = ways[count]
+    return last
+
+
+def _sums_of_any(ranks: Ints) -> Floats:
+    """For each sum, the ways to get it from any of the ranks."""
+    ways = np.zeros(ranks.sum() + 1)
+    ways[0] = 1
+    for rank in np.sort(ranks):
+        ways[rank:] += ways[:-rank]
+    return ways
+
+
+def _exact_p(ways: Floats, observed: int) -> float:
+    return min(1.0, float(2 * min(ways[: observed + 1].sum(), ways[observed:].sum()) / ways.sum()))
+
+
+def _sampled_sums(ranks: Ints, count: int) -> Ints:
+    """The seed is fixed and the ranks are sorted, so the same data always gets the same p."""
+    random, (distinct, uses) = np.random.default_rng(0), np.unique(ranks, return_counts=True)
+    return np.concatenate(
+        [
+            random.multivariate_hypergeometric(uses, count, _DRAWS_A_BATCH, "count") @ distinct
+            for _ in range(_BATCHES)
+        ]
+    )
+
+
+def _sampled_signs(ranks: Ints) -> Ints:
+    random, shape = np.random.default_rng(0), (_DRAWS_A_BATCH, len(ranks))
+    return np.concatenate(
+        [random.integers(2, size=shape) @ np.sort(ranks) for _ in range(_BATCHES)]
+    )
+
+
+def _sampled_p(sums: Ints, observed: int) -> float:
+    """The observed arrangement counts as one of the sample, so that p is never 0."""
+    tail = min(np.count_nonzero(sums <= observed), np.count_nonzero(sums >= observed))
+    return min(1.0, 2 * (int(tail) + 1) / (len(sums) + 1))

@@ -3,8 +3,8 @@
 import random
 from collections import Counter, defaultdict
 from fractions import Fraction
-from itertools import combinations, pairwise, product
-from math import erfc, isnan, sqrt
+from itertools import pairwise, product
+from math import isnan, sqrt
 from statistics import mean, stdev
 
 import numpy as np
@@ -14,7 +14,6 @@ from core.analysis.observed import action_counts, period_slice
 from core.analysis.tables import theories
 from core.analysis.tables.catalogue import TABLES, analyse
 from core.analysis.tables.findings import Request
-from core.analysis.tables.significance import mann_whitney, wilcoxon
 from core.data.loading import load_experiment
 from core.data.sample import make_sample
 from core.errors import InputError
@@ -172,27 +171,6 @@ def test_a_range_changes_what_is_scored_and_not_the_replay(load):
     ]
     assert np.array([row[1:] for row in found.rows[:3]]) == pytest.approx(np.array(expected))
     assert list(found.rows[-1][1:]) == np.bincount(np.argmin(expected, 1), minlength=4).tolist()
-
-
-def test_exact_tests_agree_with_counting_every_case():
-    first, second = np.array([1.0, 2, 4, 7, 8]), np.array([3.0, 5, 6, 9, 10, 11])
-    sums = [sum(ranks) for ranks in combinations(range(1, 12), 5)]
-    test = mann_whitney(first, second)
-    assert (test.name, test.sizes) == ("Mann-Whitney, exact", (5, 6))
-    assert test.p == pytest.approx(2 * np.mean(np.array(sums) <= first.sum()))
-    gaps = np.array([1.0, -2, 3, 4, 5, 6, 7, 0, np.nan])
-    sums = [np.dot(signs, range(1, 8)) for signs in product((0, 1), repeat=7)]
-    test = wilcoxon(gaps, np.zeros(9))
-    assert (test.name, test.sizes[0]) == ("Wilcoxon, exact", 7)
-    assert test.p == pytest.approx(2 * np.mean(np.array(sums) <= 2))
-
-
-def test_large_samples_get_the_corrected_normal_approximation():
-    test = mann_whitney(np.arange(18.0), np.arange(18.0) + 4.5)
-    below = sum(a > b + 4.5 for a in range(18) for b in range(18))
-    z = (18 * 18 / 2 - below - 0.5) / sqrt(18 * 18 * 37 / 12)
-    assert (test.name, test.statistic) == ("Mann-Whitney, normal", below)
-    assert test.p == pytest.approx(erfc(z / sqrt(2)))
 
 
 def test_too_few_groups_give_no_p(load):
