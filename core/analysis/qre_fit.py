@@ -1,5 +1,6 @@
-"""Lambda by maximum likelihood along a branch, with an interval from resampled groups."""
+"""Lambda along a branch: by maximum likelihood with an interval, or by least squares."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf, nan
 
@@ -8,7 +9,7 @@ from numpy.polynomial import chebyshev
 
 from core.analysis.observed import Level, action_counts
 from core.analysis.resampling import interval, resampled_totals, why_no_interval
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from core.data.experiment import Experiment
 from core.jobs import Job, Progress, part
 from core.solve.qre import Branch
@@ -16,7 +17,9 @@ from core.solve.qre import Branch
 _NODES = chebyshev.chebpts2(13)  # between two traced points, a polynomial through these is exact
 _GRID = np.linspace(-1, 1, 9)
 _HALVINGS = 52
-_TIE = 1e-11  # in log-likelihood for each observation
+_TIE = 1e-11  # in log-likelihood for each observation, or in squared distance for each unit
+_STILL = 1e-7  # a probability that varies by no more along a branch does so by rounding
+_ZOOMS, _POINTS, _POINTS_A_DECADE = 10, 9, 4
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ def fit_lambda(branch: Branch, counts: Floats, seed: int = 0) -> Job[LambdaFit]:
     counts = counts[counts.any(axis=1)]
     groups, total = len(counts), counts.sum(axis=0)
     traced = total @ branch.log_profiles
-    if np.ptp(traced) <= _TIE * total.sum():
+    if np.ptp(traced) <= _TIE * total.sum() or _stands_still(branch, total > 0):
         why = "Every lambda fits these choices equally well." if groups else "There are no choices."
         yield Progress(1.0, LambdaFit(nan, nan, nan, float(traced[0]), groups, why))
         return
@@ -54,6 +57,43 @@ def fit_treatment(
     branch: Branch, experiment: Experiment, treatment: str, level: Level, seed: int
 ) -> Job[LambdaFit]:
     yield from fit_lambda(branch, action_counts(experiment, treatment, level), seed)
+
+
+def closest_lambda(branches: Sequence[Branch], observed: Floats) -> Job[float]:
+    """By least squares over all actions; infinite for the limit, and NaN if all fit alike.
+
+    `observed` has a profile for each of `branches`, with NaN at a set without a record.
+    """
+    distinct, tie = dict.fromkeys(branches), _TIE * len(branches)
+
+    def error(lam: float) -> float:
+        play = {branch: branch.at(lam) for branch in distinct}
+        return float(np.nansum((observed - [play[branch] for branch in branches]) ** 2))
+
+    if all(map(_stands_still, branches, ~np.isnan(observed))):
+        yield Progress(1.0, nan)
+        return
+    most = min(inf if b.limit is not None else float(b.lambdas.max()) for b in distinct)
+    low = np.log10(1e-3 / max(branch.payoff_range for branch in distinct))
+    high = np.log10(max(branch.lambdas.max() for branch in distinct))
+    count = _POINTS + int(_POINTS_A_DECADE * abs(high - low))
+    for zoom in range(_ZOOMS):
+        decades, errors = np.linspace(low, high, _POINTS if zoom else count), []
+        lambdas = np.minimum(10**decades, most).tolist()
+        for lam in lambdas:
+            errors.append(error(lam))
+            yield Progress(zoom / _ZOOMS)
+        if not zoom and np.ptp([*errors, error(0.0)]) <= tie:
+            yield Progress(1.0, nan)
+            return
+        best = int(np.argmin(errors))
+        low, high = decades[max(best - 1, 0)], decades[min(best + 1, len(decades) - 1)]
+    ends = (end for end in (0.0, most) if error(end) <= errors[best] + tie)
+    yield Progress(1.0, next(ends, lambdas[best]))
+
+
+def _stands_still(branch: Branch, rows: Bools) -> bool:
+    return bool(np.ptp(branch.profiles[rows], axis=1).max(initial=0.0) <= _STILL)
 
 
 def _note_on(estimate: float, branch: Branch) -> str:

@@ -1,15 +1,21 @@
 import json
+from itertools import permutations
 
 import numpy as np
 import pytest
 from scipy.optimize import fsolve, minimize_scalar
 
+from core.analysis.qre_fit import closest_lambda, fit_lambda
 from core.analysis.tables.catalogue import analyse
 from core.analysis.tables.findings import Request
 from core.analysis.tables.printed import is_published, published_table
+from core.data.loading import load_experiment
 from core.files import RESOURCES
+from core.game.library import load_game
 from core.game.nfg import parse_nfg
 from core.jobs import finish
+from core.solve.qre import trace_branch
+from tests import games
 from tests.core.fitting.test_fitting import playing
 from tests.games import HORSE
 
@@ -33,7 +39,7 @@ def logit_play(game, lam):
 def test_the_twelve_games_against_a_plain_calculation():
     def error(lam):
         pairs = zip(GAMES, SERIES, strict=True)
-        return np.mean([np.sum((logit_play(g, lam) - s["observed"]) ** 2) for g, s in pairs])
+        return np.mean([2 * np.sum((logit_play(g, lam) - s["observed"]) ** 2) for g, s in pairs])
 
     rows = finish(published_table(GAMES[3], "distances", None)).table.rows
     nash, noisy, balance = (row[1] for row in rows)
@@ -49,4 +55,69 @@ def test_groups_that_play_a_quantal_response_are_at_no_distance_from_it():
     table = finish(analyse(Request(experiment, "distances"))).table
     assert [row[2] for row in table.rows] == [0, 6, 0]
     assert table.rows[1][1] < 1e-9
-    assert table.rows[0][1] == pytest.approx((up - 1 / 11) ** 2 + (left - 10 / 11) ** 2)
+    assert table.rows[0][1] == pytest.approx(2 * (up - 1 / 11) ** 2 + 2 * (left - 10 / 11) ** 2)
+
+
+def distances(write, game, lines, header="group,period,subject,role,infoset,choice"):
+    experiment = finish(load_experiment([write("\n".join([header, *lines]))], game))
+    table = finish(analyse(Request(experiment, "distances"))).table
+    return {row[0]: row[1] for row in table.rows}, " ".join(table.notes)
+
+
+@pytest.mark.parametrize("actions", permutations(("rock", "paper", "scissors")))
+def test_every_action_counts_and_no_lambda_is_fitted_where_all_fit_alike(write, actions):
+    choices = ["rock"] * 4 + ["paper"]
+    lines = [f"1,{t},{role},{role},1,{own}" for t, own in enumerate(choices, 1) for role in (1, 2)]
+    found, notes = distances(write, games.game(games.rock_paper_scissors(actions)), lines)
+    expected = 2 * np.sum((np.array([0.8, 0.2, 0]) - 1 / 3) ** 2)
+    assert found == pytest.approx({"Nash": expected, "Quantal response": expected})
+    assert "every lambda fits alike" in notes
+    assert "fitted by" not in notes
+
+
+@pytest.mark.parametrize("later", ["Take", "Pass"])
+def test_any_equilibrium_is_at_no_distance_whatever_it_plans_off_the_path(write, later):
+    plan = {1: "Take", 2: later}
+    lines = [f"1,1,{role},{role},{at},{own}" for role in (1, 2) for at, own in plan.items()]
+    found, _ = distances(write, load_game("centipede"), lines)
+    assert found["Nash"] == pytest.approx(0, abs=1e-12)
+    assert found["Quantal response"] > 0.01
+
+
+def test_without_roles_nash_is_the_symmetric_equilibrium(write):
+    # It plays a with 1/4. The other two equilibria need roles.
+    paid = {("a", "a"): (0, 0), ("a", "b"): (1, 3), ("b", "a"): (3, 1), ("b", "b"): (0, 0)}
+    game = games.game(games.simultaneous_text("ab", paid.get))
+    found, notes = distances(write, game, ["1,1,x,a", "1,1,y,a"], "group,period,subject,choice")
+    assert found["Nash"] == pytest.approx(2 * 0.75**2)
+    assert "symmetric equilibrium" in notes
+
+
+def test_an_incomplete_list_of_equilibria_is_said_to_be(write):
+    game = games.game(games.simultaneous_text("ab", lambda all_: [all_.count(o) for o in all_], 4))
+    found, notes = distances(write, game, [f"1,1,{role},{role},1,a" for role in range(1, 5)])
+    assert found["Nash"] == 0
+    assert "A nearer equilibrium may therefore exist" in notes
+
+
+def test_a_ruinous_action_does_not_move_the_fitted_lambda():
+    text = 'NFG 1 R "" { "R" "C" } { { "C" "D" "X" } { "C" "D" } } 3 3 4 0 -1e12 0 0 4 1 1 -1e12 1'
+    branch, defect = finish(trace_branch(parse_nfg(text, ""))), 1 / (1 + np.exp(-0.7))
+    observed = np.array([[1 - defect, defect, 0, 1 - defect, defect]])
+    assert finish(closest_lambda([branch], observed)) == pytest.approx(0.7, rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_lambda_is_fitted_where_uniform_play_is_an_equilibrium(seed):
+    random = np.random.default_rng(seed)
+    own = random.integers(1, 999, 3 + seed % 3) / 100
+    actions = "abcde"[: len(own)]
+
+    def payoff(pair):
+        gap = actions.index(pair[0]) - actions.index(pair[1])
+        return own[gap], own[-gap]
+
+    game = games.game(games.simultaneous_text(actions, payoff))
+    branch, observed = finish(trace_branch(game)), games.random_profile(game, seed, 0)[None]
+    assert np.isnan(finish(closest_lambda([branch], observed)))
+    assert np.isnan(finish(fit_lambda(branch, 100 * observed)).estimate)
