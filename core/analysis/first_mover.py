@@ -10,6 +10,7 @@ import numpy as np
 from core.arrays import Floats, read_only
 from core.errors import InputError, listed
 from core.game.numbers import counted_positions
+from core.game.ties import ROUNDING, ties_of
 from core.game.tree import ChanceMove, Game, Node
 from core.game.values import evaluator
 from core.jobs import Job, Progress, part
@@ -20,7 +21,6 @@ from core.solve.pareto import is_efficient
 _STEPS = 60
 _NEAR = Fraction(1, 10**6)  # how closely a change in the replies is located
 _SIMPLE = 200  # the largest denominator with which a change is tried as a fraction
-_CLOSE = 1e-12  # of a player's largest payoff
 
 _Kind = Generator[Progress[None], None, object]  # finds the replies, and returns what sorts them
 
@@ -37,6 +37,7 @@ class Replies:
     outcomes: Floats
     payoffs: Floats
     unique: bool
+    assured: Floats  # the least that any of them pays, from the base and rounded up
     efficient: bool  # every one of them
     pattern: tuple[bytes, ...]  # the actions that each set always uses, and that it ever uses
 
@@ -127,9 +128,10 @@ def _replies(game: Game, row: int, probability: Fraction) -> Job[Replies]:
         np.insert(found.components[at].points, [rows.start] * 2, own, axis=0)
         for _, _, at in sorted(patterns)
     ]
-    paid = [evaluator(game).payoffs(points) for points in sets]
+    ties = ties_of(game)
+    paid = [ties.centred.payoffs(points) + ties.base[:, None] for points in sets]
     profiles, payoffs = np.hstack(sets), np.hstack(paid)
-    best = payoffs[game.row_player[row]].argmax()
+    best = ties.centred.payoffs(profiles)[game.row_player[row]].argmax()
     replies = Replies(
         game,
         probability,
@@ -139,10 +141,18 @@ def _replies(game: Game, row: int, probability: Fraction) -> Job[Replies]:
         read_only(evaluator(game).outcomes(profiles[:, [best]])[:, 0]),
         read_only(payoffs[:, best]),
         unique=not np.ptp(profiles, axis=1).any(),
+        assured=_payoffs_with_slack(game, profiles, 1).min(axis=1),
         efficient=bool(is_efficient(game, profiles).all()),
         pattern=tuple(pattern for pattern, _, _ in sorted(patterns)),
     )
     yield Progress(1.0, replies)
+
+
+def _payoffs_with_slack(game: Game, profiles: Floats, sign: int) -> Floats:
+    ties = ties_of(game)
+    slack = ties.least()[:, None] + ROUNDING * ties.outlier_table
+    payoffs: Floats = (ties.table + sign * slack) @ evaluator(game).outcomes(profiles)
+    return payoffs
 
 
 def study_first_mover(game: Game, counts: str | None) -> Job[FirstMover]:
@@ -152,12 +162,11 @@ def study_first_mover(game: Game, counts: str | None) -> Job[FirstMover]:
     floor = np.full(len(game.players), -np.inf)
     if known:
         points = np.hstack([component.points for component in equilibria.components])
-        floor = evaluator(game).payoffs(points).min(axis=1)
-        floor -= _CLOSE * np.abs(game.payoff_table).max(axis=1)
+        floor = _payoffs_with_slack(game, points, -1).min(axis=1)
     found: dict[Fraction, Replies] = {}
 
     def acceptable(replies: Replies) -> bool:
-        return replies.efficient and bool((replies.low.min(axis=1) >= floor).all())
+        return replies.efficient and bool((replies.assured >= floor).all())
 
     def kind(probability: Fraction) -> _Kind:
         if probability not in found:

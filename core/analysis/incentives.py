@@ -7,14 +7,15 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.errors import listed
+from core.game.ties import ties_of
 from core.game.tree import Game
 from core.game.values import evaluator, node_flow
 from core.jobs import Job, Progress, part
 from core.solve.binary_form import is_absent_minded
-from core.solve.regret import are_equilibria, is_regret_exact, regret, slack_of
+from core.solve.regret import are_equilibria, is_regret_exact, regret
 
 MOST_NODES = 2000  # beyond this, explaining each position of a cursor would be felt
-_CLOSE = 2e-8  # of a player's range; looser than a rule's tie, since profiles come from solvers
+_CLOSE = 2e-8  # of a player's scale; looser than a rule's tie, since profiles come from solvers
 _MOST_SENTENCES = 3
 
 
@@ -29,18 +30,16 @@ class Incentives:
 def incentives(game: Game, profile: Floats) -> Incentives:
     values = evaluator(game).conditional(profile[:, None])[:, 0].copy()
     flow = node_flow(game, evaluator(game).outcomes(profile[:, None])[:, 0])
-    beliefs, best = np.full(len(flow), np.nan), np.zeros(len(values), dtype=bool)
-    slack = slack_of(game, _CLOSE)
+    beliefs = np.full(len(flow), np.nan)
+    best = ties_of(game).best(profile[:, None], share=_CLOSE)[:, 0]
     reached = []
-    for infoset, rows, members in zip(game.infosets, game.rows, game.members, strict=True):
+    for rows, members in zip(game.rows, game.members, strict=True):
         reach = flow[list(members)]
         reached.append(reach.sum() > 0)
         if len(members) > 1 and not reached[-1]:
-            values[rows] = np.nan
-            continue
-        if len(members) > 1:
+            values[rows], best[rows] = np.nan, False
+        elif len(members) > 1:
             beliefs[list(members)] = reach / reach.sum()
-        best[rows] = values[rows] >= values[rows].max() - slack[infoset.player]
     return Incentives(values, best, beliefs, np.array(reached, dtype=bool))
 
 
@@ -75,9 +74,10 @@ def judge(
         elif len(worse):
             used, best = worse[values[worse].argmin()], values.argmax()
             verb = "plays" if play[rows][used] == 1 else "sometimes plays"
+            less, more = _told_apart(values[used], values[best])
             fault = (
-                f"{who} {verb} {infoset.names[used]}, worth {values[used]:.4g}, "
-                f"though {infoset.names[best]} is worth {values[best]:.4g}."
+                f"{who} {verb} {infoset.names[used]}, worth {less}, "
+                f"though {infoset.names[best]} is worth {more}."
             )
             if seen.reached[index]:
                 costly.append(fault)
@@ -96,6 +96,12 @@ def judge(
     elif is_nash and untested:
         headline += ", but it fails if a hand trembles"
     yield Progress(1.0, Verdict(headline, tuple(reasons[:_MOST_SENTENCES])))
+
+
+def _told_apart(less: float, more: float) -> tuple[str, str]:
+    """With four digits, or as many as it takes for the two to differ."""
+    digits = next((n for n in range(4, 16) if f"{less:.{n}g}" != f"{more:.{n}g}"), 16)
+    return f"{less:.{digits}g}", f"{more:.{digits}g}"
 
 
 def _only_trembles_err(

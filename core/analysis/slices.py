@@ -9,8 +9,9 @@ from core.analysis.basins import Ends, followed_ends, tabled_ends
 from core.analysis.basins_kinds import NO_SET
 from core.analysis.space import Space
 from core.arrays import Bools, Floats, Ints
+from core.game.ties import ties_of
 from core.game.tree import Game
-from core.game.values import TIE, evaluator
+from core.game.values import TIE
 from core.jobs import Job, Progress, part
 from core.rules.registry import RULES
 from core.rules.steps import whole_steps
@@ -109,12 +110,10 @@ def best_replies(plane: Plane) -> Job[Replies]:
     profiles, parts = plane.lattice(ticks), []
     batch = max(1, _CELLS_A_BATCH // len(game.nodes))
     for low in range(0, profiles.shape[1], batch):
-        values = evaluator(game).conditional(profiles[:, low : low + batch])
-        parts.append(values[list(space.rows)] - values[list(space.others)])
+        below = ties_of(game).shortfalls(profiles[:, low : low + batch])
+        parts.append(below[list(space.others)] - below[list(space.rows)])
         yield Progress(low / profiles.shape[1])
     gains = np.concatenate(parts, axis=1).reshape(-1, len(ticks), len(ticks))
-    scales = np.abs(game.payoff_table).max(axis=1)[[game.row_player[row] for row in space.rows]]
-    gains[np.abs(gains) <= TIE * scales[:, None, None]] = 0.0
     signs = np.sign(gains).astype(np.intp)
     codes = np.tensordot(3 ** np.arange(len(signs)), signs + 1, 1)
     _, firsts, cells = np.unique(codes, return_index=True, return_inverse=True)

@@ -18,7 +18,7 @@ from core.game.polynomials import Polynomials
 from core.game.sweeps import Sweeps
 from core.game.tree import Game
 
-TIE = 1e-12  # of a player's largest payoff: values that differ by no more are equal
+TIE = 1e-12  # of their scale: values that differ by no more are equal. `ties` gives the scale.
 
 _SMALL_GAME_NODES = 64
 

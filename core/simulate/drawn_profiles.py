@@ -28,13 +28,18 @@ class _SeenDrawn(Seen):
     numbers: Ints
 
     def __init__(self, matches: Matches, seats: Seats, own: Floats) -> None:
-        self._matches, self._seats, self.tie = matches, seats, seats.block.tie
+        self._matches, self._seats, self._asked_for = matches, seats, "ex_ante"
         self._every = Seen(matches, seats, own)
         self._every_earning = self._every.earnings()
 
     @property
     def own(self) -> Floats:  # type: ignore[override]
         return self._every.own.take(self.numbers, -1)
+
+    @property
+    def tie(self) -> Floats:
+        tie = super().tie
+        return tie if self._matches.ties.outliers is None else tie.take(self.numbers, -1)
 
     def earnings(self) -> Floats:
         return self._every_earning.take(self.numbers, -1)

@@ -1,4 +1,8 @@
-"""Turning a period's matches into what each subject saw."""
+"""Turning a period's matches into what each subject saw.
+
+Values and payoffs are counted from each player's base (see `core.game.ties`), so that a huge
+constant costs them no digits. `reward` gives what a rule needs that cares about their level.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,8 +14,8 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.game.sweeps import Sweeps
+from core.game.ties import ROUNDING, Ties, ValueKind, ties_of
 from core.game.tree import Game
-from core.game.values import TIE
 from core.rules.steps import one_step
 from core.simulate.stakes import Stakes, check_watched, stakes_of
 
@@ -22,8 +26,8 @@ class Block:
 
     rows: Ints  # (actions by name, sets)
     sets: Ints
-    tie: Floats  # (sets, 1, 1), like the floor
-    floor: Floats | None
+    tie: Floats  # without outliers; (sets, 1, 1), like the floor
+    floor: Floats | None  # the value that is no reward
     players: Ints  # (sets, 1, 1)
 
 
@@ -33,13 +37,13 @@ def blocks_of(game: Game) -> list[Block]:
         return len(game.rows[index])
 
     blocks = []
-    scales, lowest = np.abs(game.payoff_table).max(axis=1), game.payoff_table.min(axis=1)
+    ties = ties_of(game)
+    floors = np.minimum(ties.table.min(axis=1), -ties.base) + 0.0
     for _, alike in groupby(sorted(range(len(game.infosets)), key=size), key=size):
         sets = list(alike)
         rows = [[game.rows[index][at] for at in game.infosets[index].by_name] for index in sets]
         players = [game.infosets[index].player for index in sets]
-        floor = np.minimum(lowest[players, None, None], 0.0)
-        tie = TIE * scales[players, None, None]
+        floor, tie = floors[players, None, None], ties.least()[players, None, None]
         owners, own_floor = np.array(players)[:, None, None], floor if floor.any() else None
         blocks.append(Block(np.array(rows).T, np.array(sets), tie, own_floor, owners))
     return blocks
@@ -73,6 +77,11 @@ class Seats:
         return stakes_of(self._values.game)
 
     @cached_property
+    def base(self) -> Floats | None:
+        base = _ties_for(self._values).base
+        return base[self.block.players[None]] if base.any() else None
+
+    @cached_property
     def payoff_range(self) -> Floats:
         return self.stakes.payoff_range[self.block.players[None]]
 
@@ -104,13 +113,29 @@ def _player_cells(values: Sweeps, matches: int) -> Ints:
     return np.add.outer(values.row_player * matches, np.arange(matches)).ravel()
 
 
+@lru_cache(maxsize=4)
+def _ties_for(values: Sweeps) -> Ties:
+    """An evaluator is quicker to look up than its game, and this is asked every period."""
+    return ties_of(values.game)
+
+
 class Matches:
     """One period's matches. A value is computed when a rule first asks for it."""
 
-    __slots__ = ("_conditional", "_ex_ante", "_luck", "_payoff", "_profile", "_runs", "_values")
+    __slots__ = (
+        "_conditional",
+        "_ex_ante",
+        "_luck",
+        "_payoff",
+        "_profile",
+        "_runs",
+        "_values",
+        "ties",
+    )
 
     def __init__(self, values: Sweeps, profile: Floats, luck: Floats | None) -> None:
         """`profile` is (actions, matches, runs), and values are (actions x matches, runs)."""
+        self.ties = _ties_for(values)
         self._values = values
         self._runs = profile.shape[2]
         self._profile = profile.reshape(len(profile), -1)
@@ -128,13 +153,18 @@ class Matches:
 
     def conditional(self) -> Floats:
         if self._conditional is None:
-            self._conditional = self._values.conditional(self._profile).reshape(-1, self._runs)
+            self._conditional = self.ties.centred.conditional(self._profile).reshape(-1, self._runs)
         return self._conditional
 
     def ex_ante(self) -> Floats:
         if self._ex_ante is None:
-            self._ex_ante = self._values.ex_ante(self._profile).reshape(-1, self._runs)
+            self._ex_ante = self.ties.centred.ex_ante(self._profile).reshape(-1, self._runs)
         return self._ex_ante
+
+    def doubts(self, kind: ValueKind) -> Floats:
+        """How far rounding in outliers may have moved each value."""
+        doubts: Floats = ROUNDING * getattr(self.ties.outliers, kind)(self._profile)
+        return doubts.reshape(-1, self._runs)
 
     def played(self) -> Floats:
         """With one more action, which is never played."""
@@ -142,7 +172,7 @@ class Matches:
         return np.concatenate((self._profile, never)).reshape(-1, self._runs)
 
     def payoffs(self) -> Floats:
-        """Shape (players x matches, runs)."""
+        """Shape (players x matches, runs). Unlike the values, these are the game's own."""
         if self._payoff is None:
             self._payoff = self._values.payoffs(self._profile, self._luck).reshape(-1, self._runs)
         return self._payoff
@@ -151,13 +181,25 @@ class Matches:
 class Seen:
     """The `Feedback` for one block."""
 
-    __slots__ = ("_matches", "_seats", "own", "tie")
+    __slots__ = ("_asked_for", "_matches", "_seats", "own")
 
     def __init__(self, matches: Matches, seats: Seats, own: Floats) -> None:
         self._matches = matches
         self._seats = seats
-        self.tie = seats.block.tie
+        self._asked_for: ValueKind = "ex_ante"
         self.own = own
+
+    @property
+    def tie(self) -> Floats:
+        """For the values that were last asked for. Only those near the best can widen it."""
+        matches, cells, least = self._matches, self._seats.cells, self._seats.block.tie
+        if matches.ties.outliers is None:
+            return least
+        values = getattr(matches, self._asked_for)().take(cells, 0)
+        doubt = matches.doubts(self._asked_for).take(cells, 0)
+        near = np.where(values + doubt >= np.maximum.reduce(values - doubt), doubt, 0.0)
+        tie: Floats = least + 2 * np.maximum.reduce(near)
+        return tie
 
     @property
     def payoff_range(self) -> Floats:
@@ -177,13 +219,16 @@ class Seen:
         return played.take(seats.other_cells, 0)
 
     def conditional(self) -> Floats:
+        self._asked_for = "conditional"
         return self._matches.conditional().take(self._seats.cells, 0)
 
     def ex_ante(self) -> Floats:
+        self._asked_for = "ex_ante"
         return self._matches.ex_ante().take(self._seats.cells, 0)
 
     def payoff(self) -> Floats:
-        return self._matches.payoffs().take(self._seats.payoff_cells, 0)
+        paid, base = self._matches.payoffs().take(self._seats.payoff_cells, 0), self._seats.base
+        return paid if base is None else paid - base
 
     def earnings(self) -> Floats:
         return self.own * self.reward(self.payoff())

@@ -6,15 +6,17 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Floats
+from core.game.ties import ties_of
 from core.game.tree import Game
 from core.game.values import evaluator
 from core.rules.rule import Rule, State
 from core.rules.steps import StepRule
-from core.rules.terms import Term, numbers, terms_of, traced
+from core.rules.terms import Operator, Term, numbers, terms_of, traced
 from core.simulate.engine import Checkpoint, Engine, Stretch
 from core.simulate.feedback import Block, Matches, Seats, Seen, blocks_of
 
 ValueKind = Literal["conditional", "ex-ante", "payoff"]
+FROM_BASE = "Without the common part"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,11 @@ class Turn:
     @property
     def player(self) -> int:
         return self.game.infosets[self.infoset].player
+
+    @property
+    def base(self) -> float:
+        """What the rule counts this player's payoffs from."""
+        return float(ties_of(self.game).base[self.player])
 
 
 def turn_of(engine: Engine, before: Checkpoint, played: Stretch, infoset: int, slot: int) -> Turn:
@@ -99,10 +106,16 @@ class Listener(Seen):
 
     def _asked(self, kind: ValueKind, values: Floats) -> Floats:
         # What is left of a cancellation by rounding reads as 0.
-        noise = 0.01 * self.tie.item()
+        noise, base = 0.01 * self.turn.block.tie.item(), self.turn.base
         terms = [Term(value if abs(value) > noise else 0.0) for value in values.ravel().tolist()]
-        if Asked(kind, terms) not in self.heard:
-            self.heard.append(Asked(kind, terms))
+        own = [Term(term.value + base) for term in terms]
+        if Asked(kind, own) not in self.heard:
+            self.heard.append(Asked(kind, own))
+            if base:
+                sign: Operator = "−" if base > 0 else "+"
+                pairs = zip(terms, own, strict=True)
+                sums = [Term(less.value, sign, (full, Term(abs(base)))) for less, full in pairs]
+                self.heard.append(Noted(FROM_BASE, sums))
         return traced(values, terms)
 
     def conditional(self) -> Floats:

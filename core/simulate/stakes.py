@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.errors import InputError
+from core.game.ties import ties_of
 from core.game.tree import Game
 from core.solve.maximin import pure_maximin
 
@@ -28,12 +29,13 @@ class Stakes:
 
     @cached_property
     def payoff_range(self) -> Floats:
-        spans = np.ptp(self._game.payoff_table, axis=1)
+        spans = np.ptp(ties_of(self._game).table, axis=1)
         return np.where(spans > 0, spans, 1.0)
 
     @cached_property
     def maximin(self) -> Floats:
-        return pure_maximin(self._game)
+        """Counted from the base, as the values that it is set against are."""
+        return pure_maximin(ties_of(self._game).centred.game)
 
     @cached_property
     def other_sets(self) -> Floats:

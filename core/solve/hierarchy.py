@@ -4,8 +4,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.game.tree import Game
-from core.game.values import evaluator
-from core.solve.levels import best_by
+from core.solve.levels import best_replies
 
 MOST_TAU = 10.0
 _LEVELS = 45  # the Poisson weight beyond them is under 1e-15 for any allowed tau
@@ -19,7 +18,7 @@ def cognitive_hierarchy(game: Game, tau: Floats) -> Floats:
         weight = weight * tau / level
         if weight.max() < 1e-17:
             break
-        mix = mix + weight * best_by(game, evaluator(game).ex_ante(mix / total))
+        mix = mix + weight * best_replies(game, mix / total, "ex_ante")
         total = total + weight
     play: Floats = mix / total
     return play

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, read_only
+from core.game.ties import ValueKind, ties_of
 from core.game.tree import Game
-from core.game.values import TIE, evaluator
+from core.game.values import evaluator
 from core.jobs import Job, Progress
 
 DEFAULT_MAX_LEVEL = 12
@@ -70,14 +71,12 @@ def find_levels(game: Game, highest: int, search: int = MAX_LEVEL) -> Job[Levels
 
 def best_reply(game: Game, profile: Floats) -> Floats:
     """At each information set, the best actions by conditional value share evenly."""
-    return best_by(game, evaluator(game).conditional(profile[:, None]))[:, 0]
+    return best_replies(game, profile[:, None], "conditional")[:, 0]
 
 
-def best_by(game: Game, values: Floats) -> Floats:
-    """For values of shape (actions, batch)."""
+def best_replies(game: Game, profiles: Floats, kind: ValueKind) -> Floats:
+    """For profiles of shape (actions, batch)."""
     starts = np.array([rows.start for rows in game.rows], dtype=np.intp)
-    infoset = np.array(game.row_infoset, dtype=np.intp)
-    tie = TIE * np.abs(game.payoff_table).max(axis=1)[list(game.row_player), None]
-    best = (values >= np.maximum.reduceat(values, starts)[infoset] - tie).astype(float)
-    reply: Floats = best / np.add.reduceat(best, starts)[infoset]
+    best = ties_of(game).best(profiles, kind).astype(float)
+    reply: Floats = best / np.add.reduceat(best, starts)[list(game.row_infoset)]
     return reply

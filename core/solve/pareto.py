@@ -10,6 +10,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, read_only
 from core.errors import InputError
+from core.game.ties import ties_of
 from core.game.tree import Game
 from core.game.values import evaluator
 from core.jobs import Job, Progress, finish, part
@@ -17,7 +18,7 @@ from core.solve.binary_form import BinaryForm, is_absent_minded
 from core.solve.equilibria import solves_exactly
 from core.solve.polynomials import ONE, ZERO
 
-_CLOSE = 1e-9  # of a player's range of payoffs
+_CLOSE = 1e-9  # of a player's unit
 _UNUSED = 1e-12  # a probability that is only rounding
 _MOST_WORK = 2_000_000  # pure profiles times nodes
 _MOST_CORNERS = 40  # with three players or more, every three of them are tried
@@ -27,29 +28,47 @@ _HALF = Fraction(1, 2)
 _Cell = tuple[Fraction, ...]
 
 
-def _unit_scale(game: Game) -> tuple[Floats, Floats, Floats]:
-    """The payoff table from 0 to about 1, with each player's zero and unit.
+@lru_cache(maxsize=4)
+def _unit_scale(game: Game) -> tuple[Floats, Floats]:
+    """Each player's zero and unit. An outlier that another point beats stretches neither."""
+    ties, points = ties_of(game), _pure_points(game)
+    spanned = ties.table
+    if ties.outliers is not None:
+        ordinary = np.where(ties.is_ordinary, ties.table, np.nan)
+        ends = np.array([np.nanmin(ordinary, axis=1), np.nanmax(ordinary, axis=1)]).T
+        spanned = np.hstack([_unbeaten(points), ends])
+    unit = np.ldexp(1.0, np.frexp(np.ptp(spanned, axis=1, keepdims=True))[1])
+    return spanned.min(axis=1, keepdims=True), unit
 
-    Scaling comes before any averaging, so that a gain of 1 on a base of billions is not rounded.
-    """
-    low = game.payoff_table.min(axis=1, keepdims=True)
-    unit = np.ldexp(1.0, np.frexp(np.ptp(game.payoff_table, axis=1, keepdims=True))[1])
-    return (game.payoff_table - low) / unit, low, unit
+
+def _unbeaten(points: Floats) -> Floats:
+    """Of distinct points in rising lexicographic order, in which none beats a later one."""
+    kept = []
+    while points.size:
+        kept.append(points[:, -1])
+        points = points[:, (points > points[:, -1:]).any(axis=0)]
+    return np.array(kept).T
 
 
-def _unscaled(game: Game, points: Floats) -> Floats:
-    _, low, unit = _unit_scale(game)
-    return read_only(points * unit + low)
+def _scaled(game: Game, points: Floats) -> Floats:
+    """Efficient points lie from 0 to 1, so whatever is below -1 is as inefficient at -1."""
+    low, unit = _unit_scale(game)
+    return np.maximum((points - low) / unit, -1.0)
+
+
+def _own_payoffs(game: Game, points: Floats) -> Floats:
+    return read_only(points + ties_of(game).base[:, None])
 
 
 def pure_payoffs(game: Game) -> Floats:
     """Shape (players, points): what the pure profiles pay. Their hull is the feasible set."""
-    return _unscaled(game, _pure_points(game))
+    return _own_payoffs(game, _pure_points(game))
 
 
 @lru_cache(maxsize=4)
 def _pure_points(game: Game) -> Floats:
-    table, _, _ = _unit_scale(game)
+    """From the base, so that a gain of 1 on top of billions is not rounded in averaging."""
+    table = ties_of(game).table
     if is_absent_minded(game):
         raise InputError(
             "Pareto efficiency is not judged where a play can meet an information set twice."
@@ -87,8 +106,8 @@ def judge_profiles(game: Game, profiles: Floats) -> Job[Bools]:
     even = used[:, first].astype(float)
     for rows in game.rows:
         even[rows] /= even[rows].sum(axis=0)
-    frontier, (table, _, _) = _Frontier(game), _unit_scale(game)
-    verdicts = yield from part(frontier.judge(table @ evaluator(game).outcomes(even)), 0.0, 1.0)
+    frontier, paid = _Frontier(game), ties_of(game).table @ evaluator(game).outcomes(even)
+    verdicts = yield from part(frontier.judge(_scaled(game, paid)), 0.0, 1.0)
     efficient = np.zeros(profiles.shape[1], dtype=bool)
     efficient[known] = verdicts[pattern]
     yield Progress(1.0, efficient)
@@ -135,14 +154,15 @@ def efficient_faces(game: Game) -> Job[tuple[Floats, ...]]:
     Seen in any two players' plane, their hulls make up the whole Pareto frontier.
     """
     frontier, points = _Frontier(game), _pure_points(game)
-    corners = points[:, (yield from part(frontier.judge(points), 0.0, 0.3))]
+    points = points[:, (yield from part(frontier.judge(_scaled(game, points)), 0.0, 0.3))]
+    corners = _scaled(game, points)
     if len(game.players) > 2 and corners.shape[1] > _MOST_CORNERS:
         raise InputError(f"The {corners.shape[1]:,} efficient outcomes are too many to join up.")
     if middles := list(_middles(corners)):
         yield from part(frontier.judge(np.array(middles).T), 0.3, 1.0)
     faces = {frozenset(np.flatnonzero(face).tolist()) for face in frontier.faces(corners)}
     largest = sorted(sorted(face) for face in faces if not any(face < other for other in faces))
-    yield Progress(1.0, tuple(_unscaled(game, corners[:, face]) for face in largest))
+    yield Progress(1.0, tuple(_own_payoffs(game, points[:, face]) for face in largest))
 
 
 def _middles(corners: Floats) -> Iterator[Floats]:
@@ -161,7 +181,7 @@ class _Frontier:
     """
 
     def __init__(self, game: Game) -> None:
-        scaled = _pure_points(game)
+        scaled = _scaled(game, _pure_points(game))
         top = scaled[:, [scaled.sum(axis=0).argmax()]]  # what it beats only slows the programmes
         self._points = np.hstack([top, scaled[:, (scaled > top).any(axis=0)]])
         self._weights: list[Floats] = []

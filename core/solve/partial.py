@@ -18,7 +18,7 @@ from core.solve.regret import are_equilibria
 from core.solve.strategic_form import Mixtures, StrategicForm, Table, linked
 
 MAX_PURE = 1000
-_REGRET = 1e-8  # of a player's range of payoffs
+_REGRET = 1e-8  # of a player's scale of payoffs
 _SAME = 1e-6
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from core.arrays import Floats, read_only
 from core.errors import InputError
 from core.game.numbers import parse_number
+from core.game.ties import ties_of
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
 from core.solve.continuation import at_parameter, between, follow
@@ -164,7 +165,7 @@ def trace_branch(game: Game, form: Form = "strategic") -> Job[Branch]:
 def _on_unit_scale(game: Game) -> Job[tuple[Floats, float, float]]:
     """Payoffs over the widest range, that range, and the least gap as a share of it.
 
-    Each player's count from their middle one, so that a huge loss leaves the rest their digits.
+    Each player's count from their middle ordinary one, so outliers leave the rest their digits.
     """
     columns = list(zip(*game.leaf_payoffs, strict=True))
     levels, gaps = [], []
@@ -178,9 +179,12 @@ def _on_unit_scale(game: Game) -> Job[tuple[Floats, float, float]]:
     if not Fraction(1, _MOST_SPREAD) <= widest <= _MOST_SPREAD or widest / least > _MOST_SPREAD:
         raise InputError("The payoffs differ by too much or too little to trace quantal response.")
     scaled: list[float] = []
-    for column, own in zip(columns, levels, strict=True):
+    ties = ties_of(game)
+    for column, centred, ordinary in zip(columns, ties.table, ties.is_ordinary, strict=True):
+        leaves = np.flatnonzero(ordinary)[np.unique(centred[ordinary], return_index=True)[1]]
+        middle = column[leaves[len(leaves) // 2]]
         for payoffs in in_steps(column):
-            scaled += [float((payoff - own[len(own) // 2]) / widest) for payoff in payoffs]
+            scaled += [float((payoff - middle) / widest) for payoff in payoffs]
             yield Progress(0.0)
     table = np.array(scaled).reshape(len(columns), -1)
     yield Progress(1.0, (table, float(widest), float(least / widest)))

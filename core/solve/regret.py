@@ -7,13 +7,13 @@ from math import prod
 import numpy as np
 
 from core.arrays import Bools, Floats
+from core.game.ties import ROUNDING, ties_of
 from core.game.tree import Game
 from core.game.values import evaluator
 from core.jobs import Job, Progress
 from core.solve.binary_form import is_absent_minded
 from core.solve.strategies import NO_MOVE, has_perfect_recall, own_last_moves
 
-_ROUNDING = 1e-14  # of a player's largest payoff
 _MAX_PLAN_NODES = 2_000_000  # strategies tried for a forgetful player, times the tree's nodes
 _CELLS_A_BATCH = 100_000
 
@@ -37,38 +37,42 @@ def is_regret_exact(game: Game) -> bool:
     return not is_absent_minded(game) and max(plans) <= _MAX_PLAN_NODES // len(game.nodes)
 
 
-def slack_of(game: Game, share: float) -> Floats:
-    """For each player, a gain too small to count: `share` of their range, and rounding."""
-    table = game.payoff_table
-    slack: Floats = share * np.ptp(table, axis=1) + _ROUNDING * np.abs(table).max(axis=1)
-    return slack
-
-
 def are_equilibria(game: Game, profiles: Floats, share: float = 1e-9) -> Job[Bools]:
-    """Whether nobody gains over `share` of their own payoffs' range: each has their own unit."""
-    slack = slack_of(game, share)
+    """Whether nobody gains more than a tie, widened by `share` of their own payoffs' scale."""
+    slack = ties_of(game).least(share)  # a large tree's takes a step of its own to build
     stable = np.ones(profiles.shape[1], dtype=bool)
-    evaluator(game)  # a large tree's takes a step of its own to build
     yield Progress(0.0)
-    for player, gains in _gains(game, profiles):
+    for player, gains in _gains(game, profiles, ROUNDING + share):
         stable &= gains <= slack[player]
         yield Progress(player / len(slack))
     yield Progress(1.0, stable)
 
 
-def _gains(game: Game, profiles: Floats) -> Iterator[tuple[int, Floats]]:
-    payoffs = evaluator(game).payoffs(profiles)
-    best_reply = _by_backward_pass if has_perfect_recall(game) else _by_trial
+def _gains(game: Game, profiles: Floats, doubt: float = 0.0) -> Iterator[tuple[int, Floats]]:
+    """What is left of each player's gain if every outlier may be wrong by the share `doubt`."""
+    ties = ties_of(game)
+    errors = doubt * ties.outlier_table
+    payoffs = (ties.table + errors) @ evaluator(game).outcomes(profiles)
     for player, sets in enumerate(game.player_infosets):
-        if sets:
-            yield player, best_reply(game, player, profiles) - payoffs[player]
+        if not sets:
+            continue
+        paid = ties.table[player] - errors[player]
+        if has_perfect_recall(game):
+            best = _by_backward_pass(game, player, profiles, paid)
+        else:
+            single = ties.centred.ex_ante(profiles)
+            if ties.outliers is not None:
+                single = single - doubt * ties.outliers.ex_ante(profiles)
+            own = single[np.equal(game.row_player, player)]
+            best = np.maximum(own.max(axis=0), _by_trial(game, player, profiles, paid))
+        yield player, best - payoffs[player]
 
 
-def _by_backward_pass(game: Game, player: int, profiles: Floats) -> Floats:
+def _by_backward_pass(game: Game, player: int, profiles: Floats, payoffs: Floats) -> Floats:
     """The best reply's payoff, in time linear in the tree's size."""
     # What the plays pay in which each row is the player's last move; NO_MOVE is the extra row.
     worth = np.zeros((game.action_count + 1, profiles.shape[1]))
-    paid = dict(zip(game.leaves, game.payoff_table[player], strict=True))
+    paid = dict(zip(game.leaves, payoffs, strict=True))
     ways = {0: (NO_MOVE, np.ones(profiles.shape[1]))}  # the last move, and others' part in reach
     for index, node in enumerate(game.nodes):
         last, reach = ways.pop(index)
@@ -88,16 +92,16 @@ def _by_backward_pass(game: Game, player: int, profiles: Floats) -> Floats:
     return best
 
 
-def _by_trial(game: Game, player: int, profiles: Floats) -> Floats:
+def _by_trial(game: Game, player: int, profiles: Floats, payoffs: Floats) -> Floats:
     sets = [game.rows[at] for at in game.player_infosets[player]]
     own = [row for rows in sets for row in rows]
     plans = np.array(list(islice(product(*sets), _MAX_PLAN_NODES // len(game.nodes))))
-    best: Floats = evaluator(game).ex_ante(profiles)[own].max(axis=0)
+    best = np.empty(profiles.shape[1])
     batch = max(1, _CELLS_A_BATCH // (len(plans) * len(game.nodes)))
     for some in (slice(low, low + batch) for low in range(0, len(best), batch)):
         tried = np.repeat(profiles[:, None, some], len(plans), axis=1)
         tried[own] = 0.0
         tried[plans, np.arange(len(plans))[:, None]] = 1.0
-        paid = evaluator(game).payoffs(tried.reshape(len(tried), -1))[player]
-        best[some] = np.maximum(best[some], paid.reshape(len(plans), -1).max(axis=0))
+        paid = payoffs @ evaluator(game).outcomes(tried.reshape(len(tried), -1))
+        best[some] = paid.reshape(len(plans), -1).max(axis=0)
     return best
