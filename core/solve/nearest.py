@@ -26,7 +26,7 @@ _ALIKE = 1e-7  # two probabilities of a symmetric equilibrium
 _LEAST_WEIGHT, _NUDGE = 1e-13, 1e-40
 _SAMPLES, _STARTS = 64, 3
 _PENALTIES = (1e1, 1e2, 1e3, 1e4, 1e4, 1e5)
-_OPTIONS = {"ftol": 1e-16, "gtol": 1e-11, "maxiter": 300}
+_OPTIONS = {"ftol": 1e-15, "gtol": 1e-9, "maxiter": 300}
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ def _search(
     for bound, patch, component in sorted(candidates, key=lambda each: each[0]):
         if bound > least + _SAME:
             break
-        profile = _best_of(patch, target, loss, same_as)
+        profile = _best_of(patch, target, loss, same_as, bound)
         if same_as is None or np.abs(profile - profile[same_as]).max() <= _ALIKE:
             found.append((float(loss(profile[:, None])[0]), profile, component))
             least = min(least, found[-1][0])
@@ -110,7 +110,9 @@ def _search(
     return max(equals, key=lambda each: each.profile[named].round(6).tolist(), default=None)
 
 
-def _best_of(patch: Patch, target: Floats, loss: _Loss, same_as: Ints | None) -> Floats:
+def _best_of(
+    patch: Patch, target: Floats, loss: _Loss, same_as: Ints | None, bound: float
+) -> Floats:
     from scipy.optimize import minimize
 
     def filled(profiles: Floats) -> Floats:
@@ -152,4 +154,6 @@ def _best_of(patch: Patch, target: Floats, loss: _Loss, same_as: Ints | None) ->
                 break
             pull = pull + penalty * gaps
         results.append(profile)
+        if np.abs(gaps).max() <= _ALIKE and loss(profile[:, None])[0] <= bound + _SAME:
+            break
     return min(results, key=lambda p: (np.abs(p - p[mirror]).max() > _ALIKE, loss(p[:, None])[0]))

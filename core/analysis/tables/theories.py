@@ -22,12 +22,11 @@ from core.analysis.tables.findings import (
     Trace,
     finding,
 )
-from core.analysis.tables.measures import mean_play
+from core.analysis.tables.measures import mean_play, shown_actions
 from core.arrays import Floats, Ints
 from core.errors import InputError
 from core.files import RESOURCES
 from core.game.nfg import parse_nfg
-from core.game.numbers import counted_rows
 from core.game.table import table_leaves
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
@@ -67,7 +66,7 @@ def _compare(
     unit: str,
     units: Sequence[str],
     games: Sequence[Game],
-    rows: Sequence[int],
+    shown: dict[int, str],
     observed: Floats,
     pooled: bool = False,
     same_as: Ints | None = None,
@@ -104,12 +103,6 @@ def _compare(
             if not found.complete
         ),
     )
-    game = games[0]
-    shown = {
-        row: f"{game.mover_name(at)}: {game.infosets[at].names[row - game.rows[at].start]}"
-        for row in rows
-        for at in [game.row_infoset[row]]
-    }
     yield Progress(1.0, _Play(unit, units, shown, observed, theories, notes))
 
 
@@ -174,11 +167,7 @@ SHOWN: dict[TableName, Callable[[_Play], Finding]] = {
 def of_groups(request: Request, sample: Sample) -> Job[Finding]:
     experiment, groups = request.experiment, sample.groups
     game, observed = experiment.game, np.array([mean_play(experiment, group) for group in groups])
-    rows = [
-        row
-        for row in counted_rows(game, request.counts)
-        if not (experiment.one_role and game.row_player[row])
-    ]
+    rows = dict(shown_actions(experiment, request.counts))
     if not rows:
         raise InputError("Nobody has a choice in this game, so the theories have nothing to say.")
     same_as = None
@@ -219,7 +208,11 @@ def as_published(game: Game, table: TableName) -> Job[Finding]:
     found = series_of(game)
     assert found is not None
     series, own = found
-    numbers, rows = [str(at + 1) for at in range(len(series.games))], [r[0] for r in game.rows]
+    numbers, first = [str(at + 1) for at in range(len(series.games))], series.games[0]
+    rows = {
+        first.rows[at].start: f"{first.mover_name(at)}: {infoset.names[0]}"
+        for at, infoset in enumerate(first.infosets)
+    }
     observed = np.stack([series.observed, 1 - series.observed], axis=2).reshape(len(numbers), -1)
     play = yield from part(_compare("game", numbers, series.games, rows, observed), 0, 1)
     source = f"Observed means from {series.citation}"

@@ -64,7 +64,7 @@ def distances(write, game, lines, header="group,period,subject,role,infoset,choi
     return {row[0]: row[1] for row in table.rows}, " ".join(table.notes)
 
 
-@pytest.mark.parametrize("actions", permutations(("rock", "paper", "scissors")))
+@pytest.mark.parametrize("actions", list(permutations(("rock", "paper", "scissors"))))
 def test_every_action_counts_and_no_lambda_is_fitted_where_all_fit_alike(write, actions):
     choices = ["rock"] * 4 + ["paper"]
     lines = [f"1,{t},{role},{role},1,{own}" for t, own in enumerate(choices, 1) for role in (1, 2)]
