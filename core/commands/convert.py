@@ -88,7 +88,8 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
                 f"role, give --game, or --column role={seat}."
             )
         misfit = finish_reporting(import_files(files, mapping, assumed), report, 1, 2).problems
-        notes += [f"The {DEFAULT_GAME} would refuse this data. {cause}" for cause in misfit[:1]]
+        unsaid = [cause for cause in misfit if cause not in notes][:1]
+        notes += [f"The {DEFAULT_GAME} would refuse this data. {cause}" for cause in unsaid]
     found = dict.fromkeys(title for table in tables for title in table.columns)
     titles = (*(f for f in FIELDS if f in found), *(t for t in found if t not in FIELDS))
     return Rows(titles, _rows(tables, titles), tuple(notes))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Bools, Ints
+from core.data.chance import CHANCE
 from core.data.columns import (
     chained,
     constant,
@@ -27,7 +28,7 @@ from core.game.symmetry import is_symmetric
 from core.game.tree import Game
 from core.jobs import Job, Progress
 
-_MISSING = {"", "-", ".", "na", "n/a", "nan"}
+_MISSING = {"", "-", ".", "na", "n/a", "#n/a", "nan"}
 
 
 def passing(table: Table, filters: Sequence[Filter]) -> Bools:
@@ -80,7 +81,7 @@ def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> J
     for title, column in source.columns.items():
         if title not in used or title.lower() == SYNTHETIC:
             factor, name = taken(column, kept), title.lower()
-            if name == SYNTHETIC or (
+            if name in (SYNTHETIC, CHANCE) or (
                 any(factor.labels) and len(factor.labels) <= MAX_FACTOR_LEVELS
             ):
                 is_taken = name in FIELDS or name in columns

@@ -1,14 +1,16 @@
 """From a lab's files and a mapping to an experiment, or to all that stands in its way."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from core.arrays import Ints
-from core.data.choices import PLAYS_A_PERIOD
+from core.data.choices import read_choices
 from core.data.columns import first_rows, ranks, rows_of
 from core.data.conversion import gather, pair_up, translate, without_reshuffled_seats
+from core.data.doubts import refuse_doubts
 from core.data.experiment import Experiment
 from core.data.lab_files import LabFile
 from core.data.labels import find_name, merged, whole_number
@@ -89,13 +91,29 @@ def import_files(
     if game and not result.problems:
         try:
             loading = read_experiment(tuple(result.tables), game, counts)
-            result.experiment = yield from part(loading, 0.5, 1.0)
+            experiment = yield from part(loading, 0.5, 1.0)
+            result.has_small_numbers = any(d.about == "small counts" for d in experiment.doubts)
+            refuse_doubts(experiment, mapping.small_counts)
+            result.experiment = experiment
         except InputError as error:
             for table in result.tables:
                 yield from _list_cells(table, game, counts, result)
             if not result.problems:
                 result.refuse(str(error))
+    is_explained = mapping.small_counts or mapping.actions or result.has_small_numbers
+    if game and result.problems and not is_explained:
+        _explain_small_numbers(game, result)
     yield Progress(1.0, result)
+
+
+def _explain_small_numbers(game: Game, result: Imported) -> None:
+    """They come first, since data of another game is the likeliest cause of the other problems."""
+    for table in result.tables[:1] if game.infosets else ():
+        with suppress(InputError):
+            for doubt in read_choices(table, game, np.zeros_like(table.lines), None).doubts:
+                result.has_small_numbers = True
+                result.problems.insert(0, doubt.question)
+                result.problem_count += 1
 
 
 def _check_fit(table: Table, mapping: Mapping, game: Game, result: Imported) -> None:
@@ -112,18 +130,6 @@ def _check_fit(table: Table, mapping: Mapping, game: Game, result: Imported) -> 
         left = table.columns["choice"].where(find_name(text, names) is None for text in labels)
         cause = "{} is no action of this game, and has not been given a meaning."
         result.refuse_rows(table, np.flatnonzero(left & known), "choice", cause)
-    elif len(labels) <= PLAYS_A_PERIOD and not mapping.small_counts:
-        numbers = [whole_number(text) for text in labels if find_name(text, names) is None]
-        whole = [value for value in numbers if value is not None]
-        binary = any(len(infoset.names) == 2 for infoset in game.infosets)
-        if binary and len(whole) == len(labels) and 1 < max(whole) <= PLAYS_A_PERIOD / 2:
-            result.has_small_numbers = True
-            result.refuse(
-                f'{table.name}, column "{table.titles["choice"]}": the numbers {min(whole)} to '
-                f"{max(whole)} are not this game's actions, {listed(names, 'or')}, and are too "
-                f"small to pass for counts out of {PLAYS_A_PERIOD}. Pick the data's own game, or "
-                "say what the numbers mean."
-            )
     if "role" not in table.columns and not is_symmetric(game):
         result.refuse(
             f"{table.name}: no column is chosen for role, and the game is not symmetric. "
@@ -141,7 +147,7 @@ def _check_rows(table: Table, result: Imported) -> None:
     broken = period.where(bool(label) and whole_number(label) is None for label in period.labels)
     result.refuse_rows(table, np.flatnonzero(broken), "period", "{} is not a whole number.")
     if result.problem_count == before:
-        keys = _keys([table], "treatment", "group", "period", "subject", "infoset")
+        keys = _keys([table], "treatment", "group", "period", "subject", "role", "infoset")
         again = np.flatnonzero(first_rows(keys)[keys] != np.arange(len(keys)))
         cause = "subject {} already has a row in this period and group."
         result.refuse_rows(table, again, "subject", cause)

@@ -7,6 +7,8 @@ from typing import Self
 
 import msgspec
 
+from core.data.chance import CHANCE
+from core.data.experiment import WHO
 from core.data.labels import sameness
 from core.data.table import FIELDS
 from core.errors import InputError, listed, quoted
@@ -15,6 +17,7 @@ from core.files import DEFAULT_ENCODING, open_text
 FORMAT, VERSION = "selten-lab mapping", 1
 PARTNER = "partner"
 _SEAT = re.compile(r"(subject|choice)([1-9][0-9]?)")
+_ALL_FIELDS = (*FIELDS[:6], PARTNER, *FIELDS[6:], CHANCE, WHO)
 ROLE_FIELDS = ("choice", "infoset")  # each role may have a column of its own for these
 
 
@@ -99,7 +102,7 @@ class Mapping:
     def fields(self) -> list[str]:
         """Those that count, for this layout of the rows."""
         if not self.seats:
-            return [*FIELDS[:6], PARTNER, *FIELDS[6:], *filter(role_of, self.columns)]
+            return [*_ALL_FIELDS, *filter(role_of, self.columns)]
         seats = range(1, self.seats + 1)
         return [*FIELDS[:3], *(f"{name}{seat}" for seat in seats for name in ("subject", "choice"))]
 
@@ -115,9 +118,9 @@ def _same_field(name: str) -> tuple[str, object]:
 
 def check_field(name: str) -> str:
     is_of_role = role_of(name) and name.partition(":")[0] in ROLE_FIELDS
-    if name not in (*FIELDS, PARTNER) and not _SEAT.fullmatch(name) and not is_of_role:
+    if name not in _ALL_FIELDS and not _SEAT.fullmatch(name) and not is_of_role:
         more = ["subject1", "choice1", "choice:ROLE", "infoset:ROLE"]
-        known = listed([*FIELDS, PARTNER, *more], "or", most=20)
+        known = listed([*_ALL_FIELDS, *more], "or", most=20)
         raise InputError(f"there is no field {quoted(name)}. A field is {known}.")
     return name
 

@@ -7,8 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Ints
+from core.data.chance import CHANCE
 from core.data.columns import ranks, rows_of
 from core.data.conversion import is_reshuffled, pair_up, passing
+from core.data.experiment import WHO
 from core.data.lab_files import FILE, LabFile, column_of, is_from_ztree
 from core.data.mapping import PARTNER, Filter, Mapping
 from core.data.role_columns import propose_role_columns
@@ -37,6 +39,8 @@ _NAMES = {
         "(player|my|own)?(choice|action|decision|strategy|move|coop|defect|volunteer|contrib).*",
     ),
     "infoset": ("infoset|informationset",),
+    CHANCE: (CHANCE,),
+    WHO: (WHO,),
 }
 _SEATED = "(p|player)?{0}{1}|{1}(p|player)?{0}"
 _OTREE_FIELD = re.compile(r"(player|group)\.(?!(id_in_group|id_in_subsession|role|payoff)$).+")
@@ -132,6 +136,9 @@ class _Study:
         found.setdefault("choice", tuple(others))
         for field in ("subject", "role", "infoset"):
             found.setdefault(field, self._free(field)[:1])
+        for field in (CHANCE, WHO):
+            for title in self._free(field)[:1]:
+                found.setdefault(field, (title,))
         if not found["period"] or not found["subject"]:
             return found
         session = self._free("session")[:1]

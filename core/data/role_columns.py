@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from core.arrays import Bools, Ints
+from core.data.chance import CHANCE
 from core.data.columns import first_rows, ranks, taken
 from core.data.conversion import is_missing, meaning_of
 from core.data.lab_files import column_of, title_in
@@ -83,7 +84,12 @@ def propose_role_columns(
         return {}
     movers = {text: at for text, at in movers.items() if game.player_infosets[at]}
     rows = {text: role.where(label == text for label in role.labels) for text in movers}
-    used = {title_in(table, t) for f, ts in mapping.columns.items() if f != "choice" for t in ts}
+    used = {
+        title_in(table, t)
+        for f, ts in mapping.columns.items()
+        if f not in ("choice", CHANCE)
+        for t in ts
+    }
     free = {title: column for title, column in table.columns.items() if title not in used}
     if mapping.has_role_columns:
         choices = {text: mapping.role_sources("choice", text) for text in movers}

@@ -1,11 +1,11 @@
 """Reading Gambit's workbook, .gbt, which holds an .efg or .nfg file between two tags.
 
 It only looks like XML: Gambit escapes nothing, so a label may hold a bare & or <. No XML parser
-would take that, and without one no entity is ever expanded.
+would take that, and without one no declared entity is ever expanded.
 """
 
+import html
 import re
-from xml.sax.saxutils import unescape
 
 from core.errors import InputError
 from core.game.efg import parse_efg
@@ -14,6 +14,7 @@ from core.game.tree import Game
 
 _PARSERS = {"efgfile": parse_efg, "nfgfile": parse_nfg}
 _FIRST_TAG = re.compile(r"<(efgfile|nfgfile|!DOCTYPE|!ENTITY)\b>?")
+_ESCAPE = re.compile("&(amp|lt|gt|quot|apos);")  # which other programs write, and Gambit reads
 
 
 def parse_gbt(text: str, source: str) -> Game:
@@ -32,7 +33,7 @@ def parse_gbt(text: str, source: str) -> Game:
     end = text.rfind(f"</{tag[1]}>", tag.end())
     if end < 0:
         raise InputError(f"{place}: <{tag[1]}> is never closed. Is the file cut short?")
-    game = unescape(text[tag.end() : end], {"&quot;": '"', "&apos;": "'"})
+    game = _ESCAPE.sub(lambda found: html.unescape(found[0]), text[tag.end() : end])
     return _PARSERS[tag[1]](
         "\n" * lines_above + game, source
     )  # so that messages count the file's lines

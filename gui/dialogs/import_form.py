@@ -8,7 +8,9 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
 
+from core.data.chance import CHANCE, chance_names
 from core.data.conversion import meaning_of
+from core.data.experiment import WHO
 from core.data.lab_files import FILE, title_in
 from core.data.labels import natural, plain
 from core.data.mapping import ROLE_FIELDS, Filter, Mapping, role_field, role_of
@@ -29,8 +31,10 @@ _TIPS = {
     "partner": "The id of the subject's partner, in place of a match.",
     "choice": "The action, or for two actions a probability or a count out of 100.",
     "infoset": "The information set, for a player who has several.",
+    CHANCE: "Chance's moves in the match, where the information sets do not reveal them.",
+    WHO: "human, bot, or default for a choice made for someone absent. Only people are scored.",
 }
-_TITLES = {"partner": "Partner's id", "infoset": "Information set"}
+_TITLES = {WHO: "Person or bot", "partner": "Partner's id", "infoset": "Information set"}
 _NEW_ROWS_A_TURN = 2  # Qt takes milliseconds to style each list
 Options = Sequence[tuple[Any, str]]
 # A title, a tip, and for each choice its options, value and share of room.
@@ -170,6 +174,8 @@ class ImportForm(QWidget):
             idle = set(ROLE_FIELDS)
             common = {f: mapping.role_sources(*f.split(":", 1)) for f in self._by_role}
             mapping = mapping.with_defaults(common)
+        if not chance_names(draft.game):
+            idle.add(CHANCE)
         self._fields = [f for f in mapping.fields if f not in idle or mapping.sources(f)]
         self.by_role.setChecked(mapping.has_role_columns)
         self.by_role.setVisible(mapping.has_role_columns or len(roles) > 1)

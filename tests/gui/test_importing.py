@@ -32,7 +32,7 @@ def test_a_ztree_file_reaches_an_overlay_through_the_dialog(window, files):
     assert dialog.isVisible()
     assert not window.error.isVisible()
     assert not dialog.load.isEnabled()
-    assert "not this game's actions" in dialog.preview.verdict.message.text()
+    assert "Say what each value means" in dialog.preview.verdict.message.text()
     dialog.open_game(files[1])
     wait_until_idle(window)
     assert dialog.preview.summary.text().startswith("32 rows, 8 subjects, 2 groups, 4 periods")

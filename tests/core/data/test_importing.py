@@ -175,10 +175,11 @@ def test_partners_must_name_each_other(write):
 
 def test_small_amounts_are_not_taken_for_counts_unasked(write):
     path = write(text_of(FRAME.assign(Choice=FRAME.Choice * 6)))
-    assert (
-        "the numbers 6 to 18 are not this game's actions" in imported(path, game=HORSE).problems[0]
-    )
-    assert "counts out of 100" in imported(path, game=HORSE, small_counts=True).notes[0]
+    for game in (DILEMMA, HORSE):
+        refused = imported(path, game=game)
+        assert "the numbers 6 to 18 are not this game's actions" in refused.problems[0]
+        assert refused.has_small_numbers
+    assert "counts out of 100" in imported(path, game=DILEMMA, small_counts=True).notes[0]
 
 
 @pytest.mark.parametrize("name", SHAPES)

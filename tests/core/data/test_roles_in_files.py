@@ -194,3 +194,26 @@ def test_numbers_refer_to_the_action_that_their_column_is_named_for(convert, wri
     assert_allclose(first_actions(convert, DILEMMA), wanted)
     draft = finish(complete(Draft((write(frame.to_csv(index=False)),), DILEMMA)))
     assert_allclose(draft.imported.experiment.groups[0].choices[:, [0, 2], 0].ravel(), wanted)
+
+
+def test_an_import_asks_what_opening_asks(convert, write):
+    game = write(GUARD, "g.nfg")
+    frame = one_column("choice", [1, 0, 0, 0])
+    with pytest.raises(InputError, match='player 2, "Visitor", never appears'):
+        convert(frame[frame.role == 1], "--game", game)
+    cased = [frame.assign(treatment=name, group=at) for at, name in enumerate(["Hl", "hL"])]
+    with pytest.raises(InputError, match="differ only in letter case"):
+        convert(pd.concat(cased), "--game", game)
+
+
+def test_a_subject_may_give_choices_for_both_roles(convert, write):
+    rows = [(1, "a", 1, 1), (1, "b", 2, 1), (1, "b", 1, 2), (1, "a", 2, 2)]
+    frame = pd.DataFrame(rows, columns=["period", "subject", "role", "match"])
+    assert len(convert(frame.assign(choice=[1, 0, 0, 0]), "--game", write(GUARD, "g.nfg"))) == 4
+
+
+def test_chance_and_who_may_come_from_any_column(convert, write):
+    frame = talk().assign(kind=["human", "bot"] * 12)
+    found = convert(frame, "--game", write(TALK, "g.efg"), "--column", "chance=state", "who=kind")
+    assert (list(found.chance), list(found.who)) == (list(frame.state), list(frame.kind))
+    assert finish(load_experiment([convert.file], load_game(write(TALK, "g.efg")))).has_bots
