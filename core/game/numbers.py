@@ -16,6 +16,9 @@ from core.game.tree import Game, InfoSet
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}/0*[1-9]\d{0,30}|(\d{1,30}\.?\d*|\.\d+)([eE][-+]?\d\d?)?)")
 _ROUNDING = Fraction(1, 10**9)
+_TWO_READINGS = re.compile(r"[1-9]\d{0,2},\d{3}")
+GROUPED_BY_COMMAS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_GROUPED_BY_POINTS = re.compile(r"[1-9]\d{0,2}((\.\d{3}){2,}|(\.\d{3})+,\d*)")
 
 
 def parse_number(text: str, what: str) -> Fraction:
@@ -26,8 +29,32 @@ def parse_number(text: str, what: str) -> Fraction:
 
 
 def plain_signs(typed: str) -> str:
-    """A field holds one number, so a comma there is a decimal point."""
+    """For text in which a comma can only be a decimal point. What is typed needs `plain_number`."""
     return typed.replace(",", ".").replace("−", "-")
+
+
+def plain_number(typed: str) -> str:
+    """With a decimal point and no thousands marks. Where there are two readings, it asks."""
+
+    def plain(found: re.Match[str]) -> str:
+        digits = found[0]
+        if _TWO_READINGS.fullmatch(digits):
+            large, small = digits.replace(",", ""), digits.replace(",", ".").rstrip("0").rstrip(".")
+            raise InputError(f"Is {digits} meant as {large} or as {small}? Type one of these.")
+        if GROUPED_BY_COMMAS.fullmatch(digits):
+            return digits.replace(",", "")
+        if _GROUPED_BY_POINTS.fullmatch(digits):
+            return digits.replace(".", "").replace(",", ".")
+        return digits.replace(",", ".") if re.fullmatch(r"\d*,\d*", digits) else digits
+
+    return re.sub(r"[\d.,]+", plain, typed).replace("−", "-")
+
+
+def plain_whole_number(typed: str) -> str:
+    """Nobody gives a whole number three decimals, so here 1,000 and 1.000 are a thousand."""
+    if re.fullmatch(r"[1-9]\d{0,2}([,.\s]\d{3})+", typed.strip()):
+        return re.sub(r"\D", "", typed)
+    return plain_number(typed)
 
 
 def find_counted(game: Game, counts: str | None) -> str | None:

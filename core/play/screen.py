@@ -10,7 +10,7 @@ from core.arrays import Floats
 from core.data.choices import PLAYS_A_PERIOD
 from core.data.labels import whole_number
 from core.errors import InputError, quoted
-from core.game.numbers import counted_positions
+from core.game.numbers import counted_positions, plain_number
 from core.game.tree import Game
 from core.play.periods import Played
 from core.play.session import Counts, Session, Setup
@@ -38,7 +38,7 @@ def questions(game: Game, sets: Sequence[int], counts: str | None) -> list[Quest
 
 
 def read_count(text: str) -> int:
-    count = whole_number(text.strip())
+    count = whole_number(plain_number(text).strip())
     if count is None or not 0 <= count <= PLAYS_A_PERIOD:
         typed = f"{quoted(text)} is not" if text.strip() else "Type"
         raise InputError(f"{typed} a whole number of plays from 0 to {PLAYS_A_PERIOD}.")

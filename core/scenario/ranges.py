@@ -1,8 +1,7 @@
 """The numbers of a scenario that belong to no rule, declared as a rule declares its own."""
 
-import re
-
 from core.errors import InputError
+from core.game.numbers import plain_whole_number
 from core.rules.parameters import Parameter
 from core.scenario.scenario import DEFAULT_PERIODS
 from core.simulate.engine import MAX_PERIODS
@@ -13,8 +12,7 @@ _HUNDREDTHS = tuple(count / 100 for count in range(101))
 
 class _Whole(Parameter):
     def parse(self, text: str) -> float:
-        grouped = re.fullmatch(r"\d{1,3}([,. ]\d{3})+", text.strip())
-        value = super().parse(re.sub(r"\D", "", text) if grouped else text)
+        value = super().parse(plain_whole_number(text))
         if value % 1:
             raise InputError(f"{self.name}: {text.strip()} is not a whole number.")
         return value

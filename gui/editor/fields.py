@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
-from core.game.numbers import parse_number, plain_signs
+from core.game.numbers import parse_number, plain_number
 from gui.panels.controls import button, label, name_control, row
 
 MOST_ROWS = 40
@@ -15,7 +15,7 @@ _LONGEST = 200
 
 
 def typed_number(text: str, what: str) -> Fraction:
-    text = plain_signs(text).strip()
+    text = plain_number(text).strip()
     return parse_number(text.removesuffix("%"), what) / (100 if text.endswith("%") else 1)
 
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from core.arrays import Ints
 from core.errors import InputError
+from core.game.numbers import GROUPED_BY_COMMAS
 from core.game.table import table_leaves
 from core.game.tree import Game
 from gui import theme
@@ -27,8 +28,16 @@ def cell_text(game: Game, leaf: int) -> str:
 
 
 def typed_payoffs(text: str, players: int) -> list[Fraction]:
-    """With semicolons between them, the numbers may have decimal commas."""
-    words = re.split(r"\s*;\s*" if ";" in text else r"\s*,\s*|\s+", text.strip("() "))
+    """A comma with no space beside it parts two payoffs only if there are too few otherwise."""
+    words = re.split(r"\s*;\s*" if ";" in text else r"\s*,\s+|\s+,?", text.strip("() "))
+    if ";" not in text and len(words) < players:
+        for word in words:
+            if GROUPED_BY_COMMAS.fullmatch(word.lstrip("+-−")):
+                raise InputError(
+                    f"Is {word} one payoff, or several? Type {players} payoffs, with a space "
+                    "after each comma between them."
+                )
+        words = [piece for word in words for piece in word.split(",")]
     if len(words) != players:
         raise InputError(f"payoffs: expected {players}, one for each player, but got {len(words)}.")
     return [typed_number(word, "payoff") for word in words]

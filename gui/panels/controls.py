@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPaintEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -25,7 +25,9 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from core.errors import InputError
 from core.files import RESOURCES
+from core.game.numbers import parse_number, plain_number, plain_whole_number
 from gui import theme
 from gui.drawing import draw_text
 
@@ -219,16 +221,62 @@ def finish_typing() -> None:
             focus.setFocus()
 
 
+def _report_typing(control: QWidget, error: InputError | None) -> None:
+    """To the main window's `typing_refused`, from any panel or dialog. None takes it back."""
+    while above := control.parentWidget():
+        control = above
+    if refused := getattr(control, "typing_refused", None):
+        refused.emit(error)
+
+
 class Count(QSpinBox):
+    """It takes every key and judges the whole text. Qt's own drops keys, so 2.5 would be 25."""
+
     def __init__(self, name: str, tip: str, low: int, high: int) -> None:
         super().__init__(minimum=low, maximum=high)
         self.setKeyboardTracking(False)
+        self._refusal: InputError | None = None
+        self.editingFinished.connect(self._on_finished)
         name_control(self, name, tip)
 
     def show_value(self, value: int) -> None:
         if value != self.value():
             with QSignalBlocker(self):
                 self.setValue(value)
+
+    def valueFromText(self, text: str) -> int:
+        try:
+            return self._read(text)
+        except InputError:
+            return self.value()
+
+    def _read(self, text: str) -> int:
+        name, low, high = self.accessibleName(), self.minimum(), self.maximum()
+        text = text.removeprefix(self.prefix()).removesuffix(self.suffix()).strip()
+        number = parse_number(plain_whole_number(text), name)
+        if number.denominator != 1 or not low <= number <= high:
+            raise InputError(f"{name}: {text} is not a whole number from {low:,} to {high:,}.")
+        return int(number)
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        try:
+            self._read(text)
+        except InputError:
+            return QValidator.State.Intermediate, text, position
+        return QValidator.State.Acceptable, text, position
+
+    def fixup(self, text: str) -> str:
+        """Qt calls this for a finished text that is not valid, and then shows the old value."""
+        try:
+            self._read(text)
+        except InputError as error:
+            self._refusal = error
+        return text
+
+    def _on_finished(self) -> None:
+        refusal, self._refusal = self._refusal, None
+        if refusal:
+            _report_typing(self, refusal)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -258,13 +306,18 @@ class Slider(QSlider):
 
 
 class SliderField(QWidget):
-    """A slider over handy values, and a field for any other. Both send text, as if typed."""
+    """A slider over handy values, and a field for any other. Both send a number as text."""
 
     entered = Signal(str)
 
-    def __init__(self, stops: Sequence[float], show: Callable[[float], str]) -> None:
+    def __init__(
+        self,
+        stops: Sequence[float],
+        show: Callable[[float], str],
+        plain: Callable[[str], str] = plain_number,
+    ) -> None:
         super().__init__()
-        self._stops, self._show = stops, show
+        self._stops, self._show, self._plain, self._value = stops, show, plain, stops[0]
         self.slider, self.field = Slider(), QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         self.set_stops(stops)
         self.slider.valueChanged.connect(lambda at: self.entered.emit(show(self._stops[at])))
@@ -287,6 +340,7 @@ class SliderField(QWidget):
         theme.colour_control(self.slider, colour)
 
     def show_value(self, value: float) -> None:
+        self._value = value
         gaps = np.abs(self._places - value) if np.isfinite(value) else self._places != value
         self.slider.show_value(int(gaps.argmin()))
         if not self.field.isModified() and self.field.text() != self._show(value):
@@ -296,7 +350,14 @@ class SliderField(QWidget):
     def _typed(self) -> None:
         if self.field.isModified():
             self.field.setModified(False)
-            self.entered.emit(self.field.text())
+            try:
+                text = self._plain(self.field.text())
+            except InputError as error:
+                self.show_value(self._value)
+                _report_typing(self, error)
+            else:
+                _report_typing(self, None)
+                self.entered.emit(text)
 
     def _fit(self) -> None:
         self.field.setFixedWidth(round(70 * theme.scale_of(self)))

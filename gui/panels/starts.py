@@ -7,9 +7,9 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 
-from core.game.numbers import plain_signs
+from core.game.numbers import plain_number, plain_whole_number
 from core.rules.parameters import Parameter
-from core.scenario.ranges import PROBABILITY, SPREAD
+from core.scenario.ranges import PERIODS, PROBABILITY, SPREAD
 from core.scenario.scenario import Scenario
 from core.simulate.population import Profile
 from gui import theme
@@ -45,7 +45,7 @@ def _shortened(text: str) -> str:
 
 
 def typed_value(parameter: Parameter, text: str) -> float:
-    return parameter.parse(plain_signs(text))
+    return parameter.parse(text)
 
 
 class StartsForm(Form):
@@ -57,7 +57,8 @@ class StartsForm(Form):
         self._studied = studied
 
     def _field(self, parameter: Parameter) -> SliderField:
-        field = SliderField(parameter.stops, parameter.show)
+        plain = plain_whole_number if parameter is PERIODS else plain_number
+        field = SliderField(parameter.stops, parameter.show, plain)
         field.describe(parameter.title, parameter.meaning)
         return field
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from core.analysis.trembles import parse_tremble, proportions, tremble_stops
 from core.errors import InputError
-from core.game.numbers import plain_signs
 from core.game.tree import Game
 from gui import theme
 from gui.panels.controls import Choice, SliderField, label
@@ -64,7 +63,7 @@ class TremblePanel(QWidget):
 
     def _enter(self, player: int, text: str) -> None:
         try:
-            size = parse_tremble(self._game, plain_signs(text))
+            size = parse_tremble(self._game, text)
         except InputError as error:
             self.refused.emit(error)
         else:

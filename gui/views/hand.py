@@ -10,6 +10,7 @@ from core.analysis.hand.slips import parse_guess
 from core.analysis.hand.working import Question, Working, work_out
 from core.analysis.hand.writing import Line, Section
 from core.errors import InputError, in_sentence
+from core.game.numbers import plain_number
 from core.game.tree import Game
 from core.plotted.numbers import Numbers
 from core.plotted.periods import path_numbers
@@ -123,7 +124,7 @@ class HandView(View):
     def _guess(self, row: int, text: str) -> None:
         try:
             if text:
-                parse_guess(text)
+                parse_guess(plain_number(text))
         except InputError as error:
             self.refused.emit(error)
             self.show_cursor(self._period)
