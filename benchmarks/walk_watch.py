@@ -114,7 +114,9 @@ class Watch:
                 self.stalls.append(Stall("close the window", wall, thread_time() - own))
 
         window.windowHandle().visibleChanged.connect(left, Qt.ConnectionType.SingleShotConnection)
-        if not window.close():  # it stops once if a save failed
+        if not window.close() and window.quitting.banner.isVisible():
+            window.quitting.now_button.click()
+        if window.isVisible():  # it stops once if a save failed
             window.close()
         self.longest_exit = max(self.longest_exit, perf_counter() - began)
 

@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.scenario.lesson import SUFFIX
 from gui.saving import save_bytes
 
-MOST_KEPT = 10  # of the drafts that hold authored work, and again of the others
+MOST_KEPT = 10  # of the drafts that hold only settings. Authored work stays until it is deleted.
 
 
 class Draft(msgspec.Struct, frozen=True):
@@ -21,7 +21,8 @@ class Draft(msgspec.Struct, frozen=True):
     name: str
     path: str  # of the file that it differs from, as `text_of` gives it
     time: float
-    authored: bool  # it holds a changed lesson or a played session, not only moved controls
+    settings_only: bool = False  # a note of version 1.0 does not say, so its draft stays
+    digest: str = ""  # of that file
     offered: bool = True  # at the next start
     closed: bool = False  # in good order, and not by a crash
 
@@ -55,8 +56,8 @@ class Drafts:
             raise InputError(f"{self._folder}: cannot be made: {error.strerror}.") from None
         if not self.claim(draft.key):
             raise InputError(f"{self._folder}: cannot be written to.")
+        self.note(draft)  # first, or a crash could leave authored work noted as mere settings
         save_bytes(self.file_of(draft.key), data)
-        self.note(draft)
 
     def note(self, draft: Draft) -> None:
         save_bytes(self._folder / f"{draft.key}.note", msgspec.json.encode(draft))
@@ -73,7 +74,7 @@ class Drafts:
         drafts = []
         for note in self._folder.glob("*.note"):
             ours = note.stem in self._locks
-            if self.claim(note.stem):
+            if self.file_of(note.stem).exists() and self.claim(note.stem):
                 with suppress(OSError, ValueError):
                     drafts.append(msgspec.json.decode(note.read_bytes(), type=Draft))
                 if not ours:
@@ -83,9 +84,9 @@ class Drafts:
     def close(self) -> None:
         for draft in self.found():
             if draft.key in self._locks:
-                self.note(msgspec.structs.replace(draft, closed=True, offered=draft.authored))
+                offered = not draft.settings_only
+                self.note(msgspec.structs.replace(draft, closed=True, offered=offered))
         for key in list(self._locks):
             self.release(key)
-        for authored in (False, True):
-            for draft in [d for d in self.found() if d.authored == authored][MOST_KEPT:]:
-                self.remove(draft.key)
+        for draft in [each for each in self.found() if each.settings_only][MOST_KEPT:]:
+            self.remove(draft.key)

@@ -71,7 +71,7 @@ def add_main_entries(window: "MainWindow") -> None:
 
     def show(exhibit: Exhibit) -> None:
         before = store.scenario
-        store.set(exhibit.shown_in(before))
+        store.switch_to(exhibit.shown_in(before))
         if before.experiment and not store.scenario.experiment:
             window.error.say("The data was closed, since it is not of the paper's game.")
 

@@ -189,4 +189,4 @@ class Results(QObject):
 
     def _take_opened(self, opened: Opened) -> None:
         self.opened.emit(opened.notice)
-        self._store.set(opened.applied_to(self._store.scenario))
+        self._store.switch_to(opened.applied_to(self._store.scenario))

@@ -8,6 +8,7 @@ from uuid import uuid4
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from core.scenario.authored import adds_authored, drops_authored
 from core.scenario.edits import TYPED, edit_name, substance
 from core.scenario.lesson import Work
 from core.scenario.scenario import Scenario, ViewName
@@ -22,6 +23,10 @@ class Document:
     saved: Work | None  # None if it was recovered
     path: Path | None = None
     key: str = field(default_factory=lambda: uuid4().hex)  # names its autosaved copy
+    digest: str = ""  # of the file at `path`, when it was last read or written
+
+    def lacks_authored(self, work: Work) -> bool:
+        return self.saved is None or adds_authored(work, self.saved)
 
     def lacks(self, work: Work) -> bool:
         return self.saved is None or substance(self.saved) != substance(work)
@@ -50,6 +55,7 @@ class _Step(QUndoCommand):
 
 class Store(QObject):
     changed = Signal()
+    displaced = Signal(object)  # a scenario with authored work, for which a lesson has no place
 
     def __init__(self, scenario: Scenario, parent: QObject) -> None:
         super().__init__(parent)
@@ -79,6 +85,25 @@ class Store(QObject):
     def open(self, work: Work, document: Document) -> None:
         self._record("opening the file", (work, document), None)
         self._show((work, document))
+
+    def switch_to(self, scenario: Scenario) -> None:
+        """For another game, as against an edit of this one. It begins another document, so that
+        neither Save nor the autosave writes over the game that is left."""
+        work = replace(self.work, scenario=scenario)
+        if work.lesson:
+            self.switch_scene(work)
+        elif scenario.game == self.scenario.game:
+            self.set_work(work)
+        else:
+            state = work, Document(Work(scenario.with_experiment(None)))
+            self._record(edit_name(self.work, work), state, None)
+            self._show(state)
+
+    def switch_scene(self, work: Work) -> None:
+        """For another scenario within a lesson."""
+        if drops_authored(self.scenario, work):
+            self.displaced.emit(self.scenario)
+        self.set_work(work)
 
     def set(self, scenario: Scenario) -> None:
         self.set_work(replace(self.work, scenario=scenario))

@@ -22,6 +22,7 @@ from gui.features.help import Help
 from gui.features.lessons import Lessons
 from gui.features.on_demand import OnDemand
 from gui.features.presenter import Presenter
+from gui.features.quitting import Quitting
 from gui.features.themes import Themes, restore_theme
 from gui.file_dialogs import ask_what_to_open
 from gui.floor import FLOOR
@@ -56,6 +57,7 @@ _FILE_KINDS = (
 
 class MainWindow(QMainWindow, OnDemand):
     closing = Signal()
+    typing_refused = Signal(object)  # by any field: the error, or None once a good value follows
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__()
@@ -97,7 +99,9 @@ class MainWindow(QMainWindow, OnDemand):
         self.presenter, self.lessons = Presenter(self), Lessons(self)
         self.editing = Editing(self)
         self.themes, self.help = Themes(self), Help(self)
+        self.quitting = Quitting(self.runner, self.close, self)
         self.desk.add_above(self.error)
+        self.desk.add_above(self.quitting.banner)
         self.desk.add_below(self.lessons.bar)
         self.desk.add_below(self.transport)
         self.setCentralWidget(self.desk)
@@ -114,6 +118,7 @@ class MainWindow(QMainWindow, OnDemand):
         self.results.changed.connect(self._on_results)
         self.results.failed.connect(self.messages.show_error)
         self.results.opened.connect(self.error.say)
+        self.documents.noticed.connect(self.error.say)
         self.writer.saved.connect(self.messages.announce)
         self.playback.changed.connect(self.show_cursor)
         self.presenter.changed.connect(self.editing.leave)
@@ -123,6 +128,7 @@ class MainWindow(QMainWindow, OnDemand):
             lambda *made: self.store.set(self.store.scenario.with_intervention(*made))
         )
         self.parameters.refused.connect(self.messages.refuse)
+        self.typing_refused.connect(self.messages.refuse)
         self.parameters.fold.clicked.connect(
             lambda: QTimer.singleShot(30, self, self._show_unfolded)
         )
@@ -332,6 +338,11 @@ class MainWindow(QMainWindow, OnDemand):
         super().resizeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing()
+        self.editing.finish()
+        if self.quitting.put_off():
+            event.ignore()
+            return
         self.hide()  # the last writes can take a moment
         self.pacer.finish()
         if not self.documents.may_close():

@@ -64,6 +64,7 @@ class Scenario:
     population: Population
     counts: str | None = None
     unedited: Game | None = None  # the game as it was opened, once its payoffs differ
+    home_made: bool = False  # the game was made, or its moves were changed, in the editor
     arrangement: Arrangement = field(default_factory=Arrangement)
     rule: str = next(iter(RULES))
     beside: tuple[str, ...] = ()  # further rules, shown side by side
@@ -92,6 +93,15 @@ class Scenario:
     @classmethod
     def of(cls, game: Game) -> Self:
         return cls(game, Population(tuple(game.uniform().tolist())))
+
+    @property
+    def restorable(self) -> Game | None:
+        """What "Restore payoffs" goes back to. A home-made game was never opened, so it has none.
+
+        Files of format 1 do not mark one. There it shows by a first draft that pays nothing.
+        """
+        first = self.unedited
+        return first if first and not self.home_made and first.payoff_table.any() else None
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -155,7 +165,7 @@ class Scenario:
         population = replace(self.population, start=tuple(game.uniform().tolist()), own_starts=())
         fresh = replace(self, game=game, unedited=None, population=population, counts=None)
         fresh = replace(fresh, interventions=(), pinned=(), hand=HandSettings())
-        fresh = replace(fresh, arrangement=Arrangement())
+        fresh = replace(fresh, arrangement=Arrangement(), home_made=False)
         return replace(fresh, equilibria=EquilibriaSettings()).with_experiment(None)
 
     def with_payoff(self, leaf: int, player: int, payoff: Fraction) -> Self:

@@ -117,7 +117,7 @@ class LessonEditor(Dialog):
         lesson = self._lesson.without(at)
         at = max(min(at, len(lesson.scenes) - 1), 0)
         scenario = lesson.scenes[at].scenario if lesson.scenes else self._store.scenario
-        self._store.set_work(Work(scenario, lesson, at))
+        self._store.switch_scene(Work(scenario, lesson, at))
         if lesson.scenes:
             self._lessons.go_to(at)  # for its cursor
 

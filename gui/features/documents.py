@@ -15,11 +15,12 @@ from core.jobs import Job
 from core.scenario.lesson import SUFFIX, Work
 from core.scenario.opening import is_work, open_files
 from core.scenario.scenario import ViewName
-from core.scenario.storing import stored_bytes, stored_work
+from core.scenario.storing import digest_of, place_to_save, stored_bytes, stored_work
 from gui.features.recovery import Recovery
 from gui.features.undo import Undo
 from gui.file_dialogs import ask_where_to_save
 from gui.memory import Memory
+from gui.saving import save_bytes
 from gui.store import Document
 from gui.warming import warmed
 
@@ -31,6 +32,7 @@ SAVING_LANE = "saving "
 
 class Documents(QObject):
     saved = Signal()
+    noticed = Signal(str)
 
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
@@ -42,12 +44,14 @@ class Documents(QObject):
         menu = window.menus["File"]
         self.recent_menu = menu.addMenu("&Recent files")
         self.unsaved_menu = menu.addMenu("&Unsaved work")
-        self.recent_menu.setEnabled(False)
-        self.unsaved_menu.setEnabled(False)
+        self.delete_menu = menu.addMenu("&Delete unsaved work")
+        for each in (self.recent_menu, self.unsaved_menu, self.delete_menu):
+            each.setEnabled(False)
         menu.aboutToShow.connect(self._list_recent)
         window.menus.add(menu, "&Save", "Ctrl+S", self.save)
         window.menus.add(menu, "Save &as…", "Ctrl+Shift+S", self.save_as)
         self._store.changed.connect(self._show_title)
+        self._store.changed.connect(self._forget_warning)
         self._writer.failed.connect(self._on_failure)
         window.runner.failed.connect(self._on_failed_job)
         self._show_title()
@@ -66,14 +70,15 @@ class Documents(QObject):
             for path in filter(Path.is_file, paths):
                 self._add_recent(path)
 
-    def read(self, path: Path, then: Callable[[Work], None]) -> None:
-        job = warmed(stored_work(path), lambda work: (work.scenario.game, work.scenario.counts))
-        self._window.runner.submit("open", "Opening", job, then)
+    def read(self, path: Path, then: Callable[[Work, str], None]) -> None:
+        """`then` gets the work, and the digest of its file."""
+        job = warmed(stored_work(path), lambda got: (got[0].scenario.game, got[0].scenario.counts))
+        self._window.runner.submit("open", "Opening", job, lambda got: then(*got))
 
-    def _take(self, path: Path, view: ViewName | None, work: Work) -> None:
+    def _take(self, path: Path, view: ViewName | None, work: Work, digest: str) -> None:
         shipped = path.is_relative_to(RESOURCES)  # then Save asks for a place of the user's
         work = replace(work, scenario=replace(work.scenario, view=view or work.scenario.view))
-        self.show(work, Document(work, None if shipped else path))
+        self.show(work, Document(work, None if shipped else path, digest=digest))
         if not shipped:
             self._add_recent(path)
 
@@ -108,13 +113,31 @@ class Documents(QObject):
         document = self._store.document
         work = replace(self._store.work, cursor=self._window.playback.period)
 
-        def done() -> None:
-            document.saved, document.path = work, path
-            self._add_recent(path)
+        is_again = path == document.path
+
+        def write() -> tuple[Path, Path]:
+            """The document learns of its file here, so that a save right behind this one knows."""
+            data, wanted = stored_bytes(work), document.path if is_again else path
+            assert wanted
+            target = place_to_save(wanted, document.digest) if is_again else wanted
+            save_bytes(target, data)
+            document.path, document.digest = target, digest_of(data)
+            return wanted, target
+
+        def done(paths: tuple[Path, Path]) -> None:
+            wanted, target = paths
+            document.saved = work
+            self._add_recent(target)
             self._show_title()
             self.saved.emit()
+            self._writer.saved.emit(target)
+            if target != wanted:
+                self.noticed.emit(
+                    f"{wanted.name} was changed elsewhere meanwhile, and stays as it is. "
+                    f"Your version is saved beside it, as {target.name}."
+                )
 
-        self._writer.save(path, partial(stored_bytes, work), done)
+        self._writer.submit(write, done)
 
     def save_by_job(
         self, what: str, path: Path, job: Job[Path], then: Callable[[], object] = lambda: None
@@ -133,6 +156,9 @@ class Documents(QObject):
 
     def _on_failed_job(self, lane: str, _: BaseException) -> None:
         self._save_failed |= lane.startswith(SAVING_LANE)
+
+    def _forget_warning(self) -> None:
+        self._warned = False
 
     def may_close(self) -> bool:
         """Closing asks nothing, since unsaved work is kept. It stops once if that fails."""
@@ -169,7 +195,9 @@ class Documents(QObject):
         store, experiment = self._store, self._store.scenario.experiment
         mark = " (synthetic data)" if experiment and experiment.synthetic else ""
         data = f" – {experiment.name}{mark}" if experiment else ""
-        name = self.name_of(store.work, store.document) + " (unsaved)" * store.is_unsaved
+        name = self.name_of(store.work, store.document)
+        if store.is_unsaved:
+            name += " (unsaved)"
         self._window.setWindowTitle(f"{name}{data} – Selten Lab")
 
     def _add_recent(self, path: Path) -> None:

@@ -50,6 +50,7 @@ class Editing(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._store, self._canvas = window, window.store, window.tree.canvas
+        self._runner = window.runner
         self._view, self._typed_for = self._store.scenario.view, self._store.scenario.game
         self._requests: list[_Request] = []  # the first is being worked on
         self.inspector, self.table, self.panel = Inspector(self.edit), PayoffTable(), QFrame()
@@ -121,7 +122,7 @@ class Editing(QObject):
 
     def _start_on(self, game: Game) -> None:
         self.leave()  # what is being typed belongs to the old game
-        self._store.set(self._store.scenario.with_game(game))
+        self._store.switch_to(replace(self._store.scenario.with_game(game), home_made=True))
         self.toggle()
 
     def refresh(self) -> None:
@@ -141,17 +142,22 @@ class Editing(QObject):
     def edit(self, edit: Edit, *arguments: Any) -> None:
         """One of `core.game.edits`, at the picked node. In a large tree it may wait for others."""
         self.inspector.finish_typing()
-        if _LANE in self._window.runner.lanes_at_work:
+        if _LANE in self._runner.lanes_at_work:
             self._requests.append(_Request(self.node, edit, arguments))
         else:
             self._requests = [_Request(self.node, edit, arguments)]
             self._begin()
         self.refresh()  # a refused choice gives way
 
+    def finish(self) -> None:
+        """Waits for the edits that are still being made."""
+        while _LANE in self._runner.lanes_at_work:
+            self._runner.finish(_LANE)
+
     def _begin(self) -> None:
         game, (node, edit, arguments) = self._store.scenario.game, self._requests[0]
         job, take = edit_game(game, node, edit, *arguments), partial(self._take, game)
-        self._window.runner.submit(_LANE, "Editing", job, take, parts_after=inf, hold=_HOLD_SECONDS)
+        self._runner.submit(_LANE, "Editing", job, take, parts_after=inf, hold=_HOLD_SECONDS)
 
     def _take(self, game: Game, edited: Edited) -> None:
         now = self._store.scenario.game
@@ -206,7 +212,7 @@ class Editing(QObject):
 
     def _restore_payoffs(self) -> None:
         scenario = self._store.scenario
-        self._store.set(scenario.with_payoffs_of(scenario.unedited or scenario.game))
+        self._store.set(scenario.with_payoffs_of(scenario.restorable or scenario.game))
 
     def _place(self, node: int, x: float, y: float) -> None:
         self._store.edit(arrangement=self._store.scenario.arrangement.with_place(node, x, y))

@@ -41,6 +41,7 @@ class Exports(QObject):
         self._errands = Errands(window.runner, self)
         self._errands.failed.connect(window.messages.show_error)
         self._errands.saved.connect(window.writer.saved)
+        self._errands.saved.connect(window.quitting.note_saved)
         window.closing.connect(self._errands.stop)
 
     def ask_for_plot(self, suffix: str) -> None:

@@ -1,26 +1,23 @@
 """File > Import, the way to it from a file that does not open as it is, and the saved mappings."""
 
-import json
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from core.data.mapping import Mapping, mapping_text, parse_mapping
+from core.data.mapping import Mapping
 from core.data.preview import Draft
 from core.jobs import Job, Progress
 from core.scenario.opening import GameEncodingWanted, ImportWanted, Opened
 from gui.dialogs.encodings import EncodingDialog
 from gui.dialogs.import_dialog import DATA_KINDS, ImportDialog
 from gui.file_dialogs import ask_what_to_open
+from gui.saved_mappings import KEY, UNFINISHED, saved_mappings, with_mapping
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
-
-_KEY, _MOST_KEPT = "mappings", 20
 
 
 class Importing(QObject):
@@ -28,6 +25,8 @@ class Importing(QObject):
         super().__init__(window)
         self._window = window
         self.dialog: ImportDialog | None = None
+        self._settings = window.settings
+        self._unfinished: Mapping | None = None  # as it was last edited in the dialog
 
     def offer(self, error: ImportWanted) -> None:
         """The dialog, in place of the error."""
@@ -55,9 +54,10 @@ class Importing(QObject):
         window = self._window
         with window.pacer.working():
             window.messages.dismiss()
-            saved = _saved(window.settings[_KEY])
+            saved, self._unfinished = saved_mappings(self._settings[KEY]), None
             self.dialog = dialog = ImportDialog(window, window.runner, window.writer, draft, saved)
             dialog.kept.connect(self._keep)
+            dialog.form.edited.connect(self._keep_unfinished)
             dialog.finished.connect(self._finish)
             window.pacer.open(dialog)
 
@@ -67,28 +67,21 @@ class Importing(QObject):
             dialog.deleteLater()
         if dialog and accepted and dialog.draft.imported.experiment:
             draft = dialog.draft
-            if draft.mapping not in _saved(self._window.settings[_KEY]).values():
-                self._keep(f"As for {draft.paths[0].name}", draft.mapping)
+            saved = saved_mappings(self._settings[KEY]).items()
+            names = (n for n, old in saved if old == draft.mapping and not n.startswith(UNFINISHED))
+            self._keep(next(names, f"As for {draft.paths[0].name}"), draft.mapping)
             self._window.results.open(_opened(draft))
 
     def _keep(self, name: str, mapping: Mapping) -> None:
-        self._window.settings.change(_KEY, partial(_with_mapping, name, mapping))
+        self._settings.change(KEY, partial(with_mapping, name, mapping, self._unfinished))
+
+    def _keep_unfinished(self, mapping: Mapping) -> None:
+        """At each edit, so that neither Esc nor a quit nor a crash loses it."""
+        if self.dialog:
+            self._keep(f"{UNFINISHED}{self.dialog.draft.paths[0].name}", mapping)
+            self._unfinished = mapping
 
 
 def _opened(draft: Draft) -> Job[Opened]:
     experiment = draft.imported.experiment
     yield Progress(1.0, Opened(draft.game, draft.counted, experiment, is_new_data=True))
-
-
-def _saved(stored: object) -> dict[str, Mapping]:
-    """By name, the newest first. Settings that cannot be read are as good as none."""
-    with suppress(ValueError, AttributeError, TypeError):
-        texts = json.loads(str(stored))
-        return {name: parse_mapping(text, name) for name, text in texts.items()}
-    return {}
-
-
-def _with_mapping(name: str, mapping: Mapping, stored: object) -> str:
-    older = [(key, old) for key, old in _saved(stored).items() if key != name and old != mapping]
-    newest = [(name, mapping), *older][:_MOST_KEPT]
-    return json.dumps({key: mapping_text(each) for key, each in newest})

@@ -84,7 +84,7 @@ class Lessons(QObject):
         scenario, play, left = scene.scenario, self._store.scenario.play, self.scene
         if left and play.session not in (None, left.scenario.play.session):
             scenario = replace(scenario, play=play)  # a session played in class goes along
-        self._store.set_work(Work(scenario, lesson, at))
+        self._store.switch_scene(Work(scenario, lesson, at))
         self._window.reset_zoom()
         self._window.playback.place(scene.cursor)
         self._step = self._last_step * whole

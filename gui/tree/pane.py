@@ -113,8 +113,9 @@ class TreePane(QWidget):
             self.canvas.setStyleSheet(sheet)
 
     def show_moment(self, scenario: Scenario, moment: Moment) -> None:
-        game, edited = scenario.game, scenario.unedited is not None
-        self.title.setText((game.title or "Untitled game") + ", edited" * edited)
+        game, edited = scenario.game, scenario.restorable is not None
+        title = game.title or "Untitled game"
+        self.title.setText(f"{title}, edited" if edited else title)
         self.restore.setVisible(edited)
         self.caption.setText(moment.caption)
         editing = self.canvas.selector.node is not None

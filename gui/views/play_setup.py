@@ -148,7 +148,7 @@ class SetupPage(QWidget):
         if kept and session and not session.is_of(game):
             problem = (
                 f"You played {periods_text(kept)} in another game, or with other payoffs. "
-                "That session is kept: restore the payoffs or open its game to go on."
+                "That session is kept: put the payoffs back or open its game to go on."
             )
         self.notice.say(f"{problem} {refusal}".strip())
         self.start.setEnabled(not refusal)

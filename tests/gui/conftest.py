@@ -1,6 +1,9 @@
 import gc
+import os
 import threading
+from contextlib import contextmanager
 from math import inf
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
@@ -67,3 +70,28 @@ def window(qtbot, themed):
     opened.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
+
+
+@pytest.fixture
+def unsaved():
+    return Path(os.environ["XDG_DATA_HOME"], "selten-lab", "unsaved")
+
+
+@pytest.fixture
+def launch(window, unsaved):
+    """Starts a window that remembers, as the program does."""
+
+    @contextmanager
+    def launch():
+        opened = MainWindow(Scenario.of(HORSE))
+        opened.documents.remember(unsaved)
+        opened.show()
+        wait_until_idle(opened)
+        try:
+            yield opened
+        finally:
+            assert opened.close()
+            opened.deleteLater()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    return launch

@@ -1,12 +1,11 @@
 import os
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from time import sleep
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QFileDialog
 
 from core.errors import InputError
@@ -14,40 +13,14 @@ from core.jobs import finish
 from core.scenario.file import read_work
 from core.scenario.lesson import Work, shipped_lessons
 from core.scenario.scenario import Scenario
-from gui import writer
 from gui.app import wait_until_idle
 from gui.drafts import MOST_KEPT, Draft, Drafts
-from gui.window import MainWindow
+from gui.features import documents
 from tests.games import HORSE
 from tests.gui.gestures import click, drop
 from tests.works import FORMAT_1, mangled, same
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def folder():
-    return Path(os.environ["XDG_DATA_HOME"], "selten-lab", "unsaved")
-
-
-@pytest.fixture
-def launch(window, folder):
-    """Starts a window that remembers, as the program does."""
-
-    @contextmanager
-    def launch():
-        opened = MainWindow(Scenario.of(HORSE))
-        opened.documents.remember(folder)
-        opened.show()
-        wait_until_idle(opened)
-        try:
-            yield opened
-        finally:
-            assert opened.close()
-            opened.deleteLater()
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-    return launch
 
 
 @pytest.mark.qt_log_ignore("propagateSizeHints")
@@ -97,8 +70,8 @@ def test_a_failed_save_and_a_damaged_file_leave_the_work(window, write, tmp_path
 
 
 def test_coming_to_rest_waits_for_a_slow_disk(window, tmp_path, monkeypatch):
-    save = writer.save_bytes
-    monkeypatch.setattr(writer, "save_bytes", lambda *given: (sleep(0.3), save(*given))[1])
+    save = documents.save_bytes
+    monkeypatch.setattr(documents, "save_bytes", lambda *given: (sleep(0.3), save(*given))[1])
     window.store.edit(seed=3)
     window.documents.save_to(tmp_path / "a.json")
     wait_until_idle(window)
@@ -140,7 +113,7 @@ def test_the_layout_and_recent_files_come_back(launch, window):
         assert second.windowTitle().startswith("format-1.json")
 
 
-def test_closing_keeps_all_but_offers_only_what_was_authored(launch, folder, tmp_path):
+def test_closing_keeps_all_but_offers_only_what_was_authored(launch, unsaved, tmp_path):
     with launch() as first:
         first.store.edit(seed=5)
     with launch() as second:
@@ -157,12 +130,12 @@ def test_closing_keeps_all_but_offers_only_what_was_authored(launch, folder, tmp
         wait_until_idle(third)
         assert same(third.store.work, lesson)
         third.documents.save_to(tmp_path / "mine.json")
-    assert list(folder.iterdir()) == []
+    assert list(unsaved.iterdir()) == []
 
 
-def test_closing_stops_once_if_the_work_cannot_be_kept(launch, folder):
-    folder.parent.mkdir(parents=True)
-    folder.write_text("in the way")
+def test_closing_stops_once_if_the_work_cannot_be_kept(launch, unsaved):
+    unsaved.parent.mkdir(parents=True)
+    unsaved.write_text("in the way")
     with launch() as opened:
         opened.store.edit(seed=5)
         assert not opened.close()
@@ -200,12 +173,12 @@ sys.exit(main.main([]))
 def test_old_drafts_go_but_moved_sliders_never_push_out_a_lesson(tmp_path):
     drafts = Drafts(tmp_path)
     for time in range(MOST_KEPT + 5):
-        drafts.write(Draft(str(time), "", "", time, authored=time == 0), b"")
+        drafts.write(Draft(str(time), "", "", time, settings_only=time > 0), b"")
     drafts.close()
     assert [draft.time for draft in drafts.found()] == [*range(MOST_KEPT + 4, 4, -1), 0]
 
 
-def test_work_is_offered_after_a_kill_and_not_while_its_window_lives(launch, folder, qtbot):
+def test_work_is_offered_after_a_kill_and_not_while_its_window_lives(launch, unsaved, qtbot):
     script = """
 import main, gui.app
 class Window(gui.app.MainWindow):
@@ -218,7 +191,7 @@ main.main([])
     env = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
     with subprocess.Popen([sys.executable, "-c", script], cwd=ROOT, env=env) as other:
         try:
-            qtbot.waitUntil(lambda: any(folder.glob("*.note")), timeout=60_000)
+            qtbot.waitUntil(lambda: any(unsaved.glob("*.note")), timeout=60_000)
             with launch() as beside:
                 assert not beside.documents.unsaved_menu.isEnabled()
         finally:

@@ -1,0 +1,35 @@
+"""What a person made, as against what they only set: games, layouts, lessons and play."""
+
+from core.game.library import library_names, load_game
+from core.scenario.lesson import Work
+from core.scenario.scenario import Scenario
+
+
+def _parts(scenario: Scenario) -> list[object]:
+    parts: list[object] = [scenario.game]
+    if scenario.arrangement.places:
+        parts.append(scenario.arrangement.places)
+    if scenario.play.session and scenario.play.session.choices:
+        parts.append(scenario.play.session)
+    return parts
+
+
+def _missing(scenario: Scenario, work: Work) -> list[object]:
+    scenes = work.lesson.scenes if work.lesson else ()
+    held = [
+        part for each in (work.scenario, *(s.scenario for s in scenes)) for part in _parts(each)
+    ]
+    return [part for part in _parts(scenario) if part not in held]
+
+
+def adds_authored(work: Work, before: Work) -> bool:
+    """Whether `work` holds something authored that `before` does not."""
+    return work.lesson not in (None, before.lesson) or bool(_missing(work.scenario, before))
+
+
+def drops_authored(scenario: Scenario, after: Work) -> bool:
+    """Whether something of the scenario is neither in `after` nor in the library."""
+    missing = _missing(scenario, after)
+    if missing == [scenario.game]:
+        return scenario.game not in map(load_game, library_names())
+    return bool(missing)
