@@ -8,7 +8,7 @@ from uuid import uuid4
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from core.scenario.authored import adds_authored, drops_authored
+from core.scenario.authored import adds_authored, drops_authored, separates_play_from_game
 from core.scenario.edits import TYPED, edit_name, substance
 from core.scenario.lesson import Work
 from core.scenario.scenario import Scenario, ViewName
@@ -55,7 +55,7 @@ class _Step(QUndoCommand):
 
 class Store(QObject):
     changed = Signal()
-    displaced = Signal(object)  # a scenario with authored work, for which a lesson has no place
+    displaced = Signal(object)  # a scenario with authored work, for which the document has no place
 
     def __init__(self, scenario: Scenario, parent: QObject) -> None:
         super().__init__(parent)
@@ -77,6 +77,9 @@ class Store(QObject):
             return
         # Saving after a lesson was closed must not empty the lesson's file.
         document = Document(work) if self.work.lesson and not work.lesson else self.document
+        before = self.scenario
+        if separates_play_from_game(before, work.scenario) and drops_authored(before, work):
+            self.displaced.emit(before)
         if substance(work) != substance(self.work):
             name = edit_name(self.work, work)
             self._record(name, (work, document), name if name in TYPED else self.gesture)

@@ -33,3 +33,11 @@ def drops_authored(scenario: Scenario, after: Work) -> bool:
     if missing == [scenario.game]:
         return scenario.game not in map(load_game, library_names())
     return bool(missing)
+
+
+def separates_play_from_game(before: Scenario, after: Scenario) -> bool:
+    """A session can be shown only with the game that it was played in, and does not hold it."""
+    session = before.play.session
+    if session is None or not session.choices or before.game is after.game:
+        return False
+    return session.is_of(before.game) and not session.is_of(after.game)

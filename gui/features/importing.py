@@ -26,7 +26,7 @@ class Importing(QObject):
         self._window = window
         self.dialog: ImportDialog | None = None
         self._settings = window.settings
-        self._unfinished: Mapping | None = None  # as it was last edited in the dialog
+        self._unfinished: dict[tuple[Path, ...], Mapping] = {}  # the last edit, by its files
 
     def offer(self, error: ImportWanted) -> None:
         """The dialog, in place of the error."""
@@ -54,7 +54,7 @@ class Importing(QObject):
         window = self._window
         with window.pacer.working():
             window.messages.dismiss()
-            saved, self._unfinished = saved_mappings(self._settings[KEY]), None
+            saved = saved_mappings(self._settings[KEY])
             self.dialog = dialog = ImportDialog(window, window.runner, window.writer, draft, saved)
             dialog.kept.connect(self._keep)
             dialog.form.edited.connect(self._keep_unfinished)
@@ -69,17 +69,19 @@ class Importing(QObject):
             draft = dialog.draft
             saved = saved_mappings(self._settings[KEY]).items()
             names = (n for n, old in saved if old == draft.mapping and not n.startswith(UNFINISHED))
-            self._keep(next(names, f"As for {draft.paths[0].name}"), draft.mapping)
+            self._keep(next(names, f"As for {draft.paths[0].name}"), draft.mapping, draft.paths)
             self._window.results.open(_opened(draft))
 
-    def _keep(self, name: str, mapping: Mapping) -> None:
-        self._settings.change(KEY, partial(with_mapping, name, mapping, self._unfinished))
+    def _keep(self, name: str, mapping: Mapping, paths: tuple[Path, ...] = ()) -> None:
+        earlier = self._unfinished.pop(paths, None)
+        self._settings.change(KEY, partial(with_mapping, name, mapping, earlier))
 
     def _keep_unfinished(self, mapping: Mapping) -> None:
         """At each edit, so that neither Esc nor a quit nor a crash loses it."""
         if self.dialog:
-            self._keep(f"{UNFINISHED}{self.dialog.draft.paths[0].name}", mapping)
-            self._unfinished = mapping
+            paths = self.dialog.draft.paths
+            self._keep(f"{UNFINISHED}{paths[0].name}", mapping, paths)
+            self._unfinished[paths] = mapping
 
 
 def _opened(draft: Draft) -> Job[Opened]:

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from core.data.mapping import Mapping
 from core.game.library import GAMES
 from core.jobs import finish
+from core.play.session import Session, Setup
 from core.scenario.file import read_work
 from core.scenario.lesson import Work, shipped_lessons
 from core.scenario.scenario import Scenario
@@ -76,6 +77,17 @@ def test_a_game_edited_in_a_scene_is_kept_and_a_library_game_is_not(launch):
         copy.trigger()
         wait_until_idle(opened)
         assert opened.store.scenario.game.leaf_payoffs[0][0] == 77
+
+
+def test_play_is_kept_with_its_game_when_that_is_edited(launch, unsaved):
+    with launch() as opened:
+        game = make_game(opened)
+        opened.store.edit_view("play", session=Session.begin(game, Setup()).with_choice((30, 70)))
+        for payoff in ("5", "6"):
+            opened.tree.canvas.editor.entered.emit(0, 0, payoff)
+    copies = map(stored, unsaved.glob("*.json"))
+    playable = {each.game.leaf_payoffs[0]: each.play.session.is_of(each.game) for each in copies}
+    assert playable == {(4, 9): True, (6, 9): False}
 
 
 def test_a_payoff_still_being_typed_is_kept_on_quitting(launch):
