@@ -42,8 +42,9 @@ def _movers(game: Game) -> list[tuple[int, str]]:
 
 
 @lru_cache(maxsize=8)
-def _asked_with(game: Game, axis: Axis, infoset: int) -> tuple[Series, ...]:
+def _asked_with(game: Game, counts: str | None, infoset: int) -> tuple[Series, ...]:
     """The page of probabilities on which a set's begin."""
+    axis = axis_of(game, counts, "probabilities")
     rows = (axis.series(at).row for at in range(axis.count))
     first = next((at for at, row in enumerate(rows) if game.row_infoset[row] >= infoset), 0)
     return axis.some(first - first % FIELDS, FIELDS)
@@ -162,7 +163,7 @@ class HandView(View):
 
     def show_cursor(self, position: int) -> None:
         self._period, scenario = position, self.store.scenario
-        asked = _asked_with(scenario.game, self._axis, self._infoset)
+        asked = _asked_with(scenario.game, scenario.counts, self._infoset)
         revealed = scenario.hand.predicting and not self._is_hidden(position)
         self.prediction.show_guesses(asked, self._guesses, revealed)
         question = Question(
