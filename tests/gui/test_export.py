@@ -266,6 +266,8 @@ def test_a_stopped_gif_leaves_the_old_file(window, tmp_path, qtbot, stop):
         window.exports.save_animation(path)
     qtbot.waitUntil(lambda: window.runner.activity.done > 0)
     getattr(window, stop)()
+    if stop == "close":
+        window.quitting.now_button.click()
     wait_until_idle(window)
     assert path.read_text() == "old"
 
