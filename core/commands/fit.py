@@ -14,7 +14,7 @@ from core.data.loading import load_experiment
 from core.errors import InputError, listed, quoted
 from core.fitting.exact import estimate
 from core.fitting.models import model_titles
-from core.fitting.study import Method, Study
+from core.fitting.study import Anchor, Method, Study
 from core.game.library import load_game
 from core.game.numbers import find_counted
 from core.jobs import finish
@@ -28,6 +28,8 @@ def add_study_options(parser: argparse.ArgumentParser) -> None:
     add_data(parser)
     start = "where rules start (default: observed, or mean if every first choice is pure)"
     parser.add_argument("--initial", choices=get_args(Initial), help=start)
+    anchor = "whether rules follow a subject's own play (default: fitted; off for single actions)"
+    parser.add_argument("--anchor", choices=get_args(Anchor), help=anchor)
     add_settings(parser, 1, "experience=2")
     add_periods_and_seed(parser)
 
@@ -53,11 +55,14 @@ def studies_of(
     if not data or not models:
         raise InputError("This needs at least one data file and one model.")
     settings = _held_settings([name for name in models if name in RULES], dict(options.set))
-    game = load_game(options.game)
+    game = load_game(options.game, options.encoding)
     counts = find_counted(game, options.counts)
     experiment = finish(load_experiment(data, game, counts, options.encoding))
     asked = options.periods, options.initial, Scoring(block=block), settings, options.seed
-    studies = [Study(experiment, treatment, None, *asked) for treatment in experiment.treatments]
+    studies = [
+        Study(experiment, treatment, None, *asked, options.anchor)
+        for treatment in experiment.treatments
+    ]
     periods = periods_title(options.periods)
     if not any(study.groups for study in studies):
         raise InputError(f"periods: {experiment.name} has no choices in {periods}.")
@@ -83,6 +88,8 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
     check_range("block", options.block, 1, MAX_PERIODS)
     if options.form and "qre" not in models:
         raise InputError("form: it applies only to the model qre.")
+    if options.anchor == "fitted" and options.method == "msd":
+        raise InputError("anchor: a replay has none, so it cannot be fitted by msd.")
     studies, notes = studies_of(options, data, models, options.block)
     rows: list[Row] = []
     tasks = [(study, model) for study in studies for model in models]
@@ -92,6 +99,7 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
         rows += [(study.treatment, model, e.name, e.value, e.low, e.high) for e in fitted.estimates]
         if not fitted.estimates:
             rows.append((study.treatment, model, fitted.method, fitted.loss, nan, nan))
+        rows += [(study.treatment, model, *total, nan, nan) for total in fitted.totals]
         name = quoted(study.treatment) if study.treatment else "The data"
         notes.append(f"{name}, {model}, n = {len(study.groups):,}: {fitted.note.strip()}")
     if any(not isnan(float(row[-1])) for row in rows):

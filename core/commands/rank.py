@@ -32,7 +32,9 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
             if not rows and study is studies[-1]:
                 raise InputError(f"{study.experiment.name}: {error}") from None
             continue
-        rows += [(study.treatment, s.model, s.score, s.low, s.high) for s in ranking.scored]
-        notes.append(f"{name}: {ranking.verdict} {' '.join(ranking.notes)}")
+        rows += [
+            (study.treatment, s.model, s.score, s.low, s.high, s.verdict) for s in ranking.scored
+        ]
+        notes.append(f"{name}: {ranking.summary} {' '.join(ranking.notes)}")
         notes += [f"{name}, {model} is left out: {why}" for model, why in ranking.left_out]
-    return Rows(("treatment", "model", "score", "low", "high"), rows, tuple(notes))
+    return Rows(("treatment", "model", "score", "low", "high", "verdict"), rows, tuple(notes))

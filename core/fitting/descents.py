@@ -6,7 +6,6 @@ Many descents can then share one batched evaluation, and a job can stop between 
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from importlib import import_module
-from itertools import product
 from queue import SimpleQueue
 from threading import Thread
 
@@ -17,7 +16,7 @@ from core.arrays import Floats
 Descent = Generator[Floats, Floats, None]  # points are (dimensions, points)
 _NUDGE = 1e-6
 _OPTIONS = {"ftol": 1e-11, "gtol": 1e-7, "maxiter": 60, "maxfun": 70, "maxls": 8}
-_FIRST_STRIDE, _LAST_STRIDE = 2**-4, 2**-12
+_FIRST_STRIDE, _LAST_STRIDE = 2**-4, 2**-10
 _MOST_STRIDES = 40
 _GLANCE_SECONDS = 0.005
 
@@ -66,12 +65,23 @@ def quasi_newton(start: Floats) -> Descent:
 
 
 def pattern_search(start: Floats) -> Descent:
-    """For a landscape of steps, which has no slope to follow. Its points lie on one lattice."""
-    around = np.array(list(product((0, -1, 1), repeat=len(start)))).T
-    at, stride = start, _FIRST_STRIDE
+    """For a landscape of steps, which has no slope to follow. Its points lie on one lattice.
+
+    It tries a stride along each axis, and the diagonals of the first two, which are a rule's own
+    parameters. All diagonals would cost too much. To follow a ridge, it repeats its latest moves.
+    """
+    axes = np.eye(len(start))
+    diagonals = [axes[0] + axes[1], axes[0] - axes[1]] if len(start) > 1 else []
+    ways = np.column_stack([axes, *diagonals])
+    around = np.column_stack([0 * start, -ways, ways])
+    trail, stride = [start], _FIRST_STRIDE
     for _ in range(_MOST_STRIDES):
-        points = (at[:, None] + stride * around).clip(0, 1)
-        best = int((yield points).argmin())
-        at, stride = points[:, best], stride if best else stride / 2
+        at = trail[-1]
+        onward = [2 * at - earlier for earlier in trail[-4:-1]]
+        points = np.column_stack([at[:, None] + stride * around, *onward]).clip(0, 1)
+        if best := int((yield points).argmin()):
+            trail.append(points[:, best])
+        else:
+            trail, stride = [at], stride / 2
         if stride < _LAST_STRIDE:
             return

@@ -11,6 +11,7 @@ from core.game.tree import Game
 from core.rules.parameters import Parameter, StepLength
 
 _WIDE = 50  # a range whose ends differ by more than this factor is searched in logarithms
+_GROWTH = 20
 _USUAL_SPAN = 100  # the declared ranges suit payoffs that span from 1 to this
 _UNIT_POWERS = (-4, 5)  # of ten; beyond them a range would leave what its parameter allows
 
@@ -27,7 +28,9 @@ class Dimension:
     name: str
     low: float
     high: float
-    scale: Literal["linear", "square", "log", "steps"] = "linear"
+    scale: Literal["linear", "square", "log", "steps", "growing"] = "linear"
+    ends_at_zero: bool = False  # the side's very end stands for 0, which no logarithm reaches
+    screened: tuple[float, ...] = ()  # its places in a grid, if a few are enough
 
     @classmethod
     def of(cls, parameter: Parameter, unit: float) -> Self:
@@ -36,14 +39,22 @@ class Dimension:
         low, high = ends.tolist()
         if isinstance(parameter, StepLength):
             return cls(parameter.name, low, high, "steps")
-        return cls(parameter.name, low, high, "log" if 0 < low < high / _WIDE else "linear")
+        if 0 < low < high / _WIDE:
+            return cls(parameter.name, low, high, "log", ends_at_zero=parameter.low == 0)
+        return cls(parameter.name, low, high)
 
     def value(self, place: Floats) -> Floats:
         if self.scale in ("linear", "square"):
             return self.low + (self.high - self.low) * place ** (2 if self.scale == "square" else 1)
+        if self.scale == "growing":  # fine near its low end, where a square would have no slope
+            return self.low + (self.high - self.low) * (_GROWTH**place - 1) / (_GROWTH - 1)
         value: Floats = np.clip(self.low * (self.high / self.low) ** place, self.low, self.high)
+        if self.ends_at_zero:
+            return np.where(place > 0, value, 0.0)
         return 1 / np.round(1 / value) if self.scale == "steps" else value
 
 
 # The share of uniform play in a prediction. Above 0, so that a sure prediction's loss is finite.
-NOISE = Dimension("noise", 1e-6, 1.0, "square")
+NOISE = Dimension("noise", 1e-6, 1.0, "square", screened=(0.125, 0.5))
+# How far a rule's state moves toward the subject's own choice before each update.
+ANCHOR = Dimension("anchor", 0.0, 1.0, "growing", screened=(0.0, 0.375, 0.75))

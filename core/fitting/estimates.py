@@ -2,32 +2,34 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from math import isclose, nan
+from math import isclose, isnan, nan
 
 import numpy as np
 
-from core.analysis.resampling import interval, why_no_interval
-from core.arrays import Floats
+from core.analysis.resampling import why_no_interval
+from core.arrays import Bools, Floats
 from core.errors import InputError
+from core.fitting.dimensions import ANCHOR
 from core.fitting.losses import LogLoss, Loss, MsdLoss
 from core.fitting.models import Learning, make_model
 from core.fitting.search import Search
-from core.fitting.study import Method, Study, resamples
+from core.fitting.study import Method, Study, tail_share, widened_interval
 from core.jobs import Job, Progress, part
 
 RESAMPLES = 400
 AT_BOUND, NOT_PINNED = "at a bound", "not pinned down"
-_STARTS = 4
+_STARTS, _ALONG_A_SIDE = 4, 33
 _EDGE, _LOOSE = 1e-3, 0.5  # as shares of a side of the cube
 _AS_LIKELY, _AS_CLOSE = 1.92, 0.01  # in log-likelihood (the 95% test), and as a share of the MSD
+_ALIKE = 1e-10  # in the mean loss
 _STENCIL, _SWEEPS, _CLOUD = 2e-3, 60, 100
 
 
 @dataclass(frozen=True)
 class Estimate:
     name: str
-    value: float
-    low: float  # the middle 95% over resampled groups; NaN with too few groups
+    value: float  # NaN if every value fits alike
+    low: float  # a 95% interval from resampled groups; NaN with too few groups
     high: float
     flag: str = ""
 
@@ -52,13 +54,23 @@ class Fitted:
     loss: float  # in sample: the mean log loss of a choice, or the mean MSD of a group
     settings: tuple[tuple[str, float], ...]  # that make a learning rule play as fitted
     note: str
+    choices: int = 0  # that the likelihood is of; 0 for another method
+
+    @property
+    def totals(self) -> tuple[tuple[str, float], ...]:
+        """What it takes to compare this fit with another, by name."""
+        if not self.choices:
+            return ()
+        return ("log-likelihood", -self.loss * self.choices), ("choices", self.choices)
 
 
 def fit_model(study: Study, name: str, method: Method) -> Job[Fitted]:
     experiment, groups = study.experiment, study.groups
     if not groups:
         raise InputError("There are no choices to fit.")
-    model = yield from part(make_model(name, experiment.game, dict(study.settings)), 0.0, 0.05)
+    anchored = method == "likelihood" and study.is_anchored
+    making = make_model(name, experiment.game, dict(study.settings), anchored)
+    model = yield from part(making, 0.0, 0.05)
     loss: Loss
     if method == "msd":
         loss = MsdLoss(model, experiment, groups, study.started, study.seed)
@@ -69,48 +81,99 @@ def fit_model(study: Study, name: str, method: Method) -> Job[Fitted]:
     search, everyone = Search(loss), np.ones((1, len(groups)))
     best = yield from part(search.minimise(everyone, _STARTS), 0.05, 0.3)
     too_few, drawn = why_no_interval(int((loss.sizes > 0).sum())), best[:, :0]
-    if len(best):
-        yield from part(search.evaluate(_along_the_axes(best, np.linspace(0, 1, 9))), 0.3, 0.3)
-    if len(best) and not too_few:
-        weights = resamples(loss.sizes, RESAMPLES, study.seed)
+    yield from part(_flat_sides(search, best), 0.3, 0.3)  # a wider look for the resamples
+    weights = study.resamples(loss.sizes, RESAMPLES if len(best) and not too_few else 0)
+    if len(weights):
         drawn = yield from part(_resampled(search, best, weights, study.seed), 0.3, 1.0)
     points, heights = search.seen
     # The search for the resamples may have come upon a better point for the data itself.
     lowest = int(heights.sum(axis=0).argmin())
     best, losses = points[:, [lowest]], heights[:, lowest]
+    flat = yield from part(_flat_sides(search, best), 1.0, 1.0)
+    points, heights = search.seen
     slack = _AS_CLOSE * losses.sum() if method == "msd" else _AS_LIKELY
-    estimates = _estimates(
-        loss, best, drawn, points[:, heights.sum(axis=0) <= losses.sum() + slack]
-    )
+    as_good = points[:, heights.sum(axis=0) <= losses.sum() + slack]
+    level = best[:, :0]
+    if len(weights) and not loss.is_smooth:
+        level = points[:, _within_noise(heights - losses[:, None], weights, loss)]
+    estimates = _estimates(loss, best, drawn, level, as_good, flat)
     mean = float(losses.sum() / loss.sizes.sum())
-    scored = "without" if model.learns else "with"
-    notes = ["It has no free parameter."] * (not estimates)
-    notes += [
-        f"MSD {mean:.6g}."
-        if method == "msd"
-        else f"Mean log loss {mean:.6g}, {scored} first choices."
-    ]
-    notes += [study.start_note] * model.learns + [too_few] * bool(too_few and estimates)
-    notes += [f"{e.name.capitalize()} is {e.flag}." for e in estimates if e.flag]
-    notes += [e.caveat for e in estimates if e.caveat]
-    own = [(e.name, e.value) for e in estimates[: len(model.dimensions)]]
-    settings = tuple(sorted(own)) if isinstance(model, Learning) else ()
-    fitted = Fitted(study, name, method, estimates, mean, settings, " ".join(notes))
-    yield Progress(1.0, fitted)
+    notes = _notes(study, loss, mean, estimates)
+    if too_few and estimates:
+        notes.append(too_few)
+    own = [e for e in estimates[: len(model.dimensions)] if e.name != ANCHOR.name]
+    known = sorted((e.name, e.value) for e in own if not isnan(e.value))
+    settings = tuple(known) if isinstance(model, Learning) else ()
+    choices = round(loss.sizes.sum()) if method == "likelihood" else 0
+    yield Progress(
+        1.0, Fitted(study, name, method, estimates, mean, settings, " ".join(notes), choices)
+    )
 
 
-def _estimates(loss: Loss, best: Floats, drawn: Floats, as_good: Floats) -> tuple[Estimate, ...]:
+def _notes(study: Study, loss: Loss, mean: float, estimates: tuple[Estimate, ...]) -> list[str]:
+    notes = [] if estimates else ["It has no free parameter."]
+    if isinstance(loss, MsdLoss):
+        notes.append(f"MSD {mean:.6g}.")
+    else:
+        scored = "without" if loss.model.learns else "with"
+        notes.append(f"Mean log loss {mean:.6g}, {scored} first choices.")
+    if loss.model.learns:
+        notes.append(study.start_note)
+    for e in estimates:
+        if isnan(e.value):
+            notes.append(f"Every value of {e.name} fits alike, so it has no estimate.")
+        elif e.flag:
+            notes.append(f"{e.name.capitalize()} is {e.flag}.")
+    return notes + [e.caveat for e in estimates if e.caveat]
+
+
+def _within_noise(excess: Floats, weights: Floats, loss: Loss) -> Bools:
+    """The points that the best does not clearly beat, from their losses above it by group.
+
+    Where the loss moves in steps, resamples keep to the same few dips, and their best points alone
+    give too narrow an interval.
+    """
+    lows = np.quantile(weights @ excess, tail_share(int((loss.sizes > 0).sum())), axis=0)
+    within: Bools = lows <= _ALIKE * loss.sizes.sum()
+    return within
+
+
+def _flat_sides(search: Search, best: Floats) -> Job[list[bool]]:
+    """For each dimension, whether the loss is the same all along it, through the best point."""
+    flat = []
+    if len(best):
+        along = _along_the_axes(best, np.linspace(0, 1, _ALONG_A_SIDE))
+        losses = yield from part(search.evaluate(np.column_stack([best, along])), 0.0, 1.0)
+        means = losses.sum(axis=0) / search.loss.sizes.sum()
+        flat = (abs(means[1:] - means[0]).reshape(len(best), -1).max(axis=1) <= _ALIKE).tolist()
+    yield Progress(1.0, flat)
+
+
+def _estimates(
+    loss: Loss, best: Floats, drawn: Floats, level: Floats, as_good: Floats, flat: list[bool]
+) -> tuple[Estimate, ...]:
+    sides, groups = [d.name for d in loss.dimensions], int((loss.sizes > 0).sum())
+
     def places(points: Floats) -> dict[str, Floats]:
         """Weights that are worked out from the dimensions are their own places."""
-        values, sides = loss.estimates(points), [d.name for d in loss.dimensions]
+        values = loss.estimates(points)
         return dict(zip(sides, points, strict=True)) if list(values) == sides else values
 
+    # A parameter is unknown if the sides that are flat can move it and leave the loss as it is.
+    moved = loss.estimates(np.where(np.array(flat, dtype=bool)[:, None], [0.1, 0.9], best))
     found = []
     for name, (value,) in loss.estimates(best).items():
+        if np.ptp(moved[name]) > 0:
+            found.append(Estimate(name, nan, nan, nan, NOT_PINNED))
+            continue
         low, high, spans = nan, nan, [np.ptp(places(as_good)[name])]
         if drawn.size:
-            low, high = interval(loss.estimates(drawn)[name]).tolist()
-            spans.append(np.ptp(interval(places(drawn)[name])))
+            ends, spanned = (
+                np.r_[widened_interval(of(drawn)[name], groups), of(level)[name]]
+                for of in (loss.estimates, places)
+            )
+            low, high = float(ends.min()), float(ends.max())
+            spans.append(np.ptp(spanned))
         on_edge = abs(places(best)[name][0] - 0.5) > 0.5 - _EDGE
         flags = [AT_BOUND] * bool(on_edge) + [NOT_PINNED] * bool(max(spans) > _LOOSE)
         found.append(Estimate(name, float(value), low, high, " and ".join(flags)))

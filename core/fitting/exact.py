@@ -26,10 +26,13 @@ def estimate(
         flag = NOT_PINNED if isnan(fit.estimate) else AT_BOUND * (fit.estimate in (0, inf))
         found = [Estimate("lambda", fit.estimate, fit.low, fit.high, flag)]
         loss = -fit.log_likelihood / counts.sum()
-        note = f"Log-likelihood {fit.log_likelihood}, {form} form. {fit.note}"
+        note, choices = (
+            f"{form.capitalize()} form, with first choices. {fit.note}",
+            round(counts.sum()),
+        )
     elif (model, method) == ("levels", "msd") and study.groups:
         mix = yield from part(fit_levels(game, counts, study.seed), 0.0, 1.0)
-        found, loss, note = [], nan, f"Least squares. {mix.note}"
+        found, loss, choices, note = [], nan, 0, f"Least squares. {mix.note}"
         for level, (weight, *ends) in enumerate(
             np.array([mix.weights, mix.low, mix.high]).T.tolist()
         ):
@@ -41,4 +44,4 @@ def estimate(
         yield from fit_model(study, model, method)
         return
     note = " ".join([note.strip(), *(e.caveat for e in found if e.caveat)])
-    yield Progress(1.0, Fitted(study, model, method, tuple(found), loss, (), note))
+    yield Progress(1.0, Fitted(study, model, method, tuple(found), loss, (), note, choices))

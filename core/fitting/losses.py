@@ -97,6 +97,23 @@ class LogLoss(Loss):
             found.append(np.where(scored, lineup.choices, 0.0))
         return found
 
+    @cached_property
+    def counts(self) -> Floats:
+        """The scored frequencies, summed: (groups, actions)."""
+        counts = np.zeros((len(self.groups), self.game.action_count))
+        for lineup, targets in zip(self.lineups, self.targets, strict=True):
+            np.add.at(counts, self.slot_groups(lineup), targets.sum(axis=0).T)
+        return counts
+
+    def slot_groups(self, lineup: Lineup) -> Ints:
+        """For each slot, its group's place."""
+        return np.repeat([self.places[group] for group in lineup.groups], np.diff(lineup.edges))
+
+    def at_each_action(self, amounts: Floats) -> Floats:
+        """The sum over each information set's actions, which are on the second axis."""
+        totals = np.add.reduceat(amounts, [rows.start for rows in self.game.rows], axis=1)
+        return totals[:, list(self.game.row_infoset)]
+
     def of(self, model: Model) -> Self:
         """For another model, on the same choices."""
         other = copy(self)

@@ -10,10 +10,10 @@ import numpy as np
 from core.analysis.level_fit import FITTED_LEVELS
 from core.analysis.lineup import Lineup
 from core.arrays import Floats
-from core.errors import InputError
-from core.fitting.dimensions import Dimension, payoff_unit
+from core.fitting.dimensions import ANCHOR, Dimension, payoff_unit
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
+from core.rules.anchored import Anchored
 from core.rules.registry import RULES
 from core.rules.rule import Rule
 from core.rules.steps import StepRule
@@ -30,12 +30,14 @@ STATIC = {
     "cognitive-hierarchy": "Cognitive hierarchy",
     "impulse-balance": "Impulse balance",
 }
-RIVALS = {
+PAYOFF_BLIND = {
     "uniform": "Uniform play",
     "mean": "The treatment's mean",
     "repeat": "The last choice again",
-    "nash": "Nash equilibrium",
+    "habit": "Habit",
+    "markov": "Markov chain",
 }
+RIVALS = PAYOFF_BLIND | {"nash": "Nash equilibrium"}
 
 
 def model_titles() -> dict[str, str]:
@@ -67,14 +69,20 @@ class Model(ABC):
 class Learning(Model):
     learns = True
 
-    def __init__(self, rule: type[Rule], settings: Mapping[str, float], unit: float) -> None:
+    def __init__(
+        self, rule: type[Rule], settings: Mapping[str, float], unit: float, anchored: bool
+    ) -> None:
         """`settings` holds for the parameters that are never fitted."""
         self.rule, self._settings, self.draws = rule, settings, rule.draws_actions
         self.dimensions = tuple(Dimension.of(p, unit) for p in rule.parameters if p.fitted)
+        if anchored:
+            self.dimensions += (ANCHOR,)
         self.is_smooth = not issubclass(rule, StepRule)
 
     def _with(self, values: Floats) -> Rule:
-        return self.rule({**self._settings, **self.estimates(values)})
+        fitted = self.estimates(values)
+        rule = self.rule({**self._settings, **fitted})
+        return Anchored(rule, fitted[ANCHOR.name]) if ANCHOR in self.dimensions else rule
 
     def predict(self, lineup: Lineup, values: Floats) -> Plays:
         engine = lineup.engine(self._with(values), values.shape[1], 0, distinct_draws=0)
@@ -104,43 +112,28 @@ def fixed(profile: Floats) -> Static:
     return Static(lambda values: np.repeat(profile[:, None], values.shape[1], axis=1))
 
 
-class Repeating(Model):
-    learns = True
-
-    def predict(self, lineup: Lineup, values: Floats) -> Plays:
-        last = lineup.start
-        for period, choices in enumerate(lineup.choices):
-            yield range(period, period + 1), last[None, ..., None]
-            last = np.where(np.isnan(choices), last, choices)
-
-
-def make_model(name: str, game: Game, settings: Mapping[str, float]) -> Job[Model]:
-    """Any but "mean". If it does not apply to the game, the error says why."""
+def make_model(
+    name: str, game: Game, settings: Mapping[str, float], anchored: bool = False
+) -> Job[Model]:
+    """Any but a rival. If it does not apply to the game, the error says why."""
     model: Model
     if name in RULES:
-        model = Learning(RULES[name], settings, payoff_unit(game))
-    elif name in ("qre", "nash"):
-        model = yield from part(_on_the_branch(game, name == "nash"), 0.0, 1.0)
+        model = Learning(RULES[name], settings, payoff_unit(game), anchored)
+    elif name == "qre":
+        model = yield from part(_on_the_branch(game), 0.0, 1.0)
     elif name == "levels":
         levels = yield from part(find_levels(game, FITTED_LEVELS - 1, search=0), 0.0, 1.0)
         model = _mixture(levels.profiles)
     elif name == "cognitive-hierarchy":
         tau, play = Dimension("tau", 0, MOST_TAU, "square"), partial(cognitive_hierarchy, game)
         model = Static(lambda values: play(values[0]), (tau,), is_smooth=False)
-    elif name == "repeat":
-        model = Repeating()
     else:
-        model = fixed({"uniform": Game.uniform, "impulse-balance": impulse_balance}[name](game))
+        model = fixed(impulse_balance(game))
     yield Progress(1.0, model)
 
 
-def _on_the_branch(game: Game, at_its_limit: bool) -> Job[Model]:
+def _on_the_branch(game: Game) -> Job[Model]:
     branch = yield from part(trace_branch(game, "strategic"), 0.0, 1.0)
-    if at_its_limit:
-        if branch.limit is None:
-            raise InputError(f"The quantal response branch has no limit here. {branch.ended}")
-        yield Progress(1.0, fixed(branch.limit))
-        return
     points = np.arange(len(branch.lambdas))
 
     def along(row: Floats, values: Floats) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import sqrt
 from statistics import NormalDist
 
-from core.analysis.resampling import FEWEST_GROUPS, interval
+from core.analysis.resampling import FEWEST_GROUPS
 from core.data.generate import Design, generate
 from core.errors import InputError
 from core.fitting.ranking import rank_models
@@ -130,20 +130,18 @@ def _one_more(game: Game, true: Design, other: Design, seed: int, tally: Tally) 
     experiment = yield from part(generate(game, true, seed), 0.0, 0.05)
     settings = (*other.settings, *true.settings)
     study = Study(experiment, experiment.treatments[0], settings=settings, seed=seed)
-    ranking = yield from part(rank_models(study, (true.rule, other.rule)), 0.05, 1.0)
+    ranking = yield from part(rank_models(study, (true.rule, other.rule), rivals=()), 0.05, 1.0)
     for model, why in ranking.left_out:
         if model in (true.rule, other.rule):
             raise InputError(f"{RULES[model].title} cannot be ranked here. {why}")
     scored = {one.model: one for one in ranking.scored}
     own, rival = scored[true.rule], scored[other.rule]
-    leads = rival.resampled - own.resampled
-    low, high = interval(leads).tolist() if len(leads) else (0.0, 0.0)
     lead = rival.score - own.score
     counted = Tally(
         tally.rule,
         tally.studies + 1,
         tally.first + (lead > _SAME),
-        tally.clearly + (min(lead, low) > _SAME),
-        tally.misled + (max(lead, high) < -_SAME),
+        tally.clearly + own.clearly_beats(rival),
+        tally.misled + rival.clearly_beats(own),
     )
     yield Progress(1.0, counted)

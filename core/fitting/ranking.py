@@ -3,21 +3,24 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from math import nan
+from math import isnan, nan
+from typing import Literal
 
 import numpy as np
 
-from core.analysis.resampling import RESAMPLES, interval, why_no_interval
+from core.analysis.resampling import RESAMPLES, why_no_interval
 from core.arrays import Floats, Ints, ratio
-from core.errors import InputError
-from core.fitting.dimensions import Dimension
+from core.errors import InputError, listed
 from core.fitting.losses import LogLoss
-from core.fitting.models import RIVALS, STATIC, Static, fixed, make_model, model_titles
+from core.fitting.models import PAYOFF_BLIND, RIVALS, STATIC, Model, fixed, make_model, model_titles
+from core.fitting.nash import best_equilibria
+from core.fitting.rivals import Habit, Markov, Profiles, Repeating, training_means
 from core.fitting.search import Search
-from core.fitting.study import Study, resamples
+from core.fitting.study import Study, widened_interval
 from core.jobs import Job, Progress, part
 from core.workers import side_by_side
 
+Verdict = Literal["first", "level", "behind"]
 MOST_FOLDS = 6
 _STARTS = 2
 _SAME = 1e-9
@@ -37,18 +40,24 @@ class Scored:
     model: str
     title: str
     score: float  # the mean log loss of a held-out choice; lower is better
-    low: float  # the middle 95% over resampled groups; NaN with too few groups
+    low: float  # a 95% interval from resampled groups; NaN with too few groups
     high: float
     by_group: Floats
     by_subject: Floats
     play: Floats  # (periods, actions): the mean held-out prediction of the scored choices
     resampled: Floats
-    behind: tuple[float, float] = (nan, nan)  # the interval of its score less the first's
+    note: str = ""
+    verdict: Verdict = "first"  # level: its difference from the first may be noise
 
     @property
     def is_level(self) -> bool:
-        """With the first: their difference is within noise."""
-        return self.behind[0] <= _SAME
+        """With the first, or the first itself."""
+        return self.verdict != "behind"
+
+    def clearly_beats(self, other: "Scored") -> bool:
+        """Their difference is taken in the same resamples. With too few groups none is clear."""
+        low, _ = _ends(other.resampled - self.resampled, self.by_group)
+        return low > _SAME and other.score - self.score > _SAME
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,35 +71,55 @@ class Ranking:
     left_out: tuple[tuple[str, str], ...] = ()  # a model, and why it does not apply
 
     @property
-    def verdict(self) -> str:
+    def summary(self) -> str:
         if not self.scored:
             return ""
         first, *rest = self.scored
-        text = f"{first.title} predicts best{' so far' * bool(self.waiting)}."
-        if np.isnan(first.low):
-            return f"{text} With so few groups, no difference can be told from noise."
-        level = ", ".join(other.title for other in rest if other.is_level)
-        return f"{text} " + (f"Within noise of it: {level}." if level else "Its lead is clear.")
+        text = f"{first.title} predicts best" + (" so far." if self.waiting else ".")
+        if isnan(first.low):
+            text += " With so few groups, no difference can be told from noise."
+        elif level := [other.title for other in rest if other.is_level]:
+            text += f" Level with it, within noise: {listed(level)}."
+        else:
+            text += " Its lead is clear."
+        return text if self.waiting else f"{text} {self._against_the_rivals}".strip()
+
+    @property
+    def _against_the_rivals(self) -> str:
+        rivals = [one for one in self.scored if one.model in PAYOFF_BLIND]
+        models = [one for one in self.scored if one.model not in PAYOFF_BLIND]
+        if not (rivals and models):
+            return ""
+        best = rivals[0]
+        them = f"the rivals that know no payoffs, of which {best.title} is the best"
+        if clear := [one.title for one in models if all(map(one.clearly_beats, rivals))]:
+            return f"{listed(clear, most=4)} {'beat' if clear[1:] else 'beats'} {them}."
+        if models[0].score < best.score - _SAME:
+            return f"No model clearly beats {them}."
+        return f"No model beats {them}."
 
 
-def rank_models(study: Study, names: Sequence[str] | None = None) -> Job[Ranking]:
-    """The rivals always run. Quick models come first, and each gives a partial result."""
+def rank_models(
+    study: Study, names: Sequence[str] | None = None, rivals: Sequence[str] = tuple(RIVALS)
+) -> Job[Ranking]:
+    """Quick models come first, and each gives a partial result."""
     game, titles = study.experiment.game, model_titles() | RIVALS
-    waiting = sorted(dict.fromkeys([*RIVALS, *(names or titles)]), key=_order)
+    waiting = sorted(dict.fromkeys([*rivals, *(names or titles)]), key=_order)
     if not study.groups:
         raise InputError(_TOO_FEW)
     plain = LogLoss(fixed(game.uniform()), study.experiment, study.groups, study.started, False)
     if (count := int((plain.sizes > 0).sum())) < 2:
         raise InputError(_TOO_FEW)
-    folds = _folds(plain.sizes, study.seed)
+    folds = _folds(study, plain.sizes)
     too_few = why_no_interval(count)
-    drawn = resamples(plain.sizes, 0 if too_few else RESAMPLES, study.seed)
+    drawn = study.resamples(plain.sizes, 0 if too_few else RESAMPLES)
     notes = (
         f"The score is the mean log loss of {round(plain.sizes.sum()):,} choices, predicted one "
         f"period ahead. Each of {count:,} groups is held out, in {folds.max() + 1} folds.",
-        "All, even Nash, have fitted noise.",
+        "Predictions have fitted noise.",
         study.start_note,
-        too_few or "Intervals are the middle 95% over resampled groups.",
+        study.anchor_note,
+        too_few or "Intervals are 95%, from resampled groups.",
     )
     subjects = _subjects(plain)
     ranking = Ranking(study, subjects, _mean_play(plain, plain.targets), notes, tuple(waiting))
@@ -118,86 +147,81 @@ def _with_next(ranking: Ranking, outcome: Scored | str) -> Ranking:
     name, ranking = ranking.waiting[0], replace(ranking, waiting=ranking.waiting[1:])
     if isinstance(outcome, str):
         return replace(ranking, left_out=(*ranking.left_out, (name, outcome)))
-    scored = sorted([*ranking.scored, outcome], key=lambda one: round(one.score, 9))
-    return replace(ranking, scored=tuple(_against(scored[0], one) for one in scored))
+    first, *rest = sorted(
+        [*ranking.scored, outcome], key=lambda one: (round(one.score, 9), _order(one.model))
+    )
+    judged = (
+        replace(one, verdict="behind" if first.clearly_beats(one) else "level") for one in rest
+    )
+    notes = (*ranking.notes, outcome.note) if outcome.note else ranking.notes
+    return replace(ranking, scored=(replace(first, verdict="first"), *judged), notes=notes)
 
 
 def _order(name: str) -> int:
     return [*RIVALS, *STATIC, *model_titles()].index(name)
 
 
-def _folds(sizes: Floats, seed: int) -> Ints:
+def _folds(study: Study, sizes: Floats) -> Ints:
     """Each group's. Every fold has a group with choices to score."""
-    folds, count = np.zeros(len(sizes), dtype=np.intp), int((sizes > 0).sum())
-    folds[sizes > 0] = np.random.default_rng([seed, 1]).permutation(count) % MOST_FOLDS
+    folds, order = np.zeros(len(sizes), dtype=np.intp), study.dealing_order(sizes)
+    folds[order] = np.random.default_rng([study.seed, 1]).permutation(len(order)) % MOST_FOLDS
     return folds
 
 
-def _ends(resampled: Floats) -> tuple[float, float]:
-    low, high = interval(resampled).tolist() if len(resampled) else (nan, nan)
-    return low, high
+def _ends(resampled: Floats, by_group: Floats) -> tuple[float, float]:
+    groups = int(np.isfinite(by_group).sum())
+    return widened_interval(resampled, groups) if len(resampled) else (nan, nan)
 
 
-def _against(first: Scored, other: Scored) -> Scored:
-    return replace(other, behind=_ends(other.resampled - first.resampled))
+def _trained(
+    study: Study, name: str, plain: LogLoss, training: Floats
+) -> Job[tuple[Model, Floats, str]]:
+    """The model, its point for each row of `training`, and a note."""
+    if name == "nash":
+        best = yield from part(best_equilibria(study.experiment, plain.counts, training), 0.0, 1.0)
+        equilibria = Profiles(best.profiles)
+        yield Progress(1.0, (equilibria, equilibria.points(best.noises), best.note))
+    elif name in ("mean", "markov"):
+        table = training_means(plain, training) if name == "mean" else Markov(plain, training)
+        yield Progress(1.0, (table, table.points(), ""))
+    else:
+        rivals = {"uniform": plain.model, "repeat": Repeating(), "habit": Habit()}
+        making = make_model(name, plain.game, dict(study.settings), study.is_anchored)
+        model = rivals.get(name) or (yield from part(making, 0.0, 0.0))
+        points = yield from part(Search(plain.of(model)).minimise(training, _STARTS), 0.0, 1.0)
+        yield Progress(1.0, (model, points, ""))
 
 
 def _score(
     study: Study, name: str, plain: LogLoss, folds: Ints, drawn: Floats, subjects: Sequence[Subject]
 ) -> Job[Scored]:
     training = (folds != np.arange(folds.max() + 1)[:, None]).astype(float)
-    if name == "mean":
-        loss, points = _training_means(plain, training)
-    else:
-        model = yield from part(make_model(name, study.experiment.game, dict(study.settings)), 0, 0)
-        loss = plain.of(model)
-        points = yield from part(Search(loss).minimise(training, _STARTS), 0.0, 0.95)
+    model, points, note = yield from part(_trained(study, name, plain, training), 0.0, 0.95)
+    loss = plain.of(model)
     predicted = yield from part(loss.predictions(points, keep_play=True), 0.95, 0.95)
     losses, plays = [], []
     for lineup, targets, own in zip(loss.lineups, loss.targets, predicted, strict=True):
         assert own.play is not None
-        fold = np.repeat(
-            [folds[loss.places[group]] for group in lineup.groups], np.diff(lineup.edges)
-        )
+        fold = folds[loss.slot_groups(lineup)]
         slots = np.arange(len(fold))
         losses.append(own.losses[:, slots, fold])
-        plays.append(own.play[:, :, slots, fold] * _at_each_action(loss, targets))
-    by_group = loss.by_group([own[..., None] for own in losses])[:, 0]
+        plays.append(own.play[:, :, slots, fold] * loss.at_each_action(targets))
+    totals = loss.by_group([own[..., None] for own in losses])[:, 0]
     by_slot = _by_slot(loss, losses)
     by_subject = [by_slot[s.group][s.player, s.slot] / s.choices for s in subjects]
-    resampled = drawn @ by_group / (drawn @ loss.sizes)
+    by_group, resampled = ratio(totals, loss.sizes), drawn @ totals / (drawn @ loss.sizes)
     scored = Scored(
         name,
         (model_titles() | RIVALS)[name],
-        float(by_group.sum() / loss.sizes.sum()),
-        *_ends(resampled),
-        ratio(by_group, loss.sizes),
+        float(totals.sum() / loss.sizes.sum()),
+        *_ends(resampled, by_group),
+        by_group,
         np.array(by_subject),
         _mean_play(loss, plays),
         resampled,
+        note,
     )
     yield Progress(1.0, scored)
-
-
-def _training_means(plain: LogLoss, training: Floats) -> tuple[LogLoss, Floats]:
-    """As a model whose one dimension picks a fold. In its own groups a mean needs no noise."""
-    counts = np.zeros((len(plain.groups), len(plain.game.uniform())))
-    for lineup, targets in zip(plain.lineups, plain.targets, strict=True):
-        for group, slots in lineup.slots.items():
-            counts[plain.places[group]] = targets[:, :, slots].sum(axis=(0, 2))
-    totals = (training @ counts)[..., None]
-    means = ratio(totals, _at_each_action(plain, totals))[..., 0].T
-    means = np.where(np.isnan(means), plain.game.uniform()[:, None], means)
-    folds = Dimension("fold", 0, len(training))
-    model = Static(lambda values: means[:, values[0].round().astype(np.intp)], (folds,))
-    places = np.arange(len(training)) / len(training)
-    return plain.of(model), np.array([places, 0 * places])
-
-
-def _at_each_action(loss: LogLoss, amounts: Floats) -> Floats:
-    """The sum over each information set's actions, which are on the second axis."""
-    totals = np.add.reduceat(amounts, [rows.start for rows in loss.game.rows], axis=1)
-    return totals[:, list(loss.game.row_infoset)]
 
 
 def _by_slot(loss: LogLoss, amounts: Sequence[Floats]) -> dict[int, Floats]:
@@ -224,4 +248,4 @@ def _mean_play(loss: LogLoss, plays: Sequence[Floats]) -> Floats:
     totals = np.zeros((max(map(len, plays)), loss.game.action_count))
     for own in plays:
         totals[: len(own)] += own.sum(axis=2)
-    return ratio(totals, _at_each_action(loss, totals))
+    return ratio(totals, loss.at_each_action(totals))

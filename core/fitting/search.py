@@ -7,6 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.fitting.descents import load_optimiser, pattern_search, quasi_newton
+from core.fitting.dimensions import ANCHOR
 from core.fitting.losses import Loss
 from core.jobs import Job, Progress, part
 
@@ -21,6 +22,7 @@ class Search:
 
     def __init__(self, loss: Loss) -> None:
         self.loss, self._size = loss, len(loss.dimensions)
+        self._anchor = loss.dimensions.index(ANCHOR) if ANCHOR in loss.dimensions else None
         self._known: dict[bytes, tuple[Floats, Floats]] = {}
 
     @property
@@ -51,7 +53,7 @@ class Search:
             going = [
                 (row, descent, next(descent))
                 for row in range(len(weights) if self._size else 0)
-                for start in _spread_starts(screen, heights[row], starts)
+                for start in self._starts(screen, heights[row], starts)
                 for descent in [stack.enter_context(closing(descend(start)))]
             ]
             rounds = 0
@@ -75,12 +77,27 @@ class Search:
     def _screen(self) -> Floats:
         """Where the starts are picked from. It does not depend on the data."""
         if self._size < 2 or not self.loss.is_smooth:
-            side = np.linspace(0, 1, _GRID.get(self._size, 5))
-            return np.array(list(product(side, repeat=self._size))).T
+            few = [dimension.screened for dimension in self.loss.dimensions]
+            side = np.linspace(0, 1, _GRID.get(few.count(()) + any(few), 5)).tolist()
+            return np.array(list(product(*(own or side for own in few)))).T
         count = _SMOOTH_SCREEN * self._size
         # A Latin hypercube: each side is covered evenly.
         order = np.random.default_rng(0).random((self._size, count)).argsort(axis=1)
-        return (order + 0.5) / count
+        points: Floats = (order + 0.5) / count
+        if self._anchor is not None:
+            points[self._anchor, points[self._anchor] < 0.4] = 0.0
+        return points
+
+    def _starts(self, screen: Floats, heights: Floats, count: int) -> list[Floats]:
+        """Half have no anchor. A strong one makes any setting look good, so it wins a screen."""
+        if self._anchor is None:
+            return _spread_starts(screen, heights, count)
+        plain = screen[self._anchor] == 0
+        return [
+            start
+            for some in (plain, ~plain)
+            for start in _spread_starts(screen[:, some], heights[some], count // 2)
+        ]
 
 
 def _spread_starts(screen: Floats, heights: Floats, count: int) -> list[Floats]:

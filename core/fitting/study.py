@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import sqrt
+from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
@@ -9,10 +11,11 @@ import numpy as np
 from core.analysis.msd import Initial, Scoring
 from core.analysis.observed import Level, select_groups
 from core.analysis.starts import all_start_pure
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.data.experiment import Experiment, Group
 
 Method = Literal["likelihood", "msd"]
+Anchor = Literal["fitted", "off"]
 _STARTS = {
     "observed": "Each subject starts at their first choice.",
     "mean": "Each subject starts at their role's mean first choice.",
@@ -30,10 +33,11 @@ class Study:
     scoring: Scoring = field(default_factory=Scoring)  # for the MSD; its `initial` is not used
     settings: tuple[tuple[str, float], ...] = ()  # of the parameters that are never fitted
     seed: int = 0
+    anchor: Anchor | None = None  # None: fitted, unless every choice is a single action
 
     @cached_property
     def groups(self) -> list[Group]:
-        """By label, so that the order of a file's rows never matters."""
+        """By label."""
         groups = select_groups(self.experiment, self.treatment, self.level, self.periods)
         return sorted(groups, key=lambda group: (len(group.label), group.label.casefold()))
 
@@ -46,9 +50,60 @@ class Study:
     def start_note(self) -> str:
         return _STARTS[self.started.initial or "observed"]
 
+    @cached_property
+    def is_anchored(self) -> bool:
+        """When it is fitted by likelihood. A replay never is."""
+        if self.anchor:
+            return self.anchor == "fitted"
+        return any((group.choices % 1 > 0).any() for group in self.groups)
 
-def resamples(sizes: Floats, count: int, seed: int) -> Floats:
-    """Shape (count, groups): how often each is drawn. One with nothing to score never is."""
-    drawn, n = np.zeros((count, len(sizes))), int((sizes > 0).sum())
-    drawn[:, sizes > 0] = np.random.default_rng(seed).multinomial(n, [1 / n] * n, count)
-    return drawn
+    @property
+    def anchor_note(self) -> str:
+        if self.is_anchored:
+            return "Rules follow each subject's own play, by a fitted anchor."
+        return (
+            "Rules have no anchor, so Habit may lead just because subjects differ. "
+            "Fit the anchor to see."
+        )
+
+    def dealing_order(self, sizes: Floats) -> Ints:
+        """The groups that have something to score, in the order for folds and resamples.
+
+        It goes by their choices, so that no label and no order of rows or actions matters.
+        """
+        game = self.experiment.game
+        sets, names = game.row_infoset, [name for own in game.infosets for name in own.names]
+
+        def key(at: int) -> tuple[list[tuple[int, bytes]], list[tuple[int, str, bytes]]]:
+            choices = np.nan_to_num(self.groups[at].choices, nan=-1).round(9) + 0.0
+            named = sorted(
+                (infoset, name, series.tobytes())
+                for infoset, name, own in zip(sets, names, choices.transpose(1, 2, 0), strict=True)
+                for series in own
+            )
+            return sorted((infoset, series) for infoset, _, series in named), named
+
+        return np.array(sorted(np.flatnonzero(sizes > 0).tolist(), key=key), dtype=np.intp)
+
+    def resamples(self, sizes: Floats, count: int) -> Floats:
+        """Shape (count, groups): how often each is drawn. One with nothing to score never is."""
+        drawn, order = np.zeros((count, len(sizes))), self.dealing_order(sizes)
+        n = len(order)
+        drawn[:, order] = np.random.default_rng(self.seed).multinomial(n, [1 / n] * n, count)
+        return drawn
+
+
+def tail_share(groups: int) -> float:
+    """Of the resamples, on each side of a 95% interval: Hesterberg's (2015) expanded percentile.
+
+    Their middle 95% is too narrow with few groups. This widens it as Student's t would.
+    """
+    from scipy.special import stdtrit
+
+    return NormalDist().cdf(sqrt(groups / (groups - 1)) * stdtrit(groups - 1, 0.025))
+
+
+def widened_interval(resampled: Floats, groups: int) -> tuple[float, float]:
+    tail = tail_share(groups)
+    low, high = np.quantile(resampled, (tail, 1 - tail), method="inverted_cdf").tolist()
+    return low, high

@@ -1,6 +1,5 @@
 """A ranking and its fits as tables."""
 
-import re
 from collections.abc import Sequence
 from math import isnan
 
@@ -16,7 +15,6 @@ from core.fitting.study import Method, Study
 from core.reports import Cell, ResultTable
 
 METHODS: dict[Method, str] = {"likelihood": "Likelihood", "msd": "Replay MSD"}
-_LONG = re.compile(r"\d+\.\d{10,}\b")
 _HELD_OUT = "The mean log loss of a held-out choice. The lowest in each row is in bold."
 
 
@@ -24,10 +22,9 @@ def title_of(model: str) -> str:
     return (model_titles() | RIVALS)[model]
 
 
-def standing(ranking: Ranking, scored: Scored) -> str:
-    if scored is ranking.scored[0]:
-        return "first"
-    return "" if isnan(scored.low) else "within noise" if scored.is_level else "behind"
+def stands_out(scored: Scored) -> bool:
+    """With too few groups all are level, which is no finding."""
+    return scored.verdict == "first" or (scored.is_level and not isnan(scored.low))
 
 
 def left_out_notes(ranking: Ranking) -> tuple[str, ...]:
@@ -36,17 +33,17 @@ def left_out_notes(ranking: Ranking) -> tuple[str, ...]:
 
 def ranking_table(ranking: Ranking) -> ResultTable:
     rows = tuple(
-        (s.title, "rival" if s.model in RIVALS else "model", s.score, s.low, s.high, how)
-        for s, how in ((s, standing(ranking, s)) for s in ranking.scored)
+        (s.title, "rival" if s.model in RIVALS else "model", s.score, s.low, s.high, s.verdict)
+        for s in ranking.scored
     )
     return ResultTable(
         _titled("Ranking out of sample", ranking.study),
-        ("Model", "Kind", "Score", "Low", "High", "Standing"),
+        ("Model", "Kind", "Score", "Low", "High", "Verdict"),
         rows,
-        (ranking.verdict, *ranking.notes, *left_out_notes(ranking)),
+        (ranking.summary, *ranking.notes, *left_out_notes(ranking)),
         is_synthetic(ranking.study.treatment),
         digits=4,
-        marked=frozenset((at, 2) for at, s in enumerate(ranking.scored) if not at or s.is_level),
+        marked=frozenset((at, 2) for at, s in enumerate(ranking.scored) if stands_out(s)),
         context=_context(ranking.study),
     )
 
@@ -63,11 +60,12 @@ def estimates_table(fits: Sequence[Fitted]) -> ResultTable:
             rows.append(
                 (*name * several, e.name, e.value, e.low, e.high, e.flag.replace(" and", ","))
             )
-        notes.append(f"{name[0]}: " * several + _LONG.sub(_rounded, fit.note.strip()))
+        rows += [(*name * several, total, value, "", "", "") for total, value in fit.totals]
+        notes.append(f"{name[0]}: {fit.note.strip()}" if several else fit.note.strip())
     if any(fit.method == "msd" and fit.model != "levels" for fit in fits):
         notes.append(f"{study.scoring.label}.")
     if any(not isnan(e.low) for fit in fits for e in fit.estimates):
-        notes.append("Low and high bound the middle 95% over resampled groups.")
+        notes.append("Low and high bound a 95% interval from resampled groups.")
     one = (("model", fits[0].model), ("method", fits[0].method))
     return ResultTable(
         _titled("Estimates" if several else f"Estimates of {title_of(fits[0].model)}", study),
@@ -118,10 +116,6 @@ def _scores(
         marked=frozenset((row, len(columns) + at) for row, at in np.argwhere(least).tolist()),
         context=_context(study),
     )
-
-
-def _rounded(number: re.Match[str]) -> str:
-    return f"{float(number[0]):.3f}"
 
 
 def _titled(title: str, study: Study) -> str:

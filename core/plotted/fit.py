@@ -58,10 +58,7 @@ def fit_numbers(ranking: Ranking, settings: FitSettings, rows: Sequence[int]) ->
     study, picked = ranking.study, scored_of(ranking, settings.model)
     synthetic = is_synthetic(study.treatment)
     whose = {"treatment": study.treatment, "condition": ": ".join(study.level or ())}
-    records: list[Record] = [
-        {"series": "ranking", "model": s.model, "score": s.score, "low": s.low, "high": s.high}
-        for s in ranking.scored
-    ]
+    records = list(_ranking_records(ranking))
     if picked and settings.shown == "play":
         records += _play_records(ranking, picked, rows)
     elif picked and settings.shown != "estimates":
@@ -69,9 +66,26 @@ def fit_numbers(ranking: Ranking, settings: FitSettings, rows: Sequence[int]) ->
             records += (_group_records if settings.shown == "groups" else _subject_records)(
                 ranking, scored
             )
-    columns = ("series", *whose, "model", "score", "low", "high", "group", "subject", "period")
+    columns = (
+        "series",
+        *whose,
+        "model",
+        "score",
+        "low",
+        "high",
+        "verdict",
+        "group",
+        "subject",
+        "period",
+    )
     records = [{**record, **whose, **marked(synthetic)} for record in records]
     return Numbers((*columns, *ACTION, "probability"), records, synthetic)
+
+
+def _ranking_records(ranking: Ranking) -> Iterator[Record]:
+    for s in ranking.scored:
+        score: Record = {"score": s.score, "low": s.low, "high": s.high, "verdict": s.verdict}
+        yield {"series": "ranking", "model": s.model, **score}
 
 
 def _play_records(ranking: Ranking, scored: Scored, rows: Sequence[int]) -> Iterator[Record]:

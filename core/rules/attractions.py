@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from core.rules.parameters import Parameter, share
 from core.rules.reinforcement import shares
-from core.rules.rule import Feedback, Rule, State
+from core.rules.rule import Feedback, Rule, State, blend
 
 _LEAST_START = 0.001  # so that a pure start has finite attractions
 _PRECISIONS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10, 20, 50, 100)
@@ -61,6 +61,12 @@ class AttractionRule(Rule):
 
     def moved_to(self, state: State, probabilities: Floats) -> State:
         return probabilities, self.attractions_for(probabilities), *state[2:]
+
+    def moved_toward(self, state: State, probabilities: Floats, weight: Floats) -> State:
+        """Nearly pure play does not show how far apart the attractions are. That part fades."""
+        play, kept = blend(state[0], probabilities, weight), 1 - weight
+        shift = self.attractions_for(play) - kept * self.attractions_for(state[0])
+        return play, kept * state[1] + shift, *state[2:]
 
     def attractions_for(self, probabilities: Floats) -> Floats:
         attractions: Floats = logs_of(probabilities) / self.settings["lambda"]

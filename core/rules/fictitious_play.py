@@ -35,6 +35,11 @@ class FictitiousPlay(AttractionRule):
     def _is_smooth(self) -> bool:
         return bool(np.all(self.settings["temperature"] > 0))
 
+    @cached_property
+    def _is_partly_smooth(self) -> bool:
+        """A fit tries 0 and other temperatures side by side."""
+        return bool(np.any(self.settings["temperature"] > 0))
+
     def attractions_for(self, probabilities: Floats) -> Floats:
         attractions: Floats = logs_of(probabilities) * self.settings["temperature"]
         return attractions
@@ -46,4 +51,9 @@ class FictitiousPlay(AttractionRule):
         if self._is_smooth:
             return logit(below_best(means) / self.settings["temperature"], seen), means, experience
         best = seen.note("Best responses", (below_best(means) >= -seen.tie).astype(float))
+        if self._is_partly_smooth:
+            temperature = self.settings["temperature"]
+            is_warm = temperature > 0
+            weights = np.exp(below_best(means) / np.where(is_warm, temperature, 1.0))
+            best = np.where(is_warm, weights, best)
         return shares(best), means, experience

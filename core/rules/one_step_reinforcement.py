@@ -4,7 +4,7 @@ from core.arrays import Floats
 from core.game.values import TIE
 from core.rules.parameters import PROPENSITY, STEP, Parameter
 from core.rules.reinforcement import reinforced, rescaled, shares
-from core.rules.rule import Feedback, State
+from core.rules.rule import Feedback, State, blend
 from core.rules.steps import StepRule
 
 
@@ -29,6 +29,10 @@ class OneStepReinforcement(StepRule):
     def moved_to(self, state: State, probabilities: Floats) -> State:
         moved = super().start(probabilities)
         return (*moved, rescaled(state[1], self.play(moved)))
+
+    def moved_toward(self, state: State, probabilities: Floats, weight: Floats) -> State:
+        steps, propensities = super().moved_toward(state, probabilities, weight)
+        return steps, blend(propensities, rescaled(propensities, probabilities), weight)
 
     def update(self, state: State, seen: Feedback) -> State:
         steps, propensities = state[0], reinforced(state[1], seen)

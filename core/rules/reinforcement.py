@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.rules.parameters import PROPENSITY, Parameter
-from core.rules.rule import Feedback, Rule, State
+from core.rules.rule import Feedback, Rule, State, blend
 
 
 class PropensityRule(Rule):
@@ -21,6 +21,9 @@ class PropensityRule(Rule):
 
     def moved_to(self, state: State, probabilities: Floats) -> State:
         return (rescaled(state[0], probabilities),)
+
+    def moved_toward(self, state: State, probabilities: Floats, weight: Floats) -> State:
+        return (blend(state[0], rescaled(state[0], probabilities), weight),)
 
 
 class Reinforcement(PropensityRule):

@@ -9,6 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar, Protocol
 
+import numpy as np
+
 from core.arrays import Floats
 from core.rules.parameters import Parameter
 
@@ -93,3 +95,13 @@ class Rule(ABC):
     def moved_to(self, state: State, probabilities: Floats) -> State:
         """The state after an intervention. Unless a rule says otherwise, it starts afresh."""
         return self.start(probabilities)
+
+    def moved_toward(self, state: State, probabilities: Floats, weight: Floats) -> State:
+        """Part of the way there, for the anchor of a fit. A weight of 0 changes nothing."""
+        moved = self.moved_to(state, blend(self.play(state), probabilities, weight))
+        return tuple(np.where(weight > 0, new, old) for new, old in zip(moved, state, strict=True))
+
+
+def blend(old: Floats, new: Floats, weight: Floats) -> Floats:
+    mixture: Floats = (1 - weight) * old + weight * new
+    return mixture

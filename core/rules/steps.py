@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Floats
-from core.rules.rule import Rule, State
+from core.rules.rule import Rule, State, blend
 
 _OTHER = np.array([1, 0])  # NumPy sets up a call more slowly for a reversed view than for a copy
 
@@ -25,6 +25,10 @@ class StepRule(Rule):
         play: Floats = state[0] / self.step_count
         return play
 
+    def moved_toward(self, state: State, probabilities: Floats, weight: Floats) -> State:
+        """The steps need not stay whole."""
+        return blend(state[0], probabilities * self.step_count, weight), *state[1:]
+
 
 def whole_steps(probabilities: Floats, count: float) -> Floats:
     """Round by largest remainder; of equal remainders, the first by name gets the step."""
@@ -37,7 +41,10 @@ def whole_steps(probabilities: Floats, count: float) -> Floats:
 
 
 def one_step(steps: Floats, score: Floats, tie: Floats | float) -> Floats:
-    """-1 for the lowest-scoring action in use and +1 for the highest, or all 0 if they tie."""
+    """-1 for the lowest-scoring action in use and +1 for the highest, or all 0 if they tie.
+
+    An action that has less than a whole step left gives up only that.
+    """
     if len(steps) == 2:  # the same as below, in a third of the calls
         gains = np.minimum(score - score.take(_OTHER, 0) > tie, steps.take(_OTHER, 0))
         move: Floats = gains - gains.take(_OTHER, 0)
@@ -47,4 +54,5 @@ def one_step(steps: Floats, score: Floats, tie: Floats | float) -> Floats:
     action = np.arange(len(steps)).reshape((-1,) + (1,) * (steps.ndim - 1))
     best = action == np.argmax(score >= highest - tie, axis=0)
     worst = action == np.argmax(in_use <= lowest + tie, axis=0)
-    return np.where(highest - lowest > tie, best.astype(float) - worst, 0.0)
+    length = np.minimum((steps * worst).sum(axis=0), 1.0)
+    return np.where(highest - lowest > tie, (best.astype(float) - worst) * length, 0.0)

@@ -1,4 +1,6 @@
-from core.rules.reinforcement import PropensityRule
+import numpy as np
+
+from core.rules.reinforcement import PropensityRule, reinforced
 from core.rules.rule import Feedback, State
 
 
@@ -16,4 +18,7 @@ class StochasticReinforcement(PropensityRule):
     held_by_pure_start = True
 
     def update(self, state: State, seen: Feedback) -> State:
+        own = np.asarray(seen.own)
+        if np.vdot(own, 1 - own):  # recorded frequencies: each action gains what its own plays paid
+            return (reinforced(state[0], seen),)
         return (seen.note("New propensities", state[0] + seen.earnings()),)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.analysis.msd import Initial
-from core.fitting.study import Method
+from core.fitting.study import Anchor, Method
 
 Page = Literal["play", "estimates", "groups", "subjects"]
 
@@ -15,3 +15,4 @@ class FitSettings:
     shown: Page = "play"
     method: Method = "likelihood"  # of the estimates; a ranking is always by likelihood
     initial: Initial | None = None  # as in a `Study`
+    anchor: Anchor | None = None  # likewise

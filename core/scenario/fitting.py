@@ -26,6 +26,7 @@ def study_of(scenario: Scenario, method: Method = "likelihood") -> Study | None:
         scoring=replace(scenario.scoring, initial="observed") if method == "msd" else Scoring(),
         settings=held,
         seed=scenario.seed,
+        anchor=None if method == "msd" else scenario.fit.anchor,
     )
 
 

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.fitting.models import RIVALS
 from core.fitting.ranking import Ranking, Scored
-from core.fitting.tables import standing, title_of
+from core.fitting.tables import stands_out, title_of
 from gui import theme
 from gui.drawing import CENTRE, CIRCLE, RIGHT, draw_marker, draw_text
 from gui.panels.controls import name_picture
 from gui.plots.ticks import round_ticks, tick_text
 
-_HEAD, _FOOT, _TALLEST_ROW, _NUMBERS, _WORDS, _WIDE = 24, 40, 30, 52, 96, 560
+_HEAD, _FOOT, _TALLEST_ROW, _NUMBERS, _WORDS, _WIDE = 24, 40, 30, 52, 60, 560
 _NARROW, _DIAMOND = 330, 1
 _TIP = (
     "Click a model, or use the up and down arrows, to see it. Each is compared with the first in "
@@ -136,7 +136,7 @@ class RankingChart(QWidget):
         scale = theme.scale_of(self)
         tested = any(not isnan(scored.low) for scored in ranking.scored)
         for text, shape, colour, hollow in (
-            ("Within noise" if tested else "First", CIRCLE, theme.PLAYERS[0], False),
+            ("First or level" if tested else "First", CIRCLE, theme.PLAYERS[0], False),
             ("Behind" if tested else "Other", CIRCLE, theme.MUTED, False),
             ("Rival", _DIAMOND, theme.MUTED, True),
         ):
@@ -151,9 +151,8 @@ class RankingChart(QWidget):
     def _draw_row(
         self, painter: QPainter, area: QRectF, y: float, scored: Scored, places: tuple[float, ...]
     ) -> None:
-        assert self.ranking is not None
         scale, (low, middle, high), rival = theme.scale_of(self), places, scored.model in RIVALS
-        leads = scored is self.ranking.scored[0] or scored.is_level
+        leads = stands_out(scored)
         colour = theme.PLAYERS[0] if leads else theme.MUTED
         if not isnan(low):
             painter.setPen(theme.pen(theme.faded(colour, 0.55), 2.6 * theme.line_scale(self)))
@@ -168,10 +167,9 @@ class RankingChart(QWidget):
         font.setItalic(rival)
         painter.setFont(font)
         self._draw_name(painter, area, y, scored.model, theme.INK)
-        if self._is_wide and leads:
+        if self._is_wide:
             painter.setFont(theme.font(self, self._pixels))
-            words = standing(self.ranking, scored)
-            draw_text(painter, QPointF(right + 12 * scale, y), words, colour)
+            draw_text(painter, QPointF(right + 12 * scale, y), scored.verdict, colour)
 
     def _model_at(self, point: QPointF) -> str | None:
         rows = enumerate(self.models)

@@ -19,11 +19,12 @@ from gui.views.view import View
 
 _PICK = "Click a model for more."
 _STARTS = (
-    (None, "To suit the data"),
+    (None, "Automatic"),
     ("observed", "Own first choice"),
     ("mean", "Mean first choice"),
     ("uniform", "Uniform play"),
 )
+_ANCHORS = ((None, "Automatic"), ("fitted", "Fitted"), ("off", "Off"))
 
 
 class FitView(View):
@@ -37,11 +38,18 @@ class FitView(View):
         self.treatment, self.level = part_pickers(self)
         self.start = Choice(
             "Start",
-            "Where the rules start. To suit the data: at each subject's own first choice, or at "
+            "Where the rules start. Automatic: at each subject's own first choice, or at "
             "their mean if every first choice is pure.",
             _STARTS,
         )
         self.start.chosen.connect(lambda initial: store.edit_view("fit", initial=initial))
+        self.anchor = Choice(
+            "Anchor",
+            "Whether a rule moves toward each subject's own choice before it learns, by a fitted "
+            "weight. Automatic: fitted for frequencies, and off for single actions.",
+            _ANCHORS,
+        )
+        self.anchor.chosen.connect(lambda anchor: store.edit_view("fit", anchor=anchor))
         self.badge, self.headline = synthetic_badge(), ShortLabel("heading")
         self.verdict, self.notes = label("", "muted", True), label("", "small", True)
         self.chart, self.details = RankingChart(), FitDetails(self)
@@ -64,6 +72,7 @@ class FitView(View):
             ("Treatment", self.treatment, 8),
             ("Factor", self.level, 6),
             ("Start", self.start, 5),
+            ("Anchor", self.anchor, 5),
         ):
             across.addWidget(row(label(title, "muted"), picker, stretch=1), stretch)
         body = QHBoxLayout()
@@ -94,6 +103,7 @@ class FitView(View):
         self.treatment.show_value(study.treatment)
         self.level.show_value(study.level)
         self.start.show_value(study.initial)
+        self.anchor.show_value(study.anchor)
         self.badge.setVisible(is_synthetic(study.treatment))
         answer = self.results.ask("Ranking models", rank_models, study, keep=True)
         self.ranking, stopped = answer.value, rank_models.__name__ in self.results.stopped
@@ -106,7 +116,7 @@ class FitView(View):
     def _say(self, problem: str, stopped: bool) -> None:
         ranking, scenario = self.ranking, self.store.scenario
         chosen = scenario.selection
-        first, _, rest = (ranking.verdict if ranking else "").partition(". ")
+        first, _, rest = (ranking.summary if ranking else "").partition(". ")
         if problem:
             first, rest = "There is no ranking", f"{problem} Pick another treatment or factor."
         elif stopped:

@@ -29,8 +29,8 @@ _PAGES = {
     "subjects": ("Subjects", "The score of each subject, against the best other model."),
 }
 _USES: dict[ViewName, tuple[str, str]] = {
-    "data": ("Replay in Data", "Replay the groups with these parameters, without the noise."),
-    "paths": ("Run in Paths", "Simulate the rule with these parameters, without the noise."),
+    "data": ("Replay in Data", "Replay the groups with these parameters, less noise and anchor."),
+    "paths": ("Run in Paths", "Simulate the rule with these parameters, less noise and anchor."),
 }
 
 
@@ -125,7 +125,7 @@ class FitDetails(QWidget):
         self.status.setVisible(fitted is None)
         self.estimates.setVisible(fitted is not None)
         self.estimates.show_table(estimates_table([fitted]) if fitted else None)
-        self.estimates.cells.setVisible(bool(fitted and fitted.estimates))
+        self.estimates.cells.setVisible(bool(fitted and (fitted.estimates or fitted.totals)))
         self.method.show_value(method)
         for use in self.uses.values():
             use.setVisible(fitted is not None and model in RULES)

@@ -45,9 +45,16 @@ def printed(capsys):
     def printed(command, *words):
         run_command(command, list(map(str, words)))
         rows = list(csv.reader(io.StringIO(capsys.readouterr().out)))
-        return [(*row[1:-3], *map(float, row[-3:])) for row in rows if row[0] == "A"]
+        return [tuple(map(number_or_text, row[1:])) for row in rows if row[0] == "A"]
 
     return printed
+
+
+def number_or_text(cell):
+    try:
+        return float(cell)
+    except ValueError:
+        return cell
 
 
 def choose(view, model):
@@ -60,7 +67,10 @@ def records(view):
 
 def test_opening_it_draws_the_commands_ranking(view, path, printed):
     expected = printed("rank", path, "--model", *MODELS)
-    saved = [(r["model"], *(float(r[k]) for k in ("score", "low", "high"))) for r in records(view)]
+    saved = [
+        (r["model"], *(float(r[k]) for k in ("score", "low", "high")), r["verdict"])
+        for r in records(view)
+    ]
     assert saved == expected
     assert view.chart.models == [*(row[0] for row in expected), "impulse-balance"]
     assert view.headline.text() == f"{view.ranking.scored[0].title} predicts best"
@@ -120,6 +130,9 @@ def test_keys_pick_models_and_a_treatment_is_ranked_once(view, window):
     assert view.ranking is first
     pick(view.start, "Uniform play")
     assert "equal probabilities" in view.notes.text()
+    assert "fitted anchor" in view.notes.text()
+    pick(view.anchor, "Off")
+    assert "no anchor" in view.notes.text()
 
 
 def test_a_stopped_ranking_says_so_and_is_not_kept(view, window):
@@ -149,7 +162,9 @@ def test_the_settings_are_saved_and_checked(view, window, tmp_path):
         (tmp_path / "a.json").write_bytes(finish(work_bytes(Work(scenario))))
         return finish(read_work(tmp_path / "a.json")).scenario
 
-    scenario = window.store.scenario.with_view_settings("fit", model="nash", initial="mean")
+    scenario = window.store.scenario.with_view_settings(
+        "fit", model="nash", initial="mean", anchor="off"
+    )
     assert read_back(scenario).fit == scenario.fit
     with pytest.raises(InputError, match=r"fit\.model"):
         read_back(replace(scenario, fit=replace(scenario.fit, model="oracle")))

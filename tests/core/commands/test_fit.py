@@ -47,18 +47,20 @@ def test_levels(run):
 def test_a_known_lambda_is_recovered_from_drawn_choices(run, write):
     right, random = horse_logit(1.22), np.random.default_rng(5)
     path = write(data(lambda t, role: "LR"[int(random.random() < right[role])], 18, 200))
-    (row,), _ = run("fit", path, "--model", "qre")
+    (row, likelihood, choices), _ = run("fit", path, "--model", "qre")
+    assert (choices["parameter"], choices["estimate"]) == ("choices", "10800")
+    assert -10800 * np.log(2) < float(likelihood["estimate"]) < 0
     assert list(row) == ["treatment", "model", "parameter", "estimate", "low", "high"]
     assert float(row["estimate"]) == pytest.approx(1.22, abs=0.1)
     assert 1 < float(row["low"]) < 1.22 < float(row["high"]) < 1.45
-    assert run("fit", "--model", "qre", path, "--seed", 0)[0] == [row]
+    assert run("fit", "--model", "qre", path, "--seed", 0)[0][0] == row
     assert run("fit", path, "--model", "qre", "--seed", 1)[0][0]["low"] != row["low"]
 
 
 def test_exact_frequencies_give_each_periods_lambda_exactly(run, write):
     path = write(data(lambda t, role: horse_logit(0.4 * t)[role], periods=2))
     for periods, lam in (("first", 0.4), ("2-9", 0.8)):
-        (row,), notes = run("fit", path, "--model", "qre", "--periods", periods)
+        (row, *_), notes = run("fit", path, "--model", "qre", "--periods", periods)
         assert float(row["estimate"]) == pytest.approx(lam, abs=1e-8)
         assert row["low"] == row["high"] == ""
         assert "An interval needs" in notes
@@ -66,14 +68,19 @@ def test_exact_frequencies_give_each_periods_lambda_exactly(run, write):
 
 def test_the_agent_form(run, write):
     path = write(data(lambda t, role: (0.611204, 0.160803, 0.588579)[role]))
-    (row,), _ = run("fit", path, "--model", "qre", "--form", "agent")
+    (row, *_), _ = run("fit", path, "--model", "qre", "--form", "agent")
     assert float(row["estimate"]) == pytest.approx(1.22, abs=1e-4)
 
 
 def test_both_models_at_once(run, write):
     path = write(data(lambda t, role: (0.5, 0.325, 0.675)[role]))
     rows, _ = run("fit", path, "--model", "levels", "--model", "qre")
-    assert [row["parameter"] for row in rows] == [*(f"level-{k}" for k in range(4)), "lambda"]
+    assert [row["parameter"] for row in rows] == [
+        *(f"level-{k}" for k in range(4)),
+        "lambda",
+        "log-likelihood",
+        "choices",
+    ]
     assert [float(row["estimate"]) for row in rows[:4]] == pytest.approx([0.65, 0.35, 0, 0])
 
 
@@ -82,7 +89,9 @@ def test_data_without_roles(run, write):
     tree = write(simultaneous_text("ab", lambda own: [int(c == "a") for c in own]), "g.efg")
     path = write("period,subject,choice\n1,1,a\n1,2,a\n2,1,a\n2,2,b")
     rows, notes = run("fit", path, "--game", tree, "--model", "qre", "levels")
-    assert [float(row["estimate"]) for row in rows] == pytest.approx([np.log(3), 0.5, 0.5, 0, 0])
+    assert [float(row["estimate"]) for row in rows] == pytest.approx(
+        [np.log(3), np.log(0.75**3 / 4), 4, 0.5, 0.5, 0, 0]
+    )
     assert "not identified" in notes
 
 
@@ -92,6 +101,7 @@ def test_data_without_roles(run, write):
         ("--model qre --method msd --form agent", "by likelihood only"),
         ("--model ewa --set phi=0.5", "You can set experience"),
         ("--model levels --form agent", "only to the model qre"),
+        ("--model ewa --method msd --anchor fitted", "a replay has none"),
         ("--model nash", '"nash" is not impulse-response'),
         ("--model qre --periods late", '"late" is not'),
         ("--model qre --periods 5-9", "no choices in periods 5–9"),
@@ -114,10 +124,10 @@ def test_intervals_do_not_depend_on_the_order_of_groups_actions_or_arguments(run
     turned = run(
         "fit", "--model", "qre", path, "--model", "levels", "--game", other, "--counts", "R"
     )[0]
-    assert len(plain) == 5
+    assert len(plain) == 7
     for one, same in zip(plain, turned, strict=True):
         for column in ("estimate", "low", "high"):
-            assert float(same[column]) == pytest.approx(float(one[column]), abs=1e-9)
+            assert float(same[column] or 0) == pytest.approx(float(one[column] or 0), abs=1e-9)
 
 
 @pytest.mark.parametrize("command", ["equilibria", "qre", "levels", "basins --rule mixed"])

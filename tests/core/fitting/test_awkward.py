@@ -12,7 +12,7 @@ from core.errors import InputError
 from core.fitting import estimates
 from core.fitting.estimates import Estimate, fit_model
 from core.fitting.ranking import rank_models
-from core.fitting.study import Study, resamples
+from core.fitting.study import Study
 from core.jobs import finish
 from core.rules.registry import RULES
 from main import main
@@ -40,12 +40,13 @@ def test_a_fit_to_huge_payoffs_is_a_setting_that_the_rule_allows():
     study = study_of("ewa", CYCLE, **{**SMALL, "groups": 2})
     study = replace(study, experiment=replace(study.experiment, game=table_game(PAYOFFS * 10**15)))
     for rule in ("reinforcement", "self-tuning-ewa"):
-        ((_, value),) = finish(fit_model(study, rule, "likelihood")).settings
-        assert RULES[rule].parameters[0].low <= value <= RULES[rule].parameters[0].high
+        parameter, fitted = RULES[rule].parameters[0], finish(fit_model(study, rule, "likelihood"))
+        value = RULES[rule](dict(fitted.settings)).settings[parameter.name]
+        assert parameter.low <= value <= parameter.high
 
 
 def test_a_group_with_nothing_to_score_is_never_resampled():
-    drawn = resamples(np.array([0, 3, 0, 0, 2, 0]), 200, 0)
+    drawn = study_of("ewa").resamples(np.array([0, 3, 0, 0, 2, 0]), 200)
     assert (drawn[:, [1, 4]].sum(axis=1) == 2).all()
     assert drawn.sum() == 400
 

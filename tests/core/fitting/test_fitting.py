@@ -14,7 +14,7 @@ from core.fitting.estimates import AT_BOUND, NOT_PINNED, RESAMPLES, fit_model
 from core.fitting.losses import LogLoss
 from core.fitting.models import RIVALS, make_model
 from core.fitting.ranking import rank_models
-from core.fitting.study import Study, resamples
+from core.fitting.study import Study, tail_share
 from core.game.library import load_game
 from core.jobs import finish
 from core.rules.registry import RULES
@@ -70,9 +70,13 @@ def test_a_rule_recovers_its_parameters(rule, method):
     study = replace(study_of(rule, groups=4), scoring=Scoring(block=3))
     found = values(study, rule, method)
     assert found.pop("noise", 0) < 0.01
+    assert ("anchor" in found) == (method == "likelihood")
+    found.pop("anchor", None)  # where choices are exact, any anchor is right
     rough = rule in ("one-step-reinforcement", "mixed")  # nearby propensities give the same steps
     assert found == pytest.approx(TRUTH[rule], rel=0.15 if rough else 0.03)
-    assert found.get("step") == TRUTH[rule].get("step")
+    if "step" in found:  # an anchor takes the rule off its grid, which hides the last digit
+        plain = values(replace(study, anchor="off"), rule, method)
+        assert plain["step"] == TRUTH[rule]["step"]
 
 
 def test_stochastic_reinforcement_recovers_its_propensity_from_single_choices():
@@ -84,8 +88,10 @@ def test_stochastic_reinforcement_recovers_its_propensity_from_single_choices():
 
 def test_noise_is_recovered_too():
     study = study_of("self-tuning-ewa", initial="uniform", spread=0, noise=0.3)
-    expected = {"lambda": 1.5, "noise": 0.3}
-    assert values(study, "self-tuning-ewa", "likelihood") == pytest.approx(expected, rel=0.05)
+    expected = {"lambda": 1.5, "anchor": 0, "noise": 0.3}
+    assert values(study, "self-tuning-ewa", "likelihood") == pytest.approx(
+        expected, rel=0.05, abs=0.01
+    )
 
 
 @pytest.mark.parametrize("method", ["likelihood", "msd"])
@@ -118,9 +124,9 @@ def test_an_interval_is_that_of_refitting_each_resample():
     loss = LogLoss(model, study.experiment, study.groups, study.started, with_first=False)
     grid = np.array(np.meshgrid(*(np.linspace(0, 1, n) for n in (31, 2, 17)))).reshape(3, -1)
     grid = np.concatenate([grid * [[1], [0], [1]] + [[0], [t], [0]] for t in np.r_[0.2:0.6:41j]], 1)
-    best = grid[:, (resamples(np.ones(8), RESAMPLES, 0) @ finish(loss(grid))).argmin(axis=1)]
+    best = grid[:, (study.resamples(np.ones(8), RESAMPLES) @ finish(loss(grid))).argmin(axis=1)]
     discount, temperature, _ = finish(fit_model(study, rule, "likelihood")).estimates
-    ends = np.quantile(loss.values(best), (0.025, 0.975), axis=1).T
+    ends = np.quantile(loss.values(best), (tail_share(8), 1 - tail_share(8)), axis=1).T
     assert (discount.low, discount.high) == pytest.approx(ends[0], abs=0.04)
     assert (temperature.low, temperature.high) == pytest.approx(ends[1], abs=0.1)
     plain = minimize(lambda at: finish(loss(at[:, None])).sum(), [0.5] * 3, bounds=[(0, 1)] * 3)
@@ -198,7 +204,7 @@ def test_what_does_not_apply_is_left_out_with_the_reason():
     ranking = finish(rank_models(study, ["ewa", "impulse-balance", "qre"]))
     assert dict(ranking.left_out)["ewa"] == "No matches."
     assert {one.model for one in ranking.scored} == {*RIVALS, "qre"}
-    assert "so few groups" in ranking.verdict
+    assert "so few groups" in ranking.summary
     with pytest.raises(InputError, match="needs two"):
         finish(rank_models(study_of("ewa", groups=1)))
 

@@ -1,0 +1,131 @@
+"""The rival `nash`: for each fold, the equilibrium that fits the other groups best."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.tables.measures import player_name
+from core.arrays import Floats
+from core.data.experiment import Experiment
+from core.errors import InputError, listed
+from core.fitting.descents import load_optimiser
+from core.fitting.dimensions import NOISE
+from core.game.tree import Game
+from core.jobs import Job, Progress, part
+from core.simulate.matching import home_rows
+from core.solve.equilibria import find_equilibria
+from core.solve.nearest import likeliest
+from core.solve.partial import branch_limit
+
+_Chooser = Callable[[Floats, float], Floats]  # from counts and a noise to the likeliest equilibrium
+_FIRST_NOISES = (0.02, 0.3, 0.8)
+_MOST_NOISE = 0.99  # while an equilibrium is chosen, since at 1 all are alike
+_MOST_ROUNDS, _SETTLED = 30, 1e-8
+_APART = 0.1  # in some probability, for a fold's equilibrium to count as another
+_HALVINGS = 50
+_MOST_NAMED = 12  # information sets
+
+
+@dataclass(frozen=True, eq=False)
+class BestEquilibria:
+    profiles: Floats  # (actions, folds)
+    noises: Floats
+    note: str
+
+
+@dataclass(frozen=True, eq=False)
+class _Fit:
+    profile: Floats
+    noise: float
+    loss: float
+
+
+def best_equilibria(
+    experiment: Experiment, counts: Floats, training: Floats
+) -> Job[BestEquilibria]:
+    """`counts` is (groups, actions), and `training` has a row of weights for each fold."""
+    choose, limits = yield from part(_chooser(experiment, counts.sum(axis=0)), 0.0, 0.3)
+    fits = []
+    for own in (counts.sum(axis=0), *(training @ counts)):
+        fits.append((yield from part(_fitted(experiment.game, choose, own), 0.5, 0.5)))
+    overall, *by_fold = fits
+    note = (
+        f"Nash is the equilibrium that fits the other groups best. For all groups that is "
+        f"{_described(experiment, overall.profile)}, with noise {overall.noise:.2f}."
+    )
+    if overall.noise > _MOST_NOISE:
+        note = "No equilibrium fits better than uniform play, so Nash is all noise."
+    elif others := sum(abs(fit.profile - overall.profile).max() > _APART for fit in by_fold):
+        note += f" In {others} of {len(by_fold)} folds it is another."
+    profiles = np.column_stack([fit.profile for fit in by_fold])
+    noises = np.array([fit.noise for fit in by_fold])
+    yield Progress(1.0, BestEquilibria(profiles, noises, f"{note} {limits}".strip()))
+
+
+def _chooser(experiment: Experiment, counts: Floats) -> Job[tuple[_Chooser, str]]:
+    """And what there is to say of the equilibria that it cannot choose."""
+    game = experiment.game
+    same_as = home_rows(game, one_role=True) if experiment.one_role else None
+    yield from (Progress(0.0) for _ in load_optimiser())
+    try:
+        equilibria = yield from part(find_equilibria(game), 0.0, 0.8)
+    except InputError as error:
+        why = str(error)
+    else:
+
+        def choose(counts: Floats, noise: float) -> Floats:
+            found = likeliest(equilibria, counts, noise, same_as)
+            assert found is not None
+            return found.profile
+
+        if likeliest(equilibria, counts, 0.5, same_as):
+            yield Progress(1.0, (choose, equilibria.note))
+            return
+        why = equilibria.note or "No symmetric equilibrium was found."
+    limit = yield from part(branch_limit(game), 0.8, 1.0)
+    if limit is None:
+        raise InputError(why)
+    note = f"{why} The only candidate is the limit of the quantal response branch."
+    yield Progress(1.0, (lambda counts, noise: limit, note))
+
+
+def _fitted(game: Game, choose: _Chooser, counts: Floats) -> Job[_Fit]:
+    """The equilibrium and the noise depend on each other, so they are fitted in turn."""
+    shares, tried = counts / counts.sum(), []
+    for noise in _FIRST_NOISES:
+        tried.append(_with_noise(game, choose(counts, noise), shares))
+        yield Progress(0.0)
+    best = min(tried, key=lambda fit: round(fit.loss, 10))
+    for _ in range(_MOST_ROUNDS):
+        fit = _with_noise(game, choose(counts, min(best.noise, _MOST_NOISE)), shares)
+        if fit.loss > best.loss - _SETTLED:
+            break
+        best = fit
+        yield Progress(0.0)
+    yield Progress(1.0, best)
+
+
+def _with_noise(game: Game, profile: Floats, shares: Floats) -> _Fit:
+    """The loss is convex in the noise, so the sign of its slope leads to the best."""
+    low, high, toward = NOISE.low, NOISE.high, game.uniform() - profile
+    for _ in range(_HALVINGS):
+        noise = (low + high) / 2
+        gains = shares @ (toward / (profile + noise * toward)) > 1e-12
+        low, high = (noise, high) if gains else (low, noise)
+    return _Fit(profile, low, float(-shares @ np.log(profile + low * toward)))
+
+
+def _described(experiment: Experiment, profile: Floats) -> str:
+    game, parts = experiment.game, []
+    for infoset, rows in zip(game.infosets, game.rows, strict=True):
+        if len(rows) < 2 or (experiment.one_role and infoset.player):
+            continue
+        chances = {infoset.names[at]: round(float(profile[rows[at]]), 2) for at in infoset.by_name}
+        used = [f"{name} {chance:.0%}" for name, chance in chances.items() if chance]
+        play = max(chances, key=chances.__getitem__) if len(used) < 2 else listed(used)
+        own = [other for other in game.infosets if other.player == infoset.player]
+        where = f" at set {own.index(infoset) + 1}" if len(own) > 1 else ""
+        parts.append(f"{player_name(experiment, infoset.player)}{where}: {play}")
+    shown = [*parts[:_MOST_NAMED], "…"] if len(parts) > _MOST_NAMED else parts
+    return f"({'; '.join(shown)})"

@@ -1,0 +1,135 @@
+"""The rivals that know no payoffs. A model has shown something only if it beats them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.lineup import Lineup
+from core.arrays import Floats, Ints, ratio
+from core.fitting.dimensions import ANCHOR, NOISE, Dimension
+from core.fitting.losses import LogLoss
+from core.fitting.models import Model, Plays
+from core.rules.rule import blend
+
+_MOST_ROUNDS, _SETTLED = 2000, 1e-9
+
+
+class Habit(Model):
+    """The subject's own discounted past play: an anchor, and no rule."""
+
+    dimensions, learns = (ANCHOR,), True
+
+    def predict(self, lineup: Lineup, values: Floats) -> Plays:
+        habit = np.repeat(lineup.start[..., None], values.shape[1], axis=2)
+        for period, choices in enumerate(lineup.choices[..., None]):
+            yield range(period, period + 1), habit[None]
+            habit = np.where(np.isnan(choices), habit, blend(habit, choices, values[0]))
+
+
+class Repeating(Model):
+    learns = True
+
+    def predict(self, lineup: Lineup, values: Floats) -> Plays:
+        yield range(lineup.periods), last_choices(lineup)[..., None]
+
+
+class OneEachFold(Model):
+    """It is fitted already, once for each fold, and its one dimension picks the fold."""
+
+    def __init__(self, folds: int) -> None:
+        self.dimensions, self._folds = (Dimension("fold", 0, folds),), folds
+
+    def points(self, noises: Floats | float = NOISE.low) -> Floats:
+        """Each fold's. What is fitted freely to its groups needs no noise there."""
+        places = np.arange(self._folds) / self._folds
+        noisy = np.sqrt((noises - NOISE.low) / (NOISE.high - NOISE.low))
+        return np.array([places, np.broadcast_to(noisy, places.shape)])
+
+    @staticmethod
+    def picked(values: Floats) -> Ints:
+        folds: Ints = values[0].round().astype(np.intp)
+        return folds
+
+
+class Profiles(OneEachFold):
+    def __init__(self, profiles: Floats) -> None:
+        """Shape (actions, folds)."""
+        super().__init__(profiles.shape[1])
+        self._profiles = profiles
+
+    def predict(self, lineup: Lineup, values: Floats) -> Plays:
+        yield range(lineup.periods), self._profiles[None, :, None, self.picked(values)]
+
+
+class Markov(OneEachFold):
+    """The next action given the subject's last at the same set."""
+
+    learns = True
+
+    def __init__(self, plain: LogLoss, training: Floats) -> None:
+        """`training` has a row for each fold: 1 for the groups that it is fitted to."""
+        super().__init__(len(training))
+        lasts = list(map(last_choices, plain.lineups))
+        self._tables = [
+            _transitions(_pairs(plain, lasts, rows), training) for rows in plain.game.rows
+        ]
+
+    def predict(self, lineup: Lineup, values: Floats) -> Plays:
+        last, folds = last_choices(lineup), self.picked(values)
+        plays = [
+            np.einsum("tas,fab->tbsf", last[:, rows], table[folds])
+            for rows, table in zip(lineup.experiment.game.rows, self._tables, strict=True)
+        ]
+        yield range(lineup.periods), np.concatenate(plays, axis=1)
+
+
+def training_means(plain: LogLoss, training: Floats) -> Profiles:
+    totals = training @ plain.counts
+    means = ratio(totals, plain.at_each_action(totals))
+    return Profiles(np.where(np.isnan(means), plain.game.uniform(), means).T)
+
+
+def last_choices(lineup: Lineup) -> Floats:
+    """Before each period, a subject's latest choice at each set, or their start if none."""
+    known = np.concatenate([lineup.start[None], lineup.choices[:-1]])
+    periods = np.where(np.isnan(known), 0, np.arange(len(known))[:, None, None])
+    return np.take_along_axis(known, np.maximum.accumulate(periods), axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class _Pairs:
+    """Each scored choice at one set, with the same subject's choice before it."""
+
+    before: Floats  # (choices, actions)
+    after: Floats
+    groups: Ints
+
+
+def _pairs(plain: LogLoss, lasts: list[Floats], rows: range) -> _Pairs:
+    found = []
+    for lineup, last, targets in zip(plain.lineups, lasts, plain.targets, strict=True):
+        periods, slots = np.nonzero(targets[:, rows].any(axis=1))
+        before, after = (own[:, rows][periods, :, slots] for own in (last, targets))
+        found.append((before, after, plain.slot_groups(lineup)[slots]))
+    return _Pairs(*(np.concatenate(own) for own in zip(*found, strict=True)))
+
+
+def _transitions(pairs: _Pairs, training: Floats) -> Floats:
+    """The likeliest table for each fold: (folds, last action, next action).
+
+    Each row has one made-up observation of uniform play, so that a rare transition is possible.
+    Frequencies do not say which play followed which, so EM shares them out. On single actions its
+    first round is the table of counts.
+    """
+    size = pairs.before.shape[1]
+    before, which = np.unique(pairs.before.round(12), axis=0, return_inverse=True)
+    after = np.zeros((len(training), len(before), size))
+    for own, weights in zip(after, training[:, pairs.groups], strict=True):
+        np.add.at(own, which.ravel(), weights[:, None] * pairs.after)
+    tables = np.full((len(training), size, size), 1 / size)
+    for _ in range(_MOST_ROUNDS):
+        counts = tables * (before.T @ (after / (before @ tables))) + 1 / size
+        earlier, tables = tables, counts / counts.sum(axis=2, keepdims=True)
+        if abs(tables - earlier).max() < _SETTLED:
+            break
+    return tables
