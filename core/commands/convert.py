@@ -46,6 +46,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="choices are counts out of 100, though all small",
     )
+    twins = "whether treatments or groups that differ only in letter case are the same"
+    parser.add_argument("--letter-case", choices=("same", "apart"), help=twins)
     parser.set_defaults(game=None, encoding=None)
     parser.epilog = "The rows are refused for not fitting a game only if --game is given."
 
@@ -122,6 +124,7 @@ def _with_options(mapping: Mapping, options: argparse.Namespace, file: LabFile) 
         filters=(*(f for f in mapping.filters if f.column.casefold() not in asked), *filters),
         roles=(*mapping.roles, *(Meaning(*pair) for pair in options.role)),
         actions=(*mapping.actions, *(Meaning(*pair) for pair in options.action)),
+        letter_case=options.letter_case or mapping.letter_case,
         small_counts=mapping.small_counts or options.small_counts,
     )
 

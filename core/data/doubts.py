@@ -4,18 +4,15 @@ Files that are opened or imported are refused for them. Data inside a scenario w
 it was saved, so it opens, and its notes say what was assumed.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.data.columns import ranks
 from core.data.experiment import Doubt, Experiment, Group
-from core.data.labels import spelling
 from core.data.outcomes import passes_all
 from core.data.records import Records
 from core.data.table import NeedsMapping
-from core.errors import InputError, listed, quoted
+from core.errors import listed, quoted
 from core.game.tree import Game
 from core.game.values import evaluator
 
@@ -24,45 +21,7 @@ def refuse_doubts(experiment: Experiment, small_counts: bool = False) -> None:
     """`small_counts` says that whole numbers are counts out of 100, however small."""
     for doubt in experiment.doubts:
         if not (small_counts and doubt.about == "small counts"):
-            can_be_mapped = doubt.about in ("small counts", "missing player")
-            raise (NeedsMapping if can_be_mapped else InputError)(doubt.question)
-
-
-def letter_case_doubts(records: Records) -> Iterator[Doubt]:
-    """Hl and hL may be two treatments. If one group has both, it is only a slip of typing."""
-    visits = ranks(records.group.codes, records.subject.codes)
-    for title, merged, members, own in (
-        ("treatment", records.treatment, records.group.codes, "groups"),
-        ("group", records.group, visits, "subjects"),
-    ):
-        typed = _as_typed(records, title)
-        by_label: dict[int, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
-        keys = ranks(merged.codes, typed[1], members)
-        for row in np.unique(keys, return_index=True)[1].tolist():
-            by_label[merged.codes[row]][typed[0][typed[1][row]]].add(members[row])
-        for owned in by_label.values():
-            if len(owned) > 1 and len(set().union(*owned.values())) == sum(
-                map(len, owned.values())
-            ):
-                names = listed([quoted(name) for name in sorted(owned)])
-                yield Doubt(
-                    "letter case",
-                    f"The {title}s {names} are read as one.",
-                    f"{_files(records)}: the {title}s {names} differ only in letter case, and "
-                    f"each has {own} of its own. Are they one {title}? Then spell them alike. "
-                    "If not, give them names that differ by more.",
-                )
-
-
-def _as_typed(records: Records, title: str) -> tuple[list[str], np.ndarray]:
-    labels: dict[str, int] = {}
-    codes = []
-    for table in records.tables:
-        column = table.columns.get(title)
-        texts = [spelling(label, keep_case=True) for label in column.labels] if column else [""]
-        known = np.array([labels.setdefault(text, len(labels)) for text in texts])
-        codes.append(known[column.codes] if column else np.repeat(known, len(table.lines)))
-    return list(labels), np.concatenate(codes)
+            raise NeedsMapping(doubt.question)
 
 
 def missing_player_doubts(

@@ -14,6 +14,7 @@ from core.data.doubts import refuse_doubts
 from core.data.experiment import Experiment
 from core.data.lab_files import LabFile
 from core.data.labels import find_name, merged, whole_number
+from core.data.letter_case import has_case_twins, with_letter_case
 from core.data.loading import read_experiment
 from core.data.mapping import PARTNER, Mapping
 from core.data.meanings import Value, values_in
@@ -38,6 +39,7 @@ class Imported:
     experiment: Experiment | None = None
     summary: str = ""
     has_small_numbers: bool = False  # as choices, and nothing says that they are counts
+    has_case_twins: bool = False  # treatments or groups that differ only in letter case
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -65,10 +67,15 @@ def import_files(
         try:
             job = gather(file.table(mapping.table), mapping, game, alone=len(files) == 1)
             gathered.append((yield from part(job, at * share, (at + 1) * share)))
-            table, torn = pair_up(translate(gathered[-1], mapping, game))
+        except InputError as error:
+            result.refuse(str(error))
+    result.has_case_twins = has_case_twins(gathered)
+    for own in (gathered := with_letter_case(gathered, mapping.letter_case)):
+        try:
+            table, torn = pair_up(translate(own, mapping, game))
             table = without_reshuffled_seats(table, game)
-            if shared := whole_match_columns(pair_up(gathered[-1])[0], mapping):
-                message = whole_match_message(gathered[-1], shared)
+            if shared := whole_match_columns(pair_up(own)[0], mapping):
+                message = whole_match_message(own, shared)
                 if game or shared[1:]:
                     result.refuse(message)
                 else:  # in some games only one of them moves
@@ -77,12 +84,12 @@ def import_files(
             result.refuse(str(error))
             continue
         if len(files) > 1:
-            table = replace(table, notes=tuple(f"{file.name}: {note}" for note in table.notes))
+            table = replace(table, notes=tuple(f"{own.name}: {note}" for note in table.notes))
         result.tables.append(table)
-        yield Progress((at + 1) * share)
+        yield Progress(0.5)
         if game:
             _check_fit(table, mapping, game, result)
-        _check_rows(table, result)
+        _check_rows(table, result, mapping.letter_case == "ask" and result.has_case_twins)
         result.refuse_rows(table, torn, PARTNER, "the partner's own row names someone else.")
     if game:
         result.values = values_in(gathered, mapping, game)
@@ -137,7 +144,7 @@ def _check_fit(table: Table, mapping: Mapping, game: Game, result: Imported) -> 
         )
 
 
-def _check_rows(table: Table, result: Imported) -> None:
+def _check_rows(table: Table, result: Imported, case_is_open: bool) -> None:
     before = result.problem_count
     for title in FIELDS[:6]:
         if column := table.columns.get(title):
@@ -150,6 +157,8 @@ def _check_rows(table: Table, result: Imported) -> None:
         keys = _keys([table], "treatment", "group", "period", "subject", "role", "infoset")
         again = np.flatnonzero(first_rows(keys)[keys] != np.arange(len(keys)))
         cause = "subject {} already has a row in this period and group."
+        if case_is_open:
+            cause += " Do treatments or groups that differ only in letter case belong apart?"
         result.refuse_rows(table, again, "subject", cause)
 
 

@@ -7,14 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from core.arrays import Ints
-from core.data.doubts import letter_case_doubts, missing_player_doubts, refuse_doubts
+from core.data.doubts import missing_player_doubts, refuse_doubts
 from core.data.experiment import ONLY_PEOPLE, Doubt, Experiment, Group, counting_only, human_rows
 from core.data.lab_files import names_of, read_own_format
 from core.data.layout import Layout
+from core.data.letter_case import letter_case_doubts
 from core.data.matches import is_partly_recorded, matches_of
 from core.data.outcomes import can_go_unreached, evidence_for_as_played
 from core.data.records import check_records, ranks_of
-from core.data.table import Table
+from core.data.table import NeedsMapping, Table
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING
 from core.game.tree import Game
@@ -61,7 +62,12 @@ def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -
                 f"{records.place(int(rows[0]))}: periods × subjects × actions is over the limit "
                 f'of {_MAX_CELLS:,} here. Is the "group" column missing?'
             )
-        group = layout.group()
+        try:
+            group = layout.group()
+        except InputError:  # two treatments that are read as one have their subjects twice
+            if case := next((doubt for doubt in doubts if doubt.about == "letter case"), None):
+                raise NeedsMapping(case.question) from None
+            raise
         treatments[group.treatment].append(group)
         incomplete[group.treatment] += layout.incomplete
         if layout.chance_clash:

@@ -10,6 +10,7 @@ import msgspec
 from core.data.chance import CHANCE
 from core.data.experiment import WHO
 from core.data.labels import sameness
+from core.data.letter_case import LetterCase
 from core.data.table import FIELDS
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING, open_text
@@ -56,6 +57,7 @@ class Mapping:
     roles: tuple[Meaning, ...] = ()
     actions: tuple[Meaning, ...] = ()
     small_counts: bool = False  # whole numbers are counts out of 100, however small they all are
+    letter_case: LetterCase = "ask"  # of treatments or groups that differ only in that
     encoding: str = DEFAULT_ENCODING
     shape: tuple[str, ...] = ()  # the titles of the table that it was made for
 

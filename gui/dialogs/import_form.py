@@ -129,6 +129,15 @@ class ImportForm(QWidget):
         self.add_filter = button("Add a filter", "Keep or leave out rows.", self._add, "link")
         self.small_counts = QCheckBox("The numbers are counts out of 100")
         name_control(self.small_counts, "Counts out of 100", "Even though all of them are small.")
+        self.letter_case = Choice(
+            "Letter case",
+            "Some treatments or groups differ only in letter case.",
+            [
+                ("ask", "Are labels such as Hl and hL the same?"),
+                ("same", "Labels such as Hl and hL are the same"),
+                ("apart", "Labels such as Hl and hL differ"),
+            ],
+        )
         self.by_role = QCheckBox("Each role has its own columns")
         name_control(self.by_role, "Columns by role", "Such as an offer, and the reply to it.")
         self._by_role: dict[str, tuple[str, ...]] = {}
@@ -140,6 +149,7 @@ class ImportForm(QWidget):
             label("Columns", "heading"),
             self.columns,
             self.by_role,
+            self.letter_case,
             row(label("Rows", "heading"), None, self.add_filter),
             self.filters,
             self._values_title,
@@ -152,6 +162,9 @@ class ImportForm(QWidget):
         self.filters.picked.connect(self._pick_filter)
         self.meanings.picked.connect(self._pick_meaning)
         self.by_role.clicked.connect(self._set_by_role)
+        self.letter_case.chosen.connect(
+            lambda answer: self.edited.emit(replace(mapping(), letter_case=answer), False)
+        )
         self.small_counts.clicked.connect(
             lambda on: self.edited.emit(replace(mapping(), small_counts=on), False)
         )
@@ -182,6 +195,8 @@ class ImportForm(QWidget):
         self.columns.show_rows([self._column_row(field, titles) for field in self._fields])
         self.filters.show_rows([self._filter_row(each, titles) for each in mapping.filters])
         self.meanings.show_rows([self._meaning_row(value) for value in self._values])
+        self.letter_case.show_value(mapping.letter_case)
+        self.letter_case.setVisible(draft.imported.has_case_twins)
         self.small_counts.setChecked(mapping.small_counts)
         self.small_counts.setVisible(mapping.small_counts or draft.imported.has_small_numbers)
         self._values_title.setVisible(bool(self._values) or not self.small_counts.isHidden())

@@ -149,3 +149,12 @@ def test_each_role_can_be_given_its_own_column(window, write, files):
     choice = dialog.draft.imported.tables[0].columns["choice"]
     assert [choice[row] for row in range(4)] == ["a", "Sell", "b", "Keep"]
     assert dialog.load.isEnabled()
+
+
+def test_treatments_that_differ_in_case_are_asked_about(window, write):
+    dialog = dropped(window, write(as_csv(horse_rows(treatments=("Hl", "hL"), periods=3))))
+    assert not dialog.load.isEnabled()
+    choose(window, dialog.form.letter_case, "Labels such as Hl and hL differ")
+    dialog.load.click()
+    wait_until_idle(window)
+    assert window.store.scenario.experiment.treatments == ("Hl (1)", "hL (2)")

@@ -16,6 +16,7 @@ from core.jobs import finish
 from core.scenario.file import read_work, work_bytes
 from core.scenario.lesson import Work
 from core.scenario.scenario import Scenario
+from main import main
 from tests.experiments import HEADER, as_csv, horse_msd, horse_rows
 from tests.games import HORSE
 
@@ -27,7 +28,7 @@ DOUBTFUL = {
     '"Hl" and "hL" differ only in letter case': [
         ({"A": "Hl", "B": "hL"}[r[0]], f"{r[0]}{r[1]}", *r[2:]) for r in ROWS
     ],
-    '"x" differ only in letter case, and each has subjects': [
+    'groups "X" and "x" differ only in letter case': [
         ("A", "xX"[r[1] - 1], r[2], f"{r[1]}-{r[3]}", r[4], f"{r[1]}-{r[5]}", r[6])
         for r in ROWS
         if r[0] == "A"
@@ -56,6 +57,23 @@ def test_a_file_is_refused_but_a_scenario_that_holds_it_opens_whole(write, cause
     assert opened.experiment.doubts[0].note in opened.experiment.notes
     again = write(finish(work_bytes(Work(opened))).decode(), "new.json")
     assert finish(read_work(again)).scenario.experiment.notes == opened.experiment.notes
+
+
+@pytest.mark.parametrize("own_labels", [True, False])
+def test_an_import_keeps_apart_what_differs_in_case(write, capsys, own_labels):
+    rows = [({"A": "Hl", "B": "hL"}[r[0]], f"{r[0] * own_labels}{r[1]}", *r[2:]) for r in ROWS]
+    path = write(as_csv(rows))
+    with pytest.raises(InputError, match="letter case"):
+        load(path)
+    assert main(["convert", str(path), "--game", "horse"]) == 2
+    assert "letter case" in capsys.readouterr().err
+    main(["convert", str(path), "--letter-case", "apart"])
+    apart = load(write(capsys.readouterr().out, "apart.csv"))
+    assert apart.treatments == ("Hl (1)", "hL (2)")
+    assert len(apart.groups) == 4
+    if own_labels:
+        main(["convert", str(path), "--letter-case", "same"])
+        assert load(write(capsys.readouterr().out, "same.csv")).treatments == ("Hl",)
 
 
 def test_a_slip_of_case_inside_a_group_is_one_treatment(write):
