@@ -71,7 +71,9 @@ def wilcoxon(first: Floats, second: Floats) -> Test:
         p = _sampled_p(_sampled_signs(ranks), observed)
         return Test("Wilcoxon, permutation", sizes, observed / 2, p)
     if len(set(ranks)) == len(ranks):
-        p = float(signed_ranks(ranks * np.sign(gaps), method="exact").pvalue)
+        signed = ranks * np.sign(gaps)
+        # SciPy's upper tail loses a small p to rounding, so the lower one is asked for.
+        p = float(signed_ranks(-signed if signed.sum() > 0 else signed, method="exact").pvalue)
     else:
         p = _exact_p(_sums_of_any(ranks), observed)
     return Test("Wilcoxon, exact", sizes, observed / 2, p)

@@ -66,3 +66,8 @@ def test_equal_gaps_make_it_the_sign_test(size, wins, method):
         binomtest(wins, size).pvalue, abs=1e-12 if method == "exact" else 0.01
     )
     assert wilcoxon(np.zeros(size), gaps[::-1]).p == test.p
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_tiny_p_keeps_its_digits(sign):
+    assert wilcoxon(sign * np.arange(1.0, 101), np.zeros(100)).p * 2**99 == pytest.approx(1)
