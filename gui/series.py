@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -36,7 +36,7 @@ class Axis:
     high: float
     count: int
     series: Callable[[int], Series]  # made on demand, since a large game has thousands
-    order: Sequence[int] = ()  # in which lines get a place, where there is no room for all
+    order: tuple[int, ...] = ()  # in which lines get a place, where there is no room for all
     picked: str = "The first"  # says which those are
 
     @cached_property
@@ -91,7 +91,7 @@ def most_played_first(axis: Axis, game: Game, play: Floats) -> Axis:
     for line in sorted(range(axis.count), key=lambda line: -use[rows[line]]):
         player = game.row_player[rows[line]]
         turn[line], taken[player] = taken[player], taken[player] + 1
-    return replace(axis, order=sorted(turn, key=turn.__getitem__), picked="The most played")
+    return replace(axis, order=tuple(sorted(turn, key=turn.__getitem__)), picked="The most played")
 
 
 def _outcomes(game: Game) -> Axis:
@@ -133,5 +133,5 @@ def _probabilities(game: Game, counts: str | None) -> Axis:
         return Series(rows[at], label, theme.player_colour(infoset.player), shape)
 
     title = f"Probability of {min(actions)}" if len(actions) == 1 else "Probability"
-    order = sorted(range(len(drawn)), key=place_in_player)
+    order = tuple(sorted(range(len(drawn)), key=place_in_player))
     return Axis(title, 0.0, 1.0, len(drawn), series, order, "Each player's first")

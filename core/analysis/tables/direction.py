@@ -10,7 +10,7 @@ from core.arrays import Floats, Ints, ratio
 from core.data.experiment import Experiment, Group
 from core.data.matches import as_played, is_partly_recorded, matches_of
 from core.data.outcomes import batches
-from core.game.values import TIE, evaluator
+from core.game.ties import ties_of
 from core.jobs import Job, Progress, part
 
 COLUMNS = ("player", "subjects", "strict", "inclusive")
@@ -69,15 +69,14 @@ def changes(experiment: Experiment, group: Group) -> Job[Ints]:
     counted = group.counted.reshape(group.periods, -1)
     choices = group.choices.reshape(group.periods, -1)
     tally = np.zeros((4, len(game.players), slots), dtype=np.intp)
-    ties = TIE * np.abs(game.payoff_table).max(axis=1)
     for some in batches(game, len(periods)):
         period, seated = periods[some], cells[:, some]
-        values = evaluator(game).conditional(profiles[:, some])
+        replies = ties_of(game).best(profiles[:, some])
         moved = choices[period + 1, seated] - profiles[:, some]
         both = (seated >= 0) & counted[period, seated] & counted[period + 1, seated]
         for infoset, rows in zip(game.infosets, game.rows, strict=True):
             if len(rows) > 1:
-                best = values[rows] >= values[rows].max(axis=0) - ties[infoset.player]
+                best = replies[rows]
                 gain, still = (moved[rows] * best).sum(axis=0), np.abs(moved[rows]).max(axis=0)
                 kind = np.select([gain > CLOSE, gain < -CLOSE, still <= CLOSE], [0, 1, 2], 3)
                 player, kept = 0 if experiment.one_role else infoset.player, both[rows.start]

@@ -245,3 +245,10 @@ def test_generated_moves_load_back_and_follow_the_rule(load, tree):
     assert np.isnan(group.choices).any()
     assert outcomes(back) == pytest.approx(outcomes(made))
     assert (predictions(back, "fictitious-play")[group.choices == 1] > 0).all()
+
+
+def test_direction_ignores_a_constant_in_the_payoffs(load):
+    richer = TRUST
+    for leaf, (payoff, _) in enumerate(TRUST.leaf_payoffs):
+        richer = richer.with_payoff(leaf, 0, payoff + 10**15)
+    assert table(load(richer, TRUSTING), "direction") == table(load(TRUST, TRUSTING), "direction")
