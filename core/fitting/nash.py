@@ -1,7 +1,8 @@
 """The rival `nash`: for each fold, the equilibrium that fits the other groups best."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,9 +15,10 @@ from core.fitting.dimensions import NOISE
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
 from core.simulate.matching import home_rows
-from core.solve.equilibria import find_equilibria
+from core.solve.equilibria import Equilibria, find_equilibria
 from core.solve.nearest import likeliest
 from core.solve.partial import branch_limit
+from core.solve.patches import Patch
 
 _Chooser = Callable[[Floats, float], Floats]  # from counts and a noise to the likeliest equilibrium
 _FIRST_NOISES = (0.02, 0.3, 0.8)
@@ -24,6 +26,7 @@ _MOST_NOISE = 0.99  # while an equilibrium is chosen, since at 1 all are alike
 _MOST_ROUNDS, _SETTLED = 30, 1e-8
 _APART = 0.1  # in some probability, for a fold's equilibrium to count as another
 _HALVINGS = 50
+_MOST_BLENDED = 40  # corners; a search among 1,000 takes seconds, and a ranking needs some 50
 _MOST_NAMED = 12  # information sets
 
 
@@ -69,7 +72,7 @@ def _chooser(experiment: Experiment, counts: Floats) -> Job[tuple[_Chooser, str]
     same_as = home_rows(game, one_role=True) if experiment.one_role else None
     yield from (Progress(0.0) for _ in load_optimiser())
     try:
-        equilibria = yield from part(find_equilibria(game), 0.0, 0.8)
+        equilibria = _quick_to_search((yield from part(find_equilibria(game), 0.0, 0.8)))
     except InputError as error:
         why = str(error)
     else:
@@ -88,6 +91,29 @@ def _chooser(experiment: Experiment, counts: Floats) -> Job[tuple[_Chooser, str]
         raise InputError(why)
     note = f"{why} The only candidate is the limit of the quantal response branch."
     yield Progress(1.0, (lambda counts, noise: limit, note))
+
+
+def _quick_to_search(equilibria: Equilibria) -> Equilibria:
+    if not any(_is_large(patch) for own in equilibria.components for patch in own.patches):
+        return equilibria
+    components = tuple(
+        replace(own, list_patches=partial(_large_ones_as_corners, own.patches))
+        for own in equilibria.components
+    )
+    note = f"Of a set with over {_MOST_BLENDED} corners, only corners are tried. {equilibria.note}"
+    return replace(equilibria, components=components, note=note)
+
+
+def _is_large(patch: Patch) -> bool:
+    return sum(patch.sizes) > _MOST_BLENDED
+
+
+def _large_ones_as_corners(patches: Iterable[Patch]) -> Iterator[Patch]:
+    for patch in patches:
+        if _is_large(patch):
+            yield from (Patch(corner[:, None]) for corner in patch.corners.T)
+        else:
+            yield patch
 
 
 def _fitted(game: Game, choose: _Chooser, counts: Floats) -> Job[_Fit]:

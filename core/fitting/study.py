@@ -55,7 +55,7 @@ class Study:
         """When it is fitted by likelihood. A replay never is."""
         if self.anchor:
             return self.anchor == "fitted"
-        return any((group.choices % 1 > 0).any() for group in self.groups)
+        return any((group.choices[group.counted] % 1 > 0).any() for group in self.groups)
 
     @property
     def anchor_note(self) -> str:

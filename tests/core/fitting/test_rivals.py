@@ -20,6 +20,7 @@ from core.fitting.ranking import rank_models
 from core.fitting.rivals import Habit, Markov
 from core.fitting.study import widened_interval
 from core.game.library import load_game
+from core.game.nfg import parse_nfg
 from core.jobs import finish
 from main import main
 from tests.core.fitting.test_fitting import playing, study_of
@@ -125,6 +126,15 @@ def test_where_the_solver_refuses_nash_is_the_branchs_limit_and_says_so(monkeypa
     assert "Too large. The only candidate" in note
 
 
+def test_of_a_set_with_many_corners_nash_is_a_corner_and_says_so():
+    # Nothing is at stake, so all profiles form one set.
+    game = parse_nfg('NFG 1 R "" { "1" "2" } { 41 1 }' + " 0" * 82, "flat")
+    profile = np.r_[np.eye(41)[7] * 0.59 + 0.01, 1]
+    scored = nash_of(playing(game, profile))
+    assert scored.score == pytest.approx(-profile @ np.log(profile) / 2)
+    assert "only corners are tried" in scored.note
+
+
 @pytest.fixture
 def run(capsys):
     def run(*arguments):
@@ -144,6 +154,13 @@ def test_without_roles_nash_is_symmetric(run, write):
         r for r in run("rank", data, "--game", tree, "--model", "nash")[0] if r["model"] == "nash"
     )
     assert float(row["score"]) == pytest.approx(np.log(2))
+
+
+def test_moves_recorded_as_played_are_ranked_with_the_anchor_freed():
+    study = study_of("self-tuning-ewa", load_game("centipede"), plays=1, as_played=True)
+    ranking = finish(rank_models(replace(study, anchor="fitted"), ["self-tuning-ewa", "mixed"]))
+    assert np.isfinite([one.score for one in ranking.scored]).all()
+    assert (ranking.scored[0].model, ranking.left_out) == ("self-tuning-ewa", ())
 
 
 def test_no_order_or_label_changes_a_ranking(run, write):
