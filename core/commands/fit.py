@@ -8,14 +8,20 @@ from typing import get_args
 
 from core.analysis.msd import Initial, Scoring
 from core.analysis.observed import period_slice, periods_title
-from core.commands.options import add_data, add_periods_and_seed, add_settings, files_and_names
+from core.commands.options import (
+    add_data,
+    add_periods_and_seed,
+    add_settings,
+    add_who,
+    chosen_game,
+    files_and_names,
+)
 from core.commands.tables import Report, Row, Rows, check_range, check_word, finish_reporting
 from core.data.loading import load_experiment
 from core.errors import InputError, listed, quoted
 from core.fitting.exact import estimate
 from core.fitting.models import model_titles
 from core.fitting.study import Anchor, Method, Study
-from core.game.library import load_game
 from core.game.numbers import find_counted
 from core.jobs import finish
 from core.rules.registry import RULES, make_rules, parameters_of
@@ -32,6 +38,7 @@ def add_study_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--anchor", choices=get_args(Anchor), help=anchor)
     add_settings(parser, 1, "experience=2")
     add_periods_and_seed(parser)
+    add_who(parser)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -55,9 +62,9 @@ def studies_of(
     if not data or not models:
         raise InputError("This needs at least one data file and one model.")
     settings = _held_settings([name for name in models if name in RULES], dict(options.set))
-    game = load_game(options.game, options.encoding)
+    game = chosen_game(options)
     counts = find_counted(game, options.counts)
-    experiment = finish(load_experiment(data, game, counts, options.encoding))
+    experiment = finish(load_experiment(data, game, counts, options.encoding)).scoring(options.who)
     asked = options.periods, options.initial, Scoring(block=block), settings, options.seed
     studies = [
         Study(experiment, treatment, None, *asked, options.anchor)

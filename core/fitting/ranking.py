@@ -30,8 +30,8 @@ _TOO_FEW = "A ranking holds whole groups out, so it needs two in which somebody 
 @dataclass(frozen=True)
 class Subject:
     group: int  # a place in the study's groups
-    player: int
-    slot: int  # within the group's role, in order of first appearance
+    name: str
+    seats: tuple[tuple[int, int], ...]  # each player that they were, and their slot in that role
     choices: float  # that are scored
 
 
@@ -107,6 +107,9 @@ def rank_models(
     waiting = sorted(dict.fromkeys([*rivals, *(names or titles)]), key=_order)
     if not study.groups:
         raise InputError(_TOO_FEW)
+    for doubt in study.experiment.doubts:  # of data that a scenario holds
+        if (doubt.about, doubt.treatment) == ("missing player", study.treatment):
+            raise InputError(doubt.question)
     plain = LogLoss(fixed(game.uniform()), study.experiment, study.groups, study.started, False)
     if (count := int((plain.sizes > 0).sum())) < 2:
         raise InputError(_TOO_FEW)
@@ -208,7 +211,7 @@ def _score(
         plays.append(own.play[:, :, slots, fold] * loss.at_each_action(targets))
     totals = loss.by_group([own[..., None] for own in losses])[:, 0]
     by_slot = _by_slot(loss, losses)
-    by_subject = [by_slot[s.group][s.player, s.slot] / s.choices for s in subjects]
+    by_subject = [sum(by_slot[s.group][seat] for seat in s.seats) / s.choices for s in subjects]
     by_group, resampled = ratio(totals, loss.sizes), drawn @ totals / (drawn @ loss.sizes)
     scored = Scored(
         name,
@@ -236,10 +239,14 @@ def _by_slot(loss: LogLoss, amounts: Sequence[Floats]) -> dict[int, Floats]:
 
 def _subjects(loss: LogLoss) -> tuple[Subject, ...]:
     counts = _by_slot(loss, [targets.sum(axis=0) for targets in loss.targets])
+    seats: dict[tuple[int, str], list[tuple[int, int]]] = {}
+    for group in sorted(counts):
+        for player, slot in np.argwhere(counts[group] > 0).tolist():
+            name = loss.groups[group].subjects[player][slot]
+            seats.setdefault((group, name), []).append((player, slot))
     return tuple(
-        Subject(group, player, slot, float(counts[group][player, slot]))
-        for group in sorted(counts)
-        for player, slot in np.argwhere(counts[group] > 0).tolist()
+        Subject(group, name, tuple(own), float(sum(counts[group][seat] for seat in own)))
+        for (group, name), own in seats.items()
     )
 
 

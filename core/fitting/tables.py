@@ -87,12 +87,11 @@ def group_table(ranking: Ranking, models: Sequence[Scored]) -> ResultTable:
 
 
 def subject_table(ranking: Ranking, models: Sequence[Scored]) -> ResultTable:
-    """Subjects are numbered within their group and role, in order of first appearance."""
     study = ranking.study
-    names = [
-        (study.groups[s.group].label, player_name(study.experiment, s.player), s.slot + 1)
-        for s in ranking.subjects
-    ]
+    names = []
+    for subject in ranking.subjects:
+        roles = ", ".join(player_name(study.experiment, player) for player, _ in subject.seats)
+        names.append((study.groups[subject.group].label, roles, subject.name))
     scores = [scored.by_subject for scored in models]
     return _scores("Fit by subject", study, ("Group", "Role", "Subject"), names, models, scores)
 

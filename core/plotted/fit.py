@@ -108,5 +108,6 @@ def _group_records(ranking: Ranking, scored: Scored) -> Iterator[Record]:
 def _subject_records(ranking: Ranking, scored: Scored) -> Iterator[Record]:
     for subject, score in zip(ranking.subjects, scored.by_subject.tolist(), strict=True):
         group = ranking.study.groups[subject.group].label
-        who: Record = {"group": group, "player": subject.player + 1, "subject": subject.slot + 1}
+        players = " ".join(str(player + 1) for player, _ in subject.seats)
+        who: Record = {"group": group, "player": players, "subject": subject.name}
         yield {"series": "subject", "model": scored.model, **who, "score": score}

@@ -14,6 +14,8 @@ from core.data.generate import Design, generate
 from core.data.generated_rows import generated_columns, generated_rows
 from core.data.loading import load_experiment
 from core.errors import InputError
+from core.fitting.ranking import rank_models
+from core.fitting.study import Study
 from core.game.library import load_game
 from core.jobs import finish
 from core.rules.registry import RULES
@@ -252,3 +254,14 @@ def test_direction_ignores_a_constant_in_the_payoffs(load):
     for leaf, (payoff, _) in enumerate(TRUST.leaf_payoffs):
         richer = richer.with_payoff(leaf, 0, payoff + 10**15)
     assert table(load(richer, TRUSTING), "direction") == table(load(TRUST, TRUSTING), "direction")
+
+
+def test_a_ranking_scores_each_person_once_over_all_their_roles(load):
+    rows = [
+        (group, period, 1, "ab"[(period + role) % 2], role, 1, choice)
+        for group in (1, 2)
+        for period in range(1, 7)
+        for role, choice in ((1, "Trust"), (2, "Honour"))
+    ]
+    ranking = finish(rank_models(Study(load(TRUST, rows, f"group,{HEADER}"), "all"), ["uniform"]))
+    assert sorted((s.name, s.choices) for s in ranking.subjects) == [("a", 4)] * 2 + [("b", 4)] * 2

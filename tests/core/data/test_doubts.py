@@ -11,6 +11,8 @@ from core.api import compare
 from core.data.lab_files import read_own_format
 from core.data.loading import load_experiment, read_experiment
 from core.errors import InputError
+from core.fitting.ranking import rank_models
+from core.fitting.study import Study
 from core.game.library import load_game
 from core.jobs import finish
 from core.scenario.file import read_work, work_bytes
@@ -55,6 +57,9 @@ def test_a_file_is_refused_but_a_scenario_that_holds_it_opens_whole(write, cause
     opened = as_format_1(finish(read_experiment((table,), HORSE, None)), write)
     assert sum(g.counted.sum() for g in opened.experiment.groups) == 2 * len(DOUBTFUL[cause])
     assert opened.experiment.doubts[0].note in opened.experiment.notes
+    if "never appears" in cause:
+        with pytest.raises(InputError, match=cause):
+            finish(rank_models(Study(opened.experiment, "B")))
     again = write(finish(work_bytes(Work(opened))).decode(), "new.json")
     assert finish(read_work(again)).scenario.experiment.notes == opened.experiment.notes
 
