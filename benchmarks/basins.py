@@ -9,9 +9,9 @@ from time import process_time
 
 import numpy as np
 
-from core.analysis.basins import count_basins
-from core.analysis.basins_kinds import IMPERFECT, PERFECT
 from core.game.library import load_game
+from core.geometry.basins import count_basins
+from core.geometry.basins_kinds import IMPERFECT, PERFECT
 from core.jobs import finish
 from core.rules.impulse_response import ImpulseResponse
 

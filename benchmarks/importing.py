@@ -10,7 +10,7 @@ from time import process_time
 import numpy as np
 import pandas as pd
 
-from core.data.preview import Draft, complete
+from core.data.mapping.preview import Draft, complete
 from core.game.library import load_game
 from core.jobs import finish
 

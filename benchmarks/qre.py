@@ -15,7 +15,7 @@ from core.jobs import finish
 from core.scenario.scenario import Scenario
 from core.solve.qre import Form, trace_branch
 from gui.app import prepare, wait_until_idle
-from gui.plots.qre_chart import QreChart
+from gui.views.qre.qre_chart import QreChart
 from gui.window import MainWindow
 
 TARGET = 100

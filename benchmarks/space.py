@@ -15,7 +15,7 @@ from benchmarks.window import DRAG_TARGET
 from core.game.library import load_game
 from core.scenario.scenario import Scenario
 from gui.app import prepare, wait_until_idle
-from gui.views.space import SpaceView
+from gui.views.space.view import SpaceView
 from gui.window import MainWindow
 
 

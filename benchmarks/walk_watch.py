@@ -20,8 +20,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QTableView, QWidget
 from shiboken6 import isValid
 
 from core.errors import InputError
-from gui.export.studio import Studio
-from gui.views.view import View
+from gui.export.offscreen import Studio
+from gui.views.base import View
 from gui.window import MainWindow
 
 STALL_SECONDS = 0.1
@@ -79,7 +79,7 @@ class Watch:
             patch.object(sys, "excepthook", lambda _, error, __: self.exception(error)),
             patch.object(sys, "unraisablehook", lambda lost: self.exception(lost.exc_value)),
             patch.object(threading, "excepthook", lambda end: self.exception(end.exc_value)),
-            patch("gui.faults.Faults.record", lambda _, error: self.exception(error)),
+            patch("gui.runtime.faults.Faults.record", lambda _, error: self.exception(error)),
             warnings.catch_warnings(),
         ):
             warnings.showwarning = lambda text, _, file, line, *__: self.fault(

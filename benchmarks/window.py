@@ -22,7 +22,7 @@ from core.game.library import load_game
 from core.rules.registry import RULES
 from core.scenario.scenario import Scenario
 from gui.app import prepare, wait_until_idle
-from gui.views.paths import PathsView
+from gui.views.paths.view import PathsView
 from gui.window import MainWindow
 
 DRAG_TARGET, STALL_TARGET = 33, 50

@@ -1,3 +1,3 @@
-from gui.guard import guard_overrides
+from gui.runtime.guard import guard_overrides
 
 guard_overrides()

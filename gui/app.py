@@ -26,8 +26,8 @@ from core.game.library import DEFAULT_GAME, load_game
 from core.scenario.opening import is_work, open_files
 from core.scenario.scenario import Scenario
 from gui import theme
-from gui.floor import give_way_in_large_imports
-from gui.garbage import Collector, keep_pages_small, reuse_pages, share_heaps
+from gui.runtime.floor import give_way_in_large_imports
+from gui.runtime.garbage import Collector, keep_pages_small, reuse_pages, share_heaps
 from gui.window import MainWindow
 
 _NO_SCREEN = "There is no screen to open a window on. --screenshot OUT.png works without one."

@@ -14,7 +14,6 @@ from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QDialog
 
-from core.analysis.tables.catalogue import TABLES
 from core.data.generate import Design
 from core.fitting.planning import Plan
 from core.game.library import DEFAULT_GAME, library_names
@@ -23,12 +22,13 @@ from core.rules.registry import RULES
 from core.scenario.lesson import shipped_lessons
 from core.scenario.opening import open_files
 from core.scenario.paper import exhibits
+from core.tables.analysis.catalogue import TABLES
 from gui import theme
+from gui.actions.planning import write_data
 from gui.dialogs.manual import DOCS
 from gui.export.formats import FORMATS
-from gui.features.planning import write_data
-from gui.palettes import PALETTES
-from gui.panels.controls import icon
+from gui.theme.palettes import PALETTES
+from gui.widgets.controls import icon
 from gui.window import MainWindow
 
 # What is done, how, and what must hold afterwards.

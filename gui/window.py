@@ -14,40 +14,40 @@ from core.files import RESOURCES
 from core.scenario.opening import open_files, read_again
 from core.scenario.scenario import Scenario, ViewName
 from gui import theme
-from gui.desk import Desk
-from gui.faults import Faults
-from gui.features.documents import Documents
-from gui.features.editing import Editing
-from gui.features.help import Help
-from gui.features.lessons import Lessons
-from gui.features.on_demand import OnDemand
-from gui.features.presenter import Presenter
-from gui.features.quitting import Quitting
-from gui.features.themes import Themes, restore_theme
-from gui.file_dialogs import ask_what_to_open
-from gui.floor import FLOOR
-from gui.jobs import Runner
-from gui.menus import Menus, add_main_entries
-from gui.messages import Messages
-from gui.pacing import Pacer
-from gui.panels.banner import Banner
-from gui.panels.controls import button, drop_typing, finish_typing
-from gui.panels.parameters import WITH_PARAMETERS, ParametersPanel
-from gui.panels.transport import Transport
-from gui.playback import Playback
-from gui.results import Results
-from gui.settings import Settings
-from gui.settling import Settler
-from gui.store import Store
-from gui.stray_drags import StrayDrags
-from gui.styling import Styler
-from gui.tree.pane import Moment, TreePane
+from gui.actions.documents import Documents
+from gui.actions.editing import Editing
+from gui.actions.help import Help
+from gui.actions.lessons import Lessons
+from gui.actions.on_demand import OnDemand
+from gui.actions.presenter import Presenter
+from gui.actions.quitting import Quitting
+from gui.actions.themes import Themes, restore_theme
+from gui.game.tree.pane import Moment, TreePane
+from gui.runtime.faults import Faults
+from gui.runtime.floor import FLOOR
+from gui.runtime.jobs import Runner
+from gui.runtime.pacing import Pacer
+from gui.runtime.settling import Settler
+from gui.runtime.stray_drags import StrayDrags
+from gui.runtime.writer import Writer
+from gui.shell.layout import Desk
+from gui.shell.menus import Menus, add_main_entries
+from gui.shell.messages import Messages
+from gui.state.playback import Playback
+from gui.state.results import Results
+from gui.state.settings import Settings
+from gui.state.store import Store
+from gui.theme.styling import Styler
+from gui.views.base import View
 from gui.views.catalogue import Views
-from gui.views.view import View
-from gui.writer import Writer
+from gui.views.shared.parameters import WITH_PARAMETERS, ParametersPanel
+from gui.widgets.banner import Banner
+from gui.widgets.controls import button, drop_typing, finish_typing
+from gui.widgets.file_dialogs import ask_what_to_open
+from gui.widgets.transport import Transport
 
 if TYPE_CHECKING:
-    from gui.views.equilibria import EquilibriaView
+    from gui.views.equilibria.view import EquilibriaView
 
 _FILE_KINDS = (
     "Data, games, scenarios and lessons "

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from core import api
-from core.data.mapping import mapping_text
-from core.data.preview import Draft, complete
+from core.data.mapping.mapping import mapping_text
+from core.data.mapping.preview import Draft, complete
 from core.game.nfg import parse_nfg
 from core.jobs import finish
 from main import main

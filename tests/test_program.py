@@ -119,7 +119,7 @@ def test_the_self_test_fails_without_a_resource(tmp_path):
 def test_the_window_starts_without_scipy_and_pandas(tmp_path):
     script = (
         "import sys, main; main.main(['--screenshot', sys.argv[1]]); "
-        "print(sorted({'scipy', 'pandas', 'PIL', 'gui.views.data'} & set(sys.modules)))"
+        "print(sorted({'scipy', 'pandas', 'PIL', 'gui.views.data.view'} & set(sys.modules)))"
     )
     assert start(sys.executable, "-c", script, tmp_path / "out.png", cwd=ROOT).stdout == "[]\n"
 
@@ -128,11 +128,11 @@ def test_loading_ahead_takes_the_views_but_not_scipy_or_pandas():
     script = (
         "import sys; from PySide6.QtWidgets import QApplication\n"
         "app = QApplication(['', '-platform', 'offscreen'])\n"
-        "from gui.features.on_demand import load_ahead; timer = load_ahead(app)\n"
+        "from gui.actions.on_demand import load_ahead; timer = load_ahead(app)\n"
         "while timer.isActive(): timer.timeout.emit()\n"
-        "print(sorted({'scipy', 'pandas', 'PIL', 'gui.views.data'} & set(sys.modules)))"
+        "print(sorted({'scipy', 'pandas', 'PIL', 'gui.views.data.view'} & set(sys.modules)))"
     )
-    assert start(sys.executable, "-c", script, cwd=ROOT).stdout == "['gui.views.data']\n"
+    assert start(sys.executable, "-c", script, cwd=ROOT).stdout == "['gui.views.data.view']\n"
 
 
 def test_the_wheel_runs_the_main_job_from_outside_the_checkout(write, tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.analysis.lineup import Lineup, line_up
+from core.analysis.group_batch import Lineup, line_up
 from core.analysis.msd import Observed, Scoring
 from core.arrays import Floats
 from core.data.experiment import Experiment, Group

@@ -7,9 +7,6 @@ from pathlib import Path
 from core.analysis.msd import Initial, Scoring
 from core.analysis.observed import Level, period_slice
 from core.analysis.published import published_for
-from core.analysis.tables.catalogue import TABLES, analyse
-from core.analysis.tables.findings import Request
-from core.analysis.tables.printed import published_table
 from core.commands.options import (
     add_data,
     add_initial,
@@ -27,6 +24,9 @@ from core.files import DEFAULT_ENCODING
 from core.game.library import load_game
 from core.game.numbers import find_counted
 from core.simulate.randomness import MAX_SEED
+from core.tables.analysis.catalogue import TABLES, analyse
+from core.tables.analysis.findings import Request
+from core.tables.analysis.printed import published_table
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:

@@ -4,11 +4,11 @@ import argparse
 from collections.abc import Mapping
 from pathlib import Path
 
-from core.analysis.basins import count_basins, is_tabled
-from core.analysis.basins_kinds import ATTRACTORS
 from core.commands.options import add_settings, game_encoding
 from core.commands.tables import Report, Rows, check_range, finish_reporting, load_checked
 from core.files import DEFAULT_ENCODING
+from core.geometry.basins import count_basins, is_tabled
+from core.geometry.basins_kinds import ATTRACTORS
 from core.rules.parameters import STEP
 from core.rules.registry import RULES, make_rules
 from core.scenario.scenario import DEFAULT_PERIODS

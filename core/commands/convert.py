@@ -8,12 +8,12 @@ from pathlib import Path
 from core.commands.options import add_data, chosen_game, parse_setting
 from core.commands.tables import Report, Row, Rows, finish_reporting
 from core.data.choices import PLAYS_A_PERIOD
-from core.data.importing import import_files
-from core.data.lab_files import LabFile, is_from_ztree, read_lab_files, title_in
-from core.data.mapping import Filter, Mapping, Meaning, check_field, read_mapping
-from core.data.meanings import sets_counted_by_title
-from core.data.proposal import propose, seat_column
-from core.data.restating import as_probabilities, counted_sets, largest_number, restated
+from core.data.formats.lab_files import LabFile, is_from_ztree, read_lab_files, title_in
+from core.data.mapping.importing import import_files
+from core.data.mapping.mapping import Filter, Mapping, Meaning, check_field, read_mapping
+from core.data.mapping.meanings import sets_counted_by_title
+from core.data.mapping.proposal import propose, seat_column
+from core.data.mapping.restating import as_probabilities, counted_sets, largest_number, restated
 from core.data.table import FIELDS, Table
 from core.errors import InputError, listed, quoted
 from core.game.library import DEFAULT_GAME

@@ -5,7 +5,7 @@ import sys
 from typing import TextIO
 
 from core.commands.tables import Rows
-from core.reports import as_text, for_spreadsheet
+from core.tables.table import as_text, for_spreadsheet
 
 
 def write_csv(table: Rows, file: TextIO) -> None:

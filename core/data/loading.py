@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Ints
 from core.data.doubts import missing_player_doubts, refuse_doubts
 from core.data.experiment import ONLY_PEOPLE, Doubt, Experiment, Group, counting_only, human_rows
-from core.data.lab_files import names_of, read_own_format
+from core.data.formats.lab_files import names_of, read_own_format
 from core.data.layout import Layout
 from core.data.letter_case import letter_case_doubts
 from core.data.matches import is_partly_recorded, matches_of

@@ -11,7 +11,7 @@ from typing import TextIO
 import numpy as np
 
 from core.arrays import Bools, Ints
-from core.data.header import LINES_SEARCHED, likeliest_header
+from core.data.formats.header import LINES_SEARCHED, likeliest_header
 from core.errors import InputError, quoted
 from core.files import DEFAULT_ENCODING, bytes_read, open_text
 from core.jobs import Job, Progress

@@ -4,11 +4,11 @@ from math import inf, isnan, nan
 
 import numpy as np
 
-from core.analysis.level_fit import fit_levels
 from core.analysis.observed import counts_of
-from core.analysis.qre_fit import fit_lambda
 from core.errors import InputError
 from core.fitting.estimates import AT_BOUND, NOT_PINNED, Estimate, Fitted, fit_model
+from core.fitting.level_fit import fit_levels
+from core.fitting.qre_fit import fit_lambda
 from core.fitting.study import Method, Study
 from core.jobs import Job, Progress, part
 from core.solve.qre import Form, trace_branch

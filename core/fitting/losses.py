@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from core.analysis.lineup import Lineup, line_up
+from core.analysis.group_batch import Lineup, line_up
 from core.analysis.msd import Observed, Scoring
 from core.arrays import Floats, Ints
 from core.data.experiment import Experiment, Group

@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from core.analysis.level_fit import FITTED_LEVELS
-from core.analysis.lineup import Lineup
+from core.analysis.group_batch import Lineup
 from core.arrays import Floats
 from core.fitting.dimensions import ANCHOR, Dimension, payoff_unit
+from core.fitting.level_fit import FITTED_LEVELS
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
 from core.rules.anchored import Anchored

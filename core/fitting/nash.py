@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from core.analysis.tables.measures import player_name
+from core.analysis.measures import player_name
 from core.arrays import Floats
 from core.data.experiment import Experiment
 from core.errors import InputError, listed

@@ -11,8 +11,8 @@ from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
-from core.reports import ResultTable
 from core.rules.registry import RULES
+from core.tables.table import ResultTable
 
 MAX_STUDIES = 1000
 ENOUGH = 0.8  # the power that is customary for a test

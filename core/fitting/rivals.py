@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.lineup import Lineup
+from core.analysis.group_batch import Lineup
 from core.arrays import Floats, Ints, ratio
 from core.fitting.dimensions import ANCHOR, NOISE, Dimension
 from core.fitting.losses import LogLoss

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from core.analysis.tables.findings import TableName
+from core.tables.analysis.findings import TableName
 
 
 @dataclass(frozen=True)

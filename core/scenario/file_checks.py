@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import inf
 
-from core.analysis.hand.slips import parse_guess
 from core.analysis.observed import period_slice
 from core.analysis.trembles import largest_tremble
 from core.errors import InputError, listed, quoted
 from core.fitting.models import RIVALS, model_titles
 from core.game.numbers import parse_number
 from core.game.tree import Game
-from core.play.session import MAX_CENTS, Setup
-from core.play.session import MAX_PERIODS as MAX_PLAYED_PERIODS
 from core.rules.registry import RULES, parameters_of
 from core.scenario.file_values import placed, require
 from core.scenario.hand import MAX_PINNED, HandSettings, Pinned
@@ -23,6 +20,9 @@ from core.simulate.engine import MAX_PERIODS, MAX_RUNS, Intervention
 from core.simulate.population import MAX_SUBJECTS, Population, Profile
 from core.simulate.randomness import MAX_SEED
 from core.solve.levels import MAX_LEVEL
+from core.teaching.by_hand.mistakes import parse_guess
+from core.teaching.play.session import MAX_CENTS, Setup
+from core.teaching.play.session import MAX_PERIODS as MAX_PLAYED_PERIODS
 
 _ROUNDING = 1e-9
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from core.play.session import Session, Setup
+from core.teaching.play.session import Session, Setup
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 from core.jobs import Job, Progress, part
-from core.play.periods import Played
-from core.play.record import record_experiment
 from core.rules.registry import PAPER_RULES
 from core.scenario.opening import Opened
 from core.scenario.scenario import Scenario
+from core.teaching.play.periods import Played
+from core.teaching.play.record import record_experiment
 
 
 @dataclass(frozen=True)

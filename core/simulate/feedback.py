@@ -17,7 +17,7 @@ from core.game.sweeps import Sweeps
 from core.game.ties import ROUNDING, Ties, ValueKind, ties_of
 from core.game.tree import Game
 from core.rules.steps import one_step
-from core.simulate.stakes import Stakes, check_watched, stakes_of
+from core.simulate.player_facts import Stakes, check_watched, stakes_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from core.data.mapping import Mapping, mapping_text, read_mapping
-from core.data.preview import Draft, complete
-from core.data.proposal import fits
+from core.data.mapping.mapping import Mapping, mapping_text, read_mapping
+from core.data.mapping.preview import Draft, complete
+from core.data.mapping.proposal import fits
 from core.errors import InputError, listed
 from core.files import DEFAULT_ENCODING
 from core.game.library import WrongGameEncoding, library_names, load_game
@@ -27,11 +27,11 @@ from core.jobs import Job, Progress
 from gui.dialogs.encodings import ENCODINGS, EncodingDialog
 from gui.dialogs.import_form import ImportForm
 from gui.dialogs.import_preview import ImportPreview
-from gui.file_dialogs import ask_what_to_open, ask_where_to_save
-from gui.jobs import Runner
-from gui.panels.controls import Choice, button, label, row
-from gui.styling import Covering
-from gui.writer import Writer
+from gui.runtime.jobs import Runner
+from gui.runtime.writer import Writer
+from gui.theme.styling import Covering
+from gui.widgets.controls import Choice, button, label, row
+from gui.widgets.file_dialogs import ask_what_to_open, ask_where_to_save
 
 DATA_KINDS = "Data (*.csv *.tsv *.txt *.xls *.xlsx *.dta);;All files (*)"
 LANE, _GAME_LANE = "import", "import-game"

@@ -9,16 +9,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from core.data.chance import CHANCE, chance_names
-from core.data.conversion import meaning_of
 from core.data.experiment import WHO
-from core.data.lab_files import FILE, title_in
+from core.data.formats.lab_files import FILE, title_in
 from core.data.labels import natural, plain
-from core.data.mapping import ROLE_FIELDS, Filter, Mapping, role_field, role_of
-from core.data.meanings import MOST_VALUES, Value, with_meaning
-from core.data.preview import Draft
+from core.data.mapping.conversion import meaning_of
+from core.data.mapping.mapping import ROLE_FIELDS, Filter, Mapping, role_field, role_of
+from core.data.mapping.meanings import MOST_VALUES, Value, with_meaning
+from core.data.mapping.preview import Draft
 from core.data.table import Table
-from gui.panels.controls import Choice, button, label, name_control, row
-from gui.turns import FreeTurns
+from gui.runtime.turns import FreeTurns
+from gui.widgets.controls import Choice, button, label, name_control, row
 
 _MOST_JOINED, _MOST_OFFERED = 3, 500
 _TIPS = {

@@ -16,12 +16,12 @@ from PySide6.QtWidgets import (
 )
 
 from core.data.labels import plain
-from core.data.preview import Draft
+from core.data.mapping.preview import Draft
 from core.data.table import FIELDS, Table
 from gui import theme
-from gui.drawing import CENTRE, draw_text
-from gui.panels.banner import Banner
-from gui.panels.controls import ShortLabel, label, name_control, row
+from gui.theme.drawing import CENTRE, draw_text
+from gui.widgets.banner import Banner
+from gui.widgets.controls import ShortLabel, label, name_control, row
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

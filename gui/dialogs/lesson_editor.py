@@ -18,13 +18,13 @@ from PySide6.QtWidgets import (
 
 from core.scenario.lesson import Lesson, Work
 from gui import theme
-from gui.panels.caption import LONGEST_CAPTION
-from gui.panels.controls import Choice, button, label, name_control, row
-from gui.store import Store
-from gui.styling import Dialog
+from gui.state.store import Store
+from gui.theme.styling import Dialog
+from gui.widgets.caption import LONGEST_CAPTION
+from gui.widgets.controls import Choice, button, label, name_control, row
 
 if TYPE_CHECKING:
-    from gui.features.lessons import Lessons
+    from gui.actions.lessons import Lessons
 
 _STAGES = [
     ("both", "The tree and the view"),

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 from core.game.library import lesson_and_source, library_names, load_game
 from core.game.tree import Game
 from gui import theme
-from gui.panels.controls import button, label, name_control, row
-from gui.styling import Dialog
-from gui.tree.canvas import TreeCanvas
-from gui.turns import FreeTurns
+from gui.game.tree.canvas import TreeCanvas
+from gui.runtime.turns import FreeTurns
+from gui.theme.styling import Dialog
+from gui.widgets.controls import button, label, name_control, row
 
 _PICTURE, _CELL = QSize(176, 120), QSize(188, 152)
 _LEAST_TREE = QSize(300, 200)  # so that a small game is not drawn larger than the rest

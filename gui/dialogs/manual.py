@@ -22,10 +22,10 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QTextBrowser, QVBoxLayou
 
 from core.files import RESOURCES
 from gui import theme
-from gui.pacing import Pacer
-from gui.panels.controls import button, name_control, row
-from gui.styling import Dialog
-from gui.turns import FreeTurns
+from gui.runtime.pacing import Pacer
+from gui.runtime.turns import FreeTurns
+from gui.theme.styling import Dialog
+from gui.widgets.controls import button, name_control, row
 
 DOCS = RESOURCES.parent / "docs"
 _HEADING_PIXELS = {1: 26, 2: 20, 3: 17}

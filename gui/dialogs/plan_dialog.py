@@ -9,11 +9,11 @@ from core.fitting.planning import MAX_STUDIES, Plan, Power, tell_apart
 from core.game.tree import Game
 from core.simulate.randomness import MAX_SEED
 from gui.dialogs.plan_form import DesignForm, RuleForm
-from gui.jobs import Runner
-from gui.panels.banner import Banner
-from gui.panels.controls import Count, ShortLabel, button, label, row
-from gui.panels.table import TablePanel
-from gui.styling import Covering
+from gui.runtime.jobs import Runner
+from gui.theme.styling import Covering
+from gui.widgets.banner import Banner
+from gui.widgets.controls import Count, ShortLabel, button, label, row
+from gui.widgets.table import TablePanel
 
 LANE = "plan"
 _QUESTION = "Could it tell them apart?"

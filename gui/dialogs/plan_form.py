@@ -14,8 +14,8 @@ from core.rules.parameters import Option, Parameter, share
 from core.rules.registry import RULES, parameters_of
 from core.simulate.engine import MAX_PERIODS
 from core.simulate.population import MAX_SUBJECTS
-from gui.panels.controls import Choice, Count, SliderField, label
-from gui.panels.form import order_tabs
+from gui.widgets.controls import Choice, Count, SliderField, label
+from gui.widgets.form import order_tabs
 
 Settings = tuple[tuple[str, float], ...]
 _COUNTS = (

@@ -10,11 +10,11 @@ from PySide6.QtGui import QPainter
 from core.jobs import Progress
 from core.scenario.scenario import Scenario
 from gui import theme
-from gui.drawing import RIGHT, draw_text
-from gui.export.errand import Steps
+from gui.export.export_task import Steps
 from gui.export.formats import image
-from gui.export.studio import Studio
-from gui.views.view import View
+from gui.export.offscreen import Studio
+from gui.theme.drawing import RIGHT, draw_text
+from gui.views.base import View
 
 if TYPE_CHECKING:
     from PIL.Image import Image

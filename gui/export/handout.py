@@ -8,11 +8,11 @@ from core.errors import InputError
 from core.jobs import Progress
 from core.scenario.lesson import Lesson, Scene
 from gui import theme
-from gui.drawing import RIGHT, draw_text
-from gui.export.errand import Steps
+from gui.export.export_task import Steps
 from gui.export.formats import open_buffer, pdf_writer
+from gui.export.offscreen import Studio
 from gui.export.picture import Picture
-from gui.export.studio import Studio
+from gui.theme.drawing import RIGHT, draw_text
 from gui.views.catalogue import kind_of
 
 _MARGIN, _GAP = 56, 8  # in pixels, at 96 an inch

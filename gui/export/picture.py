@@ -24,8 +24,8 @@ from PySide6.QtWidgets import (
 )
 
 from gui import theme
-from gui.drawing import draw_text, text_width
-from gui.panels.controls import DESK_ONLY, SliderField
+from gui.theme.drawing import draw_text, text_width
+from gui.widgets.controls import DESK_ONLY, SliderField
 
 MARK = "Synthetic data"
 _MARGIN, _GAP, _MARK_HEIGHT = 12, 16, 26

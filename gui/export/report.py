@@ -10,8 +10,6 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QSize
 from PySide6.QtWidgets import QWidget
 
-from core.analysis.tables.catalogue import TABLES, analyse
-from core.analysis.tables.findings import TableName
 from core.data.experiment import Experiment, is_synthetic
 from core.errors import InputError
 from core.files import RESOURCES
@@ -19,29 +17,31 @@ from core.fitting.estimates import Fitted
 from core.fitting.exact import estimate
 from core.fitting.models import RIVALS
 from core.fitting.ranking import Ranking, rank_models
-from core.fitting.tables import estimates_table, ranking_table
 from core.game.efg_writer import efg_text
-from core.html import paragraphs, table_html, tag
 from core.jobs import Job, Progress
-from core.reports import ResultTable
 from core.rules.registry import PAPER_RULES
 from core.scenario.analysis import AnalysisSettings
 from core.scenario.fitting import study_of
 from core.scenario.requests import request_of
 from core.scenario.scenario import Scenario, Selection
-from core.scenario.summary import column_notes, design_table, settings_table
+from core.tables.analysis.catalogue import TABLES, analyse
+from core.tables.analysis.findings import TableName
+from core.tables.fits import estimates_table, ranking_table
+from core.tables.html import paragraphs, table_html, tag
+from core.tables.summary import column_notes, design_table, settings_table
+from core.tables.table import ResultTable
 from core.version import VERSION
 from gui import theme
-from gui.export.errand import Steps
+from gui.export.export_task import Steps
 from gui.export.formats import font_faces, svg_element, svg_layers
+from gui.export.offscreen import Studio
 from gui.export.picture import Picture
-from gui.export.posing import show_unseen
-from gui.export.studio import Studio
-from gui.jobs import Runner
-from gui.plots.finding_chart import FindingChart, top_for
-from gui.plots.ranking_chart import RankingChart
-from gui.settling import settle
-from gui.views.data import DataView
+from gui.export.picture_setup import show_unseen
+from gui.runtime.jobs import Runner
+from gui.runtime.settling import settle
+from gui.views.analysis.finding_chart import FindingChart, top_for
+from gui.views.data.view import DataView
+from gui.views.fit.ranking_chart import RankingChart
 
 T = TypeVar("T")
 # The next piece of the page, or the share of the present part that is done.

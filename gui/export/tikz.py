@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
-from core.latex import escaped, needs_unicode_engine
+from core.tables.latex import escaped, needs_unicode_engine
 from gui import theme
 from gui.export.picture import MARK
-from gui.tree import texts
-from gui.tree.drawing import TreeDrawing
+from gui.game.tree import texts
+from gui.game.tree.drawing import TreeDrawing
 
 _POINTS_A_PIXEL = 0.75
 _LONGEST_LABEL = 40

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
 from PySide6.QtWidgets import QWidget
 
 from gui import theme
-from gui.drawing import CENTRE, RIGHT, draw_marker, draw_text, text_width
 from gui.plots.figure import Figure, Line
+from gui.theme.drawing import CENTRE, RIGHT, draw_marker, draw_text, text_width
 
 _MOST_MARKED_POINTS = 240
 _WIDEST_LABEL = 150

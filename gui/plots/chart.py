@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.arrays import Floats
 from gui import theme
-from gui.drawing import CENTRE, RIGHT, draw_marker, draw_text
-from gui.panels.controls import name_picture
 from gui.plots.annotations import spread_out
 from gui.plots.strokes import draw_polyline
 from gui.plots.ticks import round_ticks, tick_text
-from gui.series import Series
+from gui.theme.drawing import CENTRE, RIGHT, draw_marker, draw_text
+from gui.theme.series import Series
+from gui.widgets.controls import name_picture
 
 _LEFT_MARGIN = 46
 Values = TypeVar("Values", float, Floats)

@@ -15,11 +15,11 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from core.arrays import Floats, Ints
 from gui import theme
-from gui.drawing import draw_marker, marker_places
-from gui.plots.faint import faint_pen
 from gui.plots.figure import Figure
+from gui.plots.other_runs import faint_pen
 from gui.plots.strokes import climbs, draw_polyline, draw_rightwards
 from gui.plots.thinning import straightened, thinned, thinned_alike
+from gui.theme.drawing import draw_marker, marker_places
 
 _MOST_WIDE_LINES, _MOST_WIDE_FAINT_LINES = 12, 15
 _MOST_CLIMB, _MOST_CLIMB_OF_ALL = 12, 36  # of wide lines, in heights of the plot

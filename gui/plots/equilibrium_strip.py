@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QWidget
 from core.analysis.marks import Mark
 from core.simulate.paths import Measure
 from gui import theme
-from gui.drawing import CENTRE, draw_marker, draw_text, text_width
-from gui.panels.controls import name_control
 from gui.plots.path_plot import PathPlot
-from gui.series import Series
+from gui.theme.drawing import CENTRE, draw_marker, draw_text, text_width
+from gui.theme.series import Series
+from gui.widgets.controls import name_control
 
 MOST_SETS = 9
 _WIDEST_STRIP, _WIDEST_COLUMN = 250, 68

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from core.arrays import Floats
-from gui.plots.faint import FaintLine
-from gui.series import Axis, Series
+from gui.plots.other_runs import FaintLine
+from gui.theme.series import Axis, Series
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import theme
-from gui.drawing import draw_marker, draw_text
-from gui.series import Axis
+from gui.theme.drawing import draw_marker, draw_text
+from gui.theme.series import Axis
 
 _LINE = 21
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath, QPen
 
 from core.arrays import Floats
-from gui.drawing import draw_segments
+from gui.theme.drawing import draw_segments
 
 _SHARP_RADIANS, _FEW_POINTS = 0.5, 16
 _CLIMB_A_STRIP, _FAR = 500, 100_000  # pixels

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from core.scenario.scenario import ViewName
-from gui.results import Results
-from gui.store import Store
-from gui.views.view import View
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.views.base import View
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ VIEWS: dict[ViewName, Entry] = {
 
 
 def kind_of(name: ViewName) -> type[View]:
-    kind: type[View] = getattr(import_module(f"gui.views.{name}"), f"{name.title()}View")
+    kind: type[View] = getattr(import_module(f"gui.views.{name}.view"), f"{name.title()}View")
     return kind
 
 

@@ -2,7 +2,7 @@ import csv
 from dataclasses import replace
 from math import inf, nan
 
-from core.reports import ResultTable
+from core.tables.table import ResultTable
 
 TABLE = ResultTable(
     "Costs & 5% more",

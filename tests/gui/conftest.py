@@ -36,7 +36,7 @@ def pace(monkeypatch):
 
     def set_to(seconds):
         for name in ("STEPS", "LONG_STEPS", "PAINT", "DRAG"):
-            monkeypatch.setattr(f"gui.pacing.{name}_SECONDS", seconds)
+            monkeypatch.setattr(f"gui.runtime.pacing.{name}_SECONDS", seconds)
 
     set_to(inf)
     return set_to

@@ -25,11 +25,11 @@ from PySide6.QtWidgets import (
 from core.scenario.paper import exhibits
 from gui import theme
 from gui.app import wait_until_idle
-from gui.panels.controls import Slider, button
+from gui.game.tree.canvas import TreeCanvas
+from gui.game.tree.viewport import TreeViewport
 from gui.plots.chart import Chart
 from gui.plots.path_plot import PathPlot
-from gui.tree.canvas import TreeCanvas
-from gui.tree.viewport import TreeViewport
+from gui.widgets.controls import Slider, button
 from tests.gui.gestures import click, has_colour
 
 CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)

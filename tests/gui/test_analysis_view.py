@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.analysis.tables import theories
-from core.analysis.tables.catalogue import TABLES
 from core.jobs import Progress
-from core.reports import ResultTable
+from core.tables.analysis import theories
+from core.tables.analysis.catalogue import TABLES
+from core.tables.table import ResultTable
 from gui import theme
 from gui.app import wait_until_idle
-from gui.panels.table import TablePanel
+from gui.widgets.table import TablePanel
 from tests.experiments import as_csv, horse_rows
 from tests.gui.gestures import click, drop, enter, has_colour, pick
 

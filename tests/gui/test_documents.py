@@ -13,9 +13,9 @@ from core.jobs import finish
 from core.scenario.file import read_work
 from core.scenario.lesson import Work, shipped_lessons
 from core.scenario.scenario import Scenario
+from gui.actions import documents
 from gui.app import wait_until_idle
-from gui.drafts import MOST_KEPT, Draft, Drafts
-from gui.features import documents
+from gui.state.drafts import MOST_KEPT, Draft, Drafts
 from tests.games import HORSE
 from tests.gui.gestures import click, drop
 from tests.works import FORMAT_1, mangled, same

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from benchmarks.inputs import write_tree
 from core.game.edits import edit_game
+from gui.actions import editing
 from gui.app import wait_until_idle
-from gui.features import editing
-from gui.tree.overview import OverviewDrawing, _distinct
+from gui.game.tree.overview import OverviewDrawing, _distinct
 from tests.games import HORSE
 from tests.gui.gestures import LEFT, PLAIN, click, drop, enter, pick
 from tests.gui.test_access import faults

@@ -21,7 +21,7 @@ from gui import theme
 from gui.app import wait_until_idle
 from gui.export import animation, formats
 from gui.export.picture import MARK
-from gui.panels.table import TableCells
+from gui.widgets.table import TableCells
 
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = r"\input{x} 50% $_&# é <b>"
@@ -140,7 +140,7 @@ def test_a_png_is_packed_by_a_worker_that_closing_waits_for(window, tmp_path, mo
         threads.append(threading.current_thread())
         return pack(*parts)
 
-    monkeypatch.setattr("gui.features.exports.png", watched)
+    monkeypatch.setattr("gui.actions.exports.png", watched)
     window.exports.save_tree(tmp_path / "missing" / "tree.png")
     wait_until_idle(window)
     assert "tree.png: cannot be saved" in window.error.message.text()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from core.jobs import Progress, finish
 from core.scenario.file import read_work
 from gui.app import wait_until_idle
-from gui.tree.drawing import TreeDrawing
+from gui.game.tree.drawing import TreeDrawing
 
 
 class Planted(Exception):

@@ -10,12 +10,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from gui.floor import Floor
+from gui.runtime.floor import Floor
 
 
 def test_workers_take_turns_one_at_a_time(monkeypatch):
-    monkeypatch.setattr("gui.floor._OVERDUE_SECONDS", 60)
-    monkeypatch.setattr("gui.floor._TURN_SECONDS", 0)
+    monkeypatch.setattr("gui.runtime.floor._OVERDUE_SECONDS", 60)
+    monkeypatch.setattr("gui.runtime.floor._TURN_SECONDS", 0)
     floor, ready, log = Floor(), Barrier(3), []
 
     def work(name):
@@ -54,7 +54,7 @@ def test_only_the_import_of_a_large_library_waits_for_the_window():
     program = """
 import sys, threading, time, types
 end = time.monotonic() + 30
-from gui import floor
+from gui.runtime import floor
 floor._BLOCKED_SECONDS = 60
 floor.give_way_in_large_imports()
 began, go = threading.Event(), threading.Event()
@@ -81,12 +81,12 @@ print("scipy" in sys.modules)
 
 @pytest.mark.parametrize(("module", "waits"), [("scipy.stats", True), ("colorsys", False)])
 def test_a_thread_inside_a_large_librarys_module_waits_for_the_window(monkeypatch, module, waits):
-    monkeypatch.setattr("gui.floor._BLOCKED_SECONDS", 60)
+    monkeypatch.setattr("gui.runtime.floor._BLOCKED_SECONDS", 60)
     floor = Floor()
     with ThreadPoolExecutor(1) as thread:
         thread.submit(floor.hear, "import", (module,)).result()
         with floor.taken():
             inside = thread.submit(floor.hear, "compile", ())
             finished, _ = wait([inside], 0.1 if waits else 30)
-        monkeypatch.setattr("gui.floor._BLOCKED_SECONDS", 0)
+        monkeypatch.setattr("gui.runtime.floor._BLOCKED_SECONDS", 0)
     assert bool(finished) != waits

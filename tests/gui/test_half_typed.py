@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 from core.jobs import finish
 from core.scenario.file import read_work
 from gui.app import wait_until_idle
-from gui.panels.controls import Count
+from gui.widgets.controls import Count
 from tests.gui.gestures import click, enter
 
 CTRL = Qt.KeyboardModifier.ControlModifier

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from core.scenario.lesson import shipped_lessons
 from gui.app import wait_until_idle
 from gui.dialogs.manual import DOCS, anchor_of
-from gui.panels.welcome import Welcome
+from gui.shell.welcome import Welcome
 from gui.views.catalogue import VIEWS
 from tests.gui.gestures import click
 

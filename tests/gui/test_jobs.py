@@ -5,7 +5,7 @@ from numpy.testing import assert_array_equal
 
 from core.jobs import Progress
 from gui.app import wait_until_idle
-from gui.jobs import MOST_RESTING, Runner
+from gui.runtime.jobs import MOST_RESTING, Runner
 from tests.gui.gestures import click, enter
 
 
@@ -62,7 +62,7 @@ def test_waiting_for_one_job_delivers_no_other(window):
 
 
 def test_a_pause_stops_every_job_but_the_one_that_the_window_waits_for(window, monkeypatch):
-    monkeypatch.setattr("gui.floor._BLOCKED_SECONDS", 60)
+    monkeypatch.setattr("gui.runtime.floor._BLOCKED_SECONDS", 60)
     worked = []
 
     def job(name):
@@ -133,7 +133,7 @@ def test_saving_many_files_leaves_few_threads_and_every_file(window, tmp_path):
 
 
 def test_workers_sleep_until_the_paint_after_a_pause_is_done(window, monkeypatch):
-    monkeypatch.setattr("gui.floor._BLOCKED_SECONDS", 60)
+    monkeypatch.setattr("gui.runtime.floor._BLOCKED_SECONDS", 60)
     worked = threading.Event()
 
     def job():

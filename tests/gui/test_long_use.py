@@ -17,11 +17,11 @@ from benchmarks.inputs import write_experiment
 from core.game.library import load_game
 from core.scenario.scenario import Scenario
 from gui.app import wait_until_idle
-from gui.garbage import MANY_MODULES, MOST_UNCOLLECTED, Collector
-from gui.store import MOST_UNDONE, Store
+from gui.runtime.garbage import MANY_MODULES, MOST_UNCOLLECTED, Collector
+from gui.runtime.wings import wings_of
+from gui.state.store import MOST_UNDONE, Store
 from gui.views.catalogue import VIEWS
 from gui.window import MainWindow
-from gui.wings import wings_of
 from tests.gui.gestures import LEFT, PLAIN
 
 
@@ -103,7 +103,7 @@ def test_many_new_objects_are_gone_through_during_the_work_and_not_again_at_rest
 _WORK_IN_MANY_THREADS = """
 import threading
 from benchmarks.walk_watch import megabytes
-from gui.garbage import share_heaps
+from gui.runtime.garbage import share_heaps
 
 share_heaps()
 size, end = 20_000_000, threading.Event()

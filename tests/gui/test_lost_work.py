@@ -6,17 +6,17 @@ from dataclasses import replace
 import pytest
 from PySide6.QtTest import QTest
 
-from core.data.mapping import Mapping
+from core.data.mapping.mapping import Mapping
 from core.game.library import GAMES
 from core.jobs import finish
-from core.play.session import Session, Setup
 from core.scenario.file import read_work
 from core.scenario.lesson import Work, shipped_lessons
 from core.scenario.scenario import Scenario
 from core.scenario.storing import stored_bytes
+from core.teaching.play.session import Session, Setup
 from gui.app import wait_until_idle
-from gui.drafts import MOST_KEPT, Draft, Drafts
-from gui.saved_mappings import saved_mappings, with_mapping
+from gui.state.drafts import MOST_KEPT, Draft, Drafts
+from gui.state.saved_mappings import saved_mappings, with_mapping
 from tests.games import HORSE
 from tests.gui.gestures import click, drop, enter
 from tests.lab_files import MARKET, session, ztree_text

@@ -18,10 +18,10 @@ import pytest
 from core.game.efg_writer import efg_text
 from core.game.library import GAMES, load_game
 from core.jobs import finish
-from core.play.session import Session, Setup
 from core.scenario.file import read_work, work_bytes
 from core.scenario.lesson import shipped_lessons
 from core.scenario.paper import exhibits
+from core.teaching.play.session import Session, Setup
 from gui.app import wait_until_idle
 
 STEPS = {

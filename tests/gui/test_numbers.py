@@ -13,10 +13,10 @@ from core.data.loading import load_experiment
 from core.game.efg import parse_efg
 from core.game.efg_writer import efg_text
 from core.jobs import finish
-from core.play.session import Session, Setup
 from core.scenario.paper import exhibits
 from core.scenario.pinning import pin_of, with_pin
 from core.scenario.scenario import Scenario
+from core.teaching.play.session import Session, Setup
 from gui.app import wait_until_idle
 from tests import games
 from tests.experiments import as_csv, horse_rows

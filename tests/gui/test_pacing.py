@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from gui.app import wait_until_idle
 from gui.export.formats import image_for_print
-from gui.export.posing import show_unseen, view_picture
-from gui.floor import FLOOR
-from gui.styling import Dialog
-from gui.turns import FreeTurns
+from gui.export.picture_setup import show_unseen, view_picture
+from gui.runtime.floor import FLOOR
+from gui.runtime.turns import FreeTurns
+from gui.theme.styling import Dialog
 from gui.views.catalogue import VIEWS
 from tests.gui.gestures import LEFT
 
@@ -132,7 +132,7 @@ def test_a_step_that_fails_does_not_leave_the_window_unpainted(window, pace, qtb
 
 def test_work_passes_full_turns_but_is_not_starved(qapp, monkeypatch):
     clock, worked, owner = [0.0], [], QObject()
-    monkeypatch.setattr("gui.turns.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("gui.runtime.turns.perf_counter", lambda: clock[0])
     timer = FreeTurns(owner, lambda: worked.append(turn))
     timer.begin()
     for turn, seconds in enumerate([0.001, 0.05, 0.001, *[0.05] * 4]):  # noqa: B007
@@ -143,7 +143,7 @@ def test_work_passes_full_turns_but_is_not_starved(qapp, monkeypatch):
 
 
 def test_other_work_waits_for_a_dialogs_first_paint(window, qtbot, monkeypatch):
-    monkeypatch.setattr("gui.turns._RESERVED_SECONDS", inf)
+    monkeypatch.setattr("gui.runtime.turns._RESERVED_SECONDS", inf)
     dialog, seen = Dialog(window), []
     Paints(dialog, seen)
     dialog.show()
@@ -195,13 +195,13 @@ def test_a_slow_drag_is_still_painted(window, pace):
 def test_the_press_that_begins_a_drag_does_not_take_on_an_earlier_paint(window, pace, monkeypatch):
     pace(0)
     window.store.edit(periods=30)
-    monkeypatch.setattr("gui.pacing.QApplication.mouseButtons", lambda: LEFT)
+    monkeypatch.setattr("gui.runtime.pacing.QApplication.mouseButtons", lambda: LEFT)
     window.store.edit(periods=31)
     assert not window.pacer.is_idle
 
 
 def test_a_long_step_begins_a_turn_and_a_short_one_may_follow_it(window, monkeypatch):
-    monkeypatch.setattr("gui.pacing.LONG_STEPS_SECONDS", 0)
+    monkeypatch.setattr("gui.runtime.pacing.LONG_STEPS_SECONDS", 0)
     turns = []
     for add in (window.pacer.later, window.pacer.do, window.pacer.later):
         add(lambda: turns.append(FLOOR.taken_since))

@@ -9,20 +9,20 @@ from PySide6.QtWidgets import QWidget
 
 from benchmarks.inputs import write_tree
 from core.game.library import load_game
-from core.reports import ResultTable
 from core.rules.registry import RULES
 from core.scenario.scenario import Scenario
+from core.tables.table import ResultTable
 from gui import theme
 from gui.app import wait_until_idle
-from gui.panels.table import TableCells
+from gui.game.tree.drawing import TreeDrawing
 from gui.plots import curves
-from gui.plots.faint import FaintLine, faint_pen
 from gui.plots.figure import Figure
+from gui.plots.other_runs import FaintLine, faint_pen
 from gui.plots.strokes import draw_polyline, draw_rightwards
 from gui.plots.thinning import thinned_alike
-from gui.series import Series
-from gui.tree.drawing import TreeDrawing
-from gui.wings import MOST_NEAR, wings_of
+from gui.runtime.wings import MOST_NEAR, wings_of
+from gui.theme.series import Series
+from gui.widgets.table import TableCells
 
 X = np.linspace(10, 390, 60)
 

@@ -5,7 +5,7 @@ import pytest
 from core.scenario.paper import exhibits
 from core.scenario.scenario import Scenario
 from gui.app import wait_until_idle
-from gui.panels.differences import HEADINGS, show_differences
+from gui.views.shared.differences import HEADINGS, show_differences
 from tests.games import HORSE
 
 

@@ -10,9 +10,9 @@ from core.rules.parameters import Option
 from core.rules.registry import RULES
 from gui import theme
 from gui.app import wait_until_idle
+from gui.game.tree.layout import lay_out
 from gui.plots.annotations import read_out, spread_out
 from gui.plots.thinning import straightened, thinned
-from gui.tree.layout import lay_out
 from tests import games
 from tests.gui.gestures import LEFT, click, drop, enter, has_colour, pick, place, scroll
 

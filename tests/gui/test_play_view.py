@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from core.jobs import finish
-from core.play.session import Setup
 from core.scenario.file import read_work, work_bytes
+from core.teaching.play.session import Setup
 from gui.app import wait_until_idle
 from tests.games import HORSE, POKER, game, rock_paper_scissors
 from tests.gui.gestures import click, pick

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from core.analysis.observed import action_counts
-from core.analysis.qre_fit import fit_lambda
+from core.fitting.qre_fit import fit_lambda
 from core.jobs import finish
 from gui import theme
 from gui.app import wait_until_idle

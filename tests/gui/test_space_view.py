@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from core.rules.registry import RULES
 from gui import theme
 from gui.app import wait_until_idle
-from gui.space.layers import colour_of
+from gui.views.space.layers import colour_of
 from tests import games
 from tests.gui.gestures import LEFT, click, enter, has_colour, pick
 

@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from core.commands.options import window_parser
 from core.scenario.scenario import Scenario
 from gui import theme
+from gui.actions.themes import restore_theme
 from gui.app import wait_until_idle
-from gui.features.themes import restore_theme
-from gui.palettes import PALETTES
+from gui.theme.palettes import PALETTES
 from gui.window import MainWindow
 from tests.games import HORSE
 

@@ -6,9 +6,9 @@ import pytest
 
 from core.errors import InputError
 from gui.app import wait_until_idle
-from gui.editor.fields import typed_number
-from gui.editor.payoff_table import typed_payoffs
-from gui.panels.controls import SliderField
+from gui.game.editor.fields import typed_number
+from gui.game.editor.payoff_table import typed_payoffs
+from gui.widgets.controls import SliderField
 from tests.gui.gestures import click, enter
 
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 
 from core.data.loading import load_experiment
 from core.jobs import finish
-from core.play.session import Session, Setup
 from core.rules.registry import RULES
 from core.scenario.edits import substance
 from core.scenario.hand import MAX_PINNED
@@ -18,8 +17,9 @@ from core.scenario.lesson import Lesson, Scene, Work
 from core.scenario.paper import exhibits
 from core.scenario.pinning import pin_of
 from core.scenario.scenario import Scenario
+from core.teaching.play.session import Session, Setup
 from gui.app import wait_until_idle
-from gui.store import Store
+from gui.state.store import Store
 from tests import games
 from tests.experiments import as_csv, horse_rows
 from tests.gui.gestures import LEFT, PLAIN, drop, enter

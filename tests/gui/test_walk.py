@@ -15,7 +15,7 @@ from benchmarks.walk_actions import drag_to
 from benchmarks.walk_watch import STALL_SECONDS, Watch
 from core.jobs import Progress
 from gui.app import wait_until_idle
-from gui.results import Results
+from gui.state.results import Results
 
 pytestmark = [pytest.mark.qt_no_exception_capture, pytest.mark.no_qt_log]
 

@@ -5,9 +5,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.analysis.basins import count_basins
-from core.analysis.basins_kinds import ATTRACTORS, classify
 from core.errors import InputError
+from core.geometry.basins import count_basins
+from core.geometry.basins_kinds import ATTRACTORS, classify
 from core.jobs import finish
 from core.rules.registry import make_rules
 from core.simulate.basins import NEVER, follow, settle

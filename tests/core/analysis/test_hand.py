@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from core.analysis.hand.working import Question, work_out
 from core.errors import InputError
 from core.jobs import finish
 from core.rules.attractions import AttractionRule
@@ -17,6 +16,7 @@ from core.scenario.scenario import Scenario
 from core.simulate.engine import Intervention
 from core.simulate.paths import engine_for, simulate_paths
 from core.simulate.population import Population
+from core.teaching.by_hand.working import Question, work_out
 from tests.games import (
     HORSE,
     POKER,

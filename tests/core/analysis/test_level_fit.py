@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import nnls
 
-from core.analysis.level_fit import fit_levels
 from core.errors import InputError
+from core.fitting.level_fit import fit_levels
 from core.jobs import finish
 from core.solve.levels import find_levels
 from tests.games import HORSE, VOLUNTEERS, game, horse_profile, random_game, random_profile

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.spatial import ConvexHull
 
-from core.analysis.payoff_space import equilibrium_payoffs, observed_payoffs, outline, payoff_planes
 from core.data.loading import load_experiment
+from core.geometry.payoff_space import equilibrium_payoffs, observed_payoffs, outline, payoff_planes
 from core.jobs import finish
 from tests.games import HORSE, VOLUNTEERS, game
 

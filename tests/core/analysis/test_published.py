@@ -3,10 +3,10 @@ from fractions import Fraction
 import pytest
 
 from core.analysis.published import published_for
-from core.analysis.tables.catalogue import TABLES
-from core.analysis.tables.printed import is_published, published_table
 from core.errors import InputError
 from core.jobs import finish
+from core.tables.analysis.catalogue import TABLES
+from core.tables.analysis.printed import is_published, published_table
 from tests import games
 from tests.games import HORSE
 

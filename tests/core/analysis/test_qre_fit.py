@@ -3,7 +3,7 @@ from math import inf, isnan, log
 import numpy as np
 import pytest
 
-from core.analysis.qre_fit import fit_lambda
+from core.fitting.qre_fit import fit_lambda
 from core.jobs import finish
 from core.solve.qre import trace_branch
 from tests.games import HORSE, game, horse_profile, rock_paper_scissors, simultaneous_text

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, hypergeom, mannwhitneyu, rankdata
 
-from core.analysis.tables.significance import mann_whitney, wilcoxon
+from core.analysis.significance import mann_whitney, wilcoxon
 
 
 def two_sided(sums, observed):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from core.analysis import slices
-from core.analysis.space import space_of, why_no_space
+from core.geometry import slices
+from core.geometry.space import space_of, why_no_space
 from core.jobs import finish
 from tests import games
 from tests.games import HORSE

@@ -11,15 +11,15 @@ import numpy as np
 import pytest
 
 from core.analysis.observed import action_counts, period_slice
-from core.analysis.tables import theories
-from core.analysis.tables.catalogue import TABLES, analyse
-from core.analysis.tables.findings import Request
 from core.data.loading import load_experiment
 from core.data.sample import make_sample
 from core.errors import InputError
 from core.jobs import finish
 from core.rules.registry import PAPER_RULES
 from core.solve.qre import trace_branch
+from core.tables.analysis import theories
+from core.tables.analysis.catalogue import TABLES, analyse
+from core.tables.analysis.findings import Request
 from tests import games
 from tests.experiments import HEADER, as_csv, horse_msd, horse_rows, sign
 from tests.games import HORSE

@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 from scipy.optimize import fsolve, minimize_scalar
 
-from core.analysis.qre_fit import closest_lambda, fit_lambda
-from core.analysis.tables.catalogue import analyse
-from core.analysis.tables.findings import Request
-from core.analysis.tables.printed import is_published, published_table
 from core.data.loading import load_experiment
 from core.files import RESOURCES
+from core.fitting.qre_fit import closest_lambda, fit_lambda
 from core.game.library import load_game
 from core.game.nfg import parse_nfg
 from core.jobs import finish
 from core.solve.qre import trace_branch
+from core.tables.analysis.catalogue import analyse
+from core.tables.analysis.findings import Request
+from core.tables.analysis.printed import is_published, published_table
 from tests import games
 from tests.core.fitting.test_fitting import playing
 from tests.games import HORSE

@@ -6,10 +6,8 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from core.analysis.lineup import line_up
+from core.analysis.group_batch import line_up
 from core.analysis.outcomes import mean_outcomes
-from core.analysis.tables.catalogue import analyse
-from core.analysis.tables.findings import Request
 from core.data.generate import Design, generate
 from core.data.generated_rows import generated_columns, generated_rows
 from core.data.loading import load_experiment
@@ -19,6 +17,8 @@ from core.fitting.study import Study
 from core.game.library import load_game
 from core.jobs import finish
 from core.rules.registry import RULES
+from core.tables.analysis.catalogue import analyse
+from core.tables.analysis.findings import Request
 from tests import games
 from tests.experiments import as_csv
 

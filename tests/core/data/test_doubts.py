@@ -8,7 +8,7 @@ import pytest
 from core.analysis.comparison import Comparison, compare_groups
 from core.analysis.msd import Scoring
 from core.api import compare
-from core.data.lab_files import read_own_format
+from core.data.formats.lab_files import read_own_format
 from core.data.loading import load_experiment, read_experiment
 from core.errors import InputError
 from core.fitting.ranking import rank_models

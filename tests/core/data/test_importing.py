@@ -11,10 +11,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from core.data import binary_files, table
+from core.data import table
+from core.data.formats import binary_files
 from core.data.loading import load_experiment, read_experiment
-from core.data.mapping import Filter, Mapping, Meaning, mapping_text, parse_mapping
-from core.data.preview import Draft, complete
+from core.data.mapping.mapping import Filter, Mapping, Meaning, mapping_text, parse_mapping
+from core.data.mapping.preview import Draft, complete
 from core.errors import InputError
 from core.game.nfg import parse_nfg
 from core.jobs import finish

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from core.data import workbooks
-from core.data.lab_files import read_lab_files
+from core.data.formats import workbooks
+from core.data.formats.lab_files import read_lab_files
 from core.data.loading import load_experiment
-from core.data.preview import Draft, complete
+from core.data.mapping.preview import Draft, complete
 from core.errors import InputError
 from core.game.library import load_game
 from core.jobs import finish

@@ -10,8 +10,8 @@ from numpy.testing import assert_allclose
 
 from core.commands.run import run_command
 from core.data.loading import load_experiment
-from core.data.mapping import Mapping, mapping_text, parse_mapping
-from core.data.preview import Draft, complete
+from core.data.mapping.mapping import Mapping, mapping_text, parse_mapping
+from core.data.mapping.preview import Draft, complete
 from core.errors import InputError
 from core.game.library import load_game
 from core.jobs import finish

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from core.analysis.lineup import line_up
+from core.analysis.group_batch import line_up
 from core.data.generate import Design, generate
 from core.fitting.estimates import fit_model
 from core.fitting.ranking import rank_models

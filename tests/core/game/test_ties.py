@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from core.analysis.hand.board import Board
 from core.analysis.incentives import incentives, judge
 from core.game.library import load_game
 from core.game.nfg import parse_nfg
@@ -19,13 +18,14 @@ from core.game.tree import Node, Outcome
 from core.jobs import finish
 from core.rules.registry import RULES
 from core.simulate.engine import Engine
-from core.simulate.listening import FROM_BASE, turn_of
 from core.simulate.matching import Partners
 from core.solve.hierarchy import cognitive_hierarchy
 from core.solve.levels import find_levels
 from core.solve.pareto import is_efficient
 from core.solve.qre import trace_branch
 from core.solve.regret import are_equilibria
+from core.teaching.by_hand.board import Board
+from core.teaching.by_hand.tracing import FROM_BASE, turn_of
 from tests.games import HORSE, horse_profile, random_game
 
 TREES = [(seed, tree) for seed in range(40) if (tree := random_game(seed)).infosets]

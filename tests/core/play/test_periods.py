@@ -7,11 +7,11 @@ import pytest
 from core.data.loading import load_experiment
 from core.errors import InputError
 from core.jobs import finish
-from core.play.periods import play_session
-from core.play.record import record_csv, record_experiment
-from core.play.screen import euros_text, read_answers
-from core.play.session import Session, Setup
 from core.rules.registry import RULES
+from core.teaching.play.periods import play_session
+from core.teaching.play.record import record_csv, record_experiment
+from core.teaching.play.screen import euros_text, read_answers
+from core.teaching.play.session import Session, Setup
 from tests.games import HORSE, HORSE_R_FIRST, POKER, game, rock_paper_scissors, simultaneous_text
 
 

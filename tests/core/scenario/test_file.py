@@ -13,13 +13,13 @@ from core.data.loading import load_experiment
 from core.data.sample import make_sample
 from core.errors import InputError
 from core.jobs import finish
-from core.play.periods import play_session
 from core.rules.registry import RULES
 from core.scenario.file import read_work, work_bytes
 from core.scenario.lesson import Lesson, Scene, Work
 from core.scenario.opening import open_files
 from core.scenario.scenario import Scenario
 from core.simulate.paths import simulate_paths
+from core.teaching.play.periods import play_session
 from tests.experiments import as_csv, horse_msd, horse_rows, horse_state, horse_update
 from tests.games import HORSE
 from tests.works import FORMAT_1, at, mangled, reopened, same

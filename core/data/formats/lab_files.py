@@ -1,0 +1,150 @@
+"""Any file that a lab's software wrote, as named tables of text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.data.columns import constant, stacked
+from core.data.formats import ztree
+from core.data.formats.stata import read_stata
+from core.data.formats.workbooks import read_workbook
+from core.data.table import (
+    MAX_MEGABYTES,
+    REQUIRED,
+    Column,
+    NeedsMapping,
+    Table,
+    check_fields,
+    check_rows,
+    read_table,
+)
+from core.errors import InputError, listed, quoted
+from core.files import bytes_read, open_text
+from core.jobs import Job, Progress, part
+
+FILE = "file"  # a column that every table can be asked for
+_BINARY = {".xlsx": read_workbook, ".xlsm": read_workbook, ".dta": read_stata}
+_UNREAD = {  # by how the file begins
+    "\xd0\xcf\x11\xe0": "an Excel 97 workbook. Save it as .xlsx.",
+    "PK\x03\x04.*opendocument": "an OpenDocument file. Save it as .xlsx or as CSV.",
+    "PK\x03\x04": "a zip archive. Unpack it, or if it is a workbook, end its name in .xlsx.",
+    "\x1f\x8b": "a compressed file, or R's own format. Unpack it, or save it as CSV.",
+    r"\$FL[23]": "an SPSS file. Save it as CSV or as a Stata file.",
+}
+_OTREE_WIDE = re.compile(r"(\w+)\.([0-9]{1,6})\.((?:player|group|subsession)\..+)")
+
+
+@dataclass(frozen=True, eq=False)
+class LabFile:
+    name: str
+    tables: dict[str, Table]  # the only table of a plain file has no name
+
+    def table(self, name: str) -> Table:
+        for title, table in self.tables.items():
+            if title.casefold() == name.casefold():
+                return table
+        if len(self.tables) == 1 and (not name or "" in self.tables):
+            return next(iter(self.tables.values()))
+        names = listed([quoted(title) for title in self.tables], most=12)
+        has = "one table only" if "" in self.tables else names
+        raise InputError(f"{self.name}: there is no table {quoted(name)}. The file has {has}.")
+
+
+def title_in(table: Table, wanted: str) -> str | None:
+    """The table's own spelling of a column's title."""
+    if wanted in table.columns:
+        return wanted
+    return next((t for t in table.columns if t.casefold() == wanted.casefold()), None)
+
+
+def column_of(table: Table, wanted: str) -> Column:
+    if (title := title_in(table, wanted)) is not None:
+        return table.columns[title]
+    if wanted == FILE:
+        return constant(table.name.rsplit(".", 1)[0], len(table.lines))
+    titles = listed([quoted(title) for title in table.columns], most=20)
+    raise InputError(f"{table.name}: there is no column {quoted(wanted)}. The table has {titles}.")
+
+
+def is_from_ztree(table: Table) -> bool:
+    return tuple(table.columns)[:3] == ztree.LEADING
+
+
+def names_of(paths: Sequence[Path]) -> list[str]:
+    """For messages: with its folder, where two files have one name."""
+    uses = Counter(path.name for path in paths)
+    return [p.name if uses[p.name] == 1 else f"{p.resolve().parent.name}/{p.name}" for p in paths]
+
+
+def read_lab_files(paths: Sequence[Path], encoding: str) -> Job[tuple[LabFile, ...]]:
+    files, paths = [], list(dict.fromkeys(paths))
+    for at, (path, name) in enumerate(zip(paths, names_of(paths), strict=True)):
+        job = _read_tables(path, name, encoding)
+        tables = yield from part(job, at / len(paths), (at + 1) / len(paths))
+        if len(tables) == 1:
+            tables = dict(_otree_apps(*tables.values())) or tables
+        files.append(LabFile(name, tables))
+    yield Progress(1.0, tuple(files))
+
+
+def read_own_format(path: Path, name: str, encoding: str) -> Job[Table]:
+    """A file that needs no mapping, as text, a workbook or a Stata file."""
+    if path.suffix.lower() not in _BINARY:
+        if _is_ztree(path, encoding):
+            raise NeedsMapping(f"{name}: this is a z-Tree file.")
+        yield from read_table(path, name, encoding)
+        return
+    tables = yield from part(_read_tables(path, name, encoding), 0.0, 1.0)
+    fitting = [
+        table
+        for table in tables.values()
+        if all(title_in(table, field) for field in REQUIRED) and not is_from_ztree(table)
+    ]
+    if len(fitting) != 1:
+        count = "more than one table" if fitting else "no table"
+        raise NeedsMapping(f"{name}: {count} has the columns {listed(list(REQUIRED))}.")
+    (table,) = fitting
+    check_fields([t.lower().split(" (column")[0] for t in table.columns], name, table.header_line)
+    yield Progress(1.0, replace(table, columns={t.lower(): c for t, c in table.columns.items()}))
+
+
+def _is_ztree(path: Path, encoding: str) -> bool:
+    with open_text(path, MAX_MEGABYTES, "latin-1") as file:  # as bytes
+        start = file.read(100)
+    for signature, cause in _UNREAD.items():
+        if re.match(signature, start, re.DOTALL):
+            raise InputError(f"{path.name}: this is {cause}")
+    with open_text(path, MAX_MEGABYTES, encoding) as file:
+        return ztree.is_ztree(file.readline(1000).split("\t"))
+
+
+def _read_tables(path: Path, name: str, encoding: str) -> Job[dict[str, Table]]:
+    if reader := _BINARY.get(path.suffix.lower()):
+        yield from reader(path, name)
+    elif _is_ztree(path, encoding):
+        with open_text(path, MAX_MEGABYTES, encoding) as file:
+            size = path.stat().st_size
+            for step in ztree.split_tables((line.rstrip("\n").split("\t") for line in file), name):
+                yield Progress(min(bytes_read(file) / size, 1.0), step.result)
+    else:
+        table = yield from part(read_table(path, name, encoding, any_header=True), 0.0, 1.0)
+        yield Progress(1.0, {"": table})
+
+
+def _otree_apps(table: Table) -> Iterator[tuple[str, Table]]:
+    """oTree's wide export, unfolded: for each app, a row for each participant and round."""
+    shared, apps = {}, dict[str, dict[str, dict[str, Column]]]()
+    for title, column in table.columns.items():
+        if found := _OTREE_WIDE.fullmatch(title):
+            apps.setdefault(found[1], {}).setdefault(found[2], {})[found[3]] = column
+        else:
+            shared[title] = column
+    for app, rounds in apps.items():
+        check_rows(len(rounds) * len(table.lines), table.name)
+        parts = []
+        for number, own in rounds.items():
+            own["subsession.round_number"] = constant(number, len(table.lines))
+            parts.append(replace(table, columns=own | shared))
+        yield app, stacked(parts)

@@ -1,0 +1,138 @@
+"""Excel workbooks, as tables of text.
+
+Only cells that hold something are kept, since one stray cell can make a sheet's grid enormous.
+pandas and python-calamine both lay out the whole grid, and so are not used.
+"""
+
+import zipfile
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Ints
+from core.data.columns import taken
+from core.data.formats import ztree
+from core.data.formats.binary_files import check_size, reading
+from core.data.formats.header import LINES_SEARCHED, likeliest_header
+from core.data.table import Column, Table, check_above, check_rows, distinct_titles, tidy
+from core.errors import InputError, listed
+from core.jobs import Job, Progress, part
+
+MAX_CELLS = 50_000_000  # rows that hold something, times columns that do
+_CELLS_A_STEP = 2_000
+_Rows = Iterator[Sequence[object]]
+
+
+def read_workbook(path: Path, name: str) -> Job[dict[str, Table]]:
+    from openpyxl import load_workbook
+
+    tables: dict[str, Table] = {}
+    with reading(path, name, "an Excel workbook"):
+        with zipfile.ZipFile(path) as archive:
+            check_size(sum(entry.file_size for entry in archive.infolist()), f"{name}, unpacked")
+        book = load_workbook(path, read_only=True, data_only=True, keep_links=False)
+        with closing(book):
+            count = len(book.worksheets)
+            for at, sheet in enumerate(book.worksheets):
+                job = _read_sheet(sheet, f"{name}, sheet {sheet.title}" if count > 1 else name)
+                tables |= yield from part(job, at / count, (at + 1) / count)
+    if not tables:
+        raise InputError(f"{name}: no sheet has a header with rows below it.")
+    yield Progress(1.0, tables)
+
+
+def _read_sheet(sheet: Any, name: str) -> Job[dict[str, Table]]:
+    stated_rows = sheet.max_row or 1
+    sheet.reset_dimensions()  # or each row is as long as the longest
+    with closing(sheet.iter_rows(values_only=True)) as rows:
+        top = [_texts(row) for row in islice(rows, LINES_SEARCHED)]
+        if top and ztree.is_ztree(top[0]):
+            yield from ztree.split_tables(chain(top, map(_texts, rows)), name)
+            return
+        width = max(map(len, top), default=0)
+        header = likeliest_header([row + [""] * (width - len(row)) for row in top])[1]
+        if header is None:
+            yield Progress(1.0, {})
+            return
+        check_above(top[:header], sum(map(bool, top[header])), name)
+        job = _filled_columns(chain(top[header + 1 :], rows), header + 2, stated_rows, name)
+        filled = yield from part(job, 0.0, 1.0)
+    table = _table(name, header + 1, top[header], filled)
+    yield Progress(1.0, {str(sheet.title): table} if len(table.lines) else {})
+
+
+def _texts(row: Iterable[object]) -> list[str]:
+    return ["" if value is None else _text(value) for value in row]
+
+
+def _text(value: object) -> str:
+    is_whole = isinstance(value, float) and value.is_integer()
+    return f"{value:.0f}" if is_whole else tidy(str(value))
+
+
+@dataclass
+class _FilledCells:
+    """Of one column."""
+
+    lines: "array[int]" = field(default_factory=lambda: array("q"))
+    codes: "array[int]" = field(default_factory=lambda: array("q"))
+    known: dict[str, int] = field(default_factory=lambda: {"": 0})
+
+    def column(self, lines: Ints) -> Column:
+        own = np.asarray(self.lines)
+        codes, inside = np.zeros(len(lines), dtype=np.intp), np.isin(own, lines)
+        codes[np.searchsorted(lines, own[inside])] = np.asarray(self.codes)[inside]
+        return taken(Column(list(self.known), codes), codes >= 0)
+
+
+def _filled_columns(
+    rows: _Rows, first_line: int, stated_rows: int, name: str
+) -> Job[dict[int, _FilledCells]]:
+    columns, filled_rows, work = defaultdict[int, _FilledCells](_FilledCells), 0, 0
+    for line, row in enumerate(rows, first_line):
+        cells = [(at, text) for at, text in enumerate(_texts(row)) if text] if row else []
+        if cells:
+            filled_rows += 1
+            for at, text in cells:
+                column = columns[at]
+                column.lines.append(line)
+                column.codes.append(column.known.setdefault(text, len(column.known)))
+            if filled_rows * len(columns) > MAX_CELLS:
+                raise InputError(f"{name}: the sheet is over the limit of {MAX_CELLS:,} cells.")
+        work += len(row) + 1
+        if work > _CELLS_A_STEP:
+            work = 0
+            check_rows(line - first_line, name)
+            yield Progress(min(line / stated_rows, 1.0))
+    check_rows(filled_rows, name)
+    yield Progress(1.0, dict(columns))
+
+
+def _table(name: str, header: int, titles: list[str], filled: dict[int, _FilledCells]) -> Table:
+    """A row is one of the table's if it has a cell under a title."""
+    from openpyxl.utils import get_column_letter
+
+    titles = titles + [""] * (max(filled, default=0) + 1 - len(titles))
+    under_titles = [cells.lines for at, cells in filled.items() if titles[at]]
+    lines = np.unique(np.concatenate([np.zeros(0, dtype=np.intp), *under_titles]))
+    columns, strays = {}, []
+    for at, title in enumerate(distinct_titles(titles)):
+        if titles[at] or at in filled:
+            cells = filled.get(at, _FilledCells())
+            column = cells.column(lines)
+            if titles[at] or any(column.labels):
+                columns[title] = column
+            outside = np.setdiff1d(cells.lines, lines).tolist()
+            strays += [f"{get_column_letter(at + 1)}{line}" for line in outside]
+    table = Table(name, header, columns, lines)
+    if strays:
+        where = listed(strays, most=3)
+        return replace(table, notes=(f"Cells outside the table left out ({where}).",))
+    return table

@@ -1,0 +1,258 @@
+"""Applying a mapping to one table. What is left out is counted in the result's notes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.arrays import Bools, Ints
+from core.data.chance import CHANCE
+from core.data.columns import (
+    chained,
+    constant,
+    first_rows,
+    joined,
+    ranks,
+    relabelled,
+    rows_of,
+    stacked,
+    taken,
+)
+from core.data.experiment import MAX_FACTOR_LEVELS, SYNTHETIC
+from core.data.formats.lab_files import FILE, column_of, title_in
+from core.data.labels import merged, number, plain, sameness
+from core.data.mapping.mapping import PARTNER, Filter, Mapping, Meaning, role_of
+from core.data.table import FIELDS, Column, Table, check_rows
+from core.errors import InputError, listed, quoted
+from core.game.symmetry import is_symmetric
+from core.game.tree import Game
+from core.jobs import Job, Progress
+
+_MISSING = {"", "-", ".", "na", "n/a", "#n/a", "nan"}
+
+
+def passing(table: Table, filters: Sequence[Filter]) -> Bools:
+    kept = np.ones(len(table.lines), dtype=bool)
+    for title, keep in dict.fromkeys((each.column.casefold(), each.keep) for each in filters):
+        alike = [f for f in filters if (f.column.casefold(), f.keep) == (title, keep)]
+        column, values = column_of(table, alike[0].column), {sameness(f.value) for f in alike}
+        kept &= column.where((sameness(label) in values) == keep for label in column.labels)
+    return kept
+
+
+def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> Job[Table]:
+    """One row for each subject and period, with the file's own words for roles and choices."""
+    fields = [field for field in mapping.fields if not role_of(field)]
+    by_role = {field.partition(":")[0] for field in mapping.fields if role_of(field)}
+    needed = [f for f in fields if f.startswith("choice") or f in ("period", "subject")]
+    if by_role:
+        needed = [field for field in (*needed, "role") if field not in by_role]
+    if missing := [field for field in needed if not mapping.sources(field)]:
+        raise InputError(f"{source.name}: no column is chosen for {listed(missing)}.")
+    kept, notes = passing(source, mapping.filters), list(source.notes)
+    if not kept.all():
+        tests = [f"{f.column} is {'' if f.keep else 'not '}{f.value}" for f in mapping.filters]
+        if not kept.any():
+            raise InputError(f"{source.name}: there is no row where {listed(tests)}.")
+        notes.append(f"{kept.sum():,} of {len(kept):,} rows kept, where {listed(tests)}.")
+    chosen = {field: mapping.sources(field) for field in fields if mapping.sources(field)}
+    if not alone:  # files that name no groups are separate sessions
+        chosen.setdefault("group", (FILE,))
+    columns, lines = dict[str, Column](), source.lines[kept]
+    for field, titles in chosen.items():
+        parts = [_plain(taken(column_of(source, title), kept)) for title in titles]
+        if field == PARTNER:
+            columns |= {f"{PARTNER}\0{at}": each for at, each in enumerate(parts)}
+        elif field == "period" and len(parts) > 1:
+            table = replace(source, lines=lines, columns=dict(zip(titles, parts, strict=True)))
+            columns[field] = _periods(table, [columns[f] for f in FIELDS[:2] if f in columns])
+        elif field == "treatment" and len(parts) > 1:
+            named = zip(titles, parts, strict=True)
+            parts = [Column([x and f"{t} {x}" for x in c.labels], c.codes) for t, c in named]
+            columns[field] = joined(parts, ", ")
+        else:
+            columns[field] = joined(parts, "/")
+        yield Progress(0.5 * len(columns) / (len(chosen) + 1))
+    titles_of = {field: "+".join(titles) for field, titles in chosen.items()}
+    for field in sorted(by_role):
+        columns[field], titles_of[field] = _by_role(source, kept, mapping, field, columns["role"])
+    sources = (*chosen.values(), *map(mapping.sources, filter(role_of, mapping.fields)))
+    used = {title_in(source, titles[0]) for titles in sources if len(titles) == 1}
+    for title, column in source.columns.items():
+        if title not in used or title.lower() == SYNTHETIC:
+            factor, name = taken(column, kept), title.lower()
+            if name in (SYNTHETIC, CHANCE) or (
+                any(factor.labels) and len(factor.labels) <= MAX_FACTOR_LEVELS
+            ):
+                is_taken = name in FIELDS or name in columns
+                columns[f"{name} in the file" if is_taken else name] = _plain(factor)
+            yield Progress(0.75)
+    table = Table(source.name, 1, columns, lines, tuple(notes), titles_of)
+    yield Progress(1.0, _seated(table, mapping.seats, game) if mapping.seats else table)
+
+
+def _by_role(
+    source: Table, kept: Bools, mapping: Mapping, field: str, role: Column
+) -> tuple[Column, str]:
+    """Each row's cell from its own role's column, and those columns' titles."""
+    present = set(map(sameness, role.labels))
+    for name in (f for f in mapping.fields if role_of(f) and mapping.sources(f)):
+        if sameness(role_of(name)) not in present:
+            known = listed([quoted(label) for label in role.labels])
+            raise InputError(f"{source.name}: {name} is for no row's role. The roles are {known}.")
+    sources = [mapping.role_sources(field, label) for label in role.labels]
+    distinct, rows = list(dict.fromkeys(sources)), len(role.codes)
+    whole = chained(
+        [
+            joined([_plain(taken(column_of(source, title), kept)) for title in titles], "/")
+            if titles
+            else constant("", rows)
+            for titles in distinct
+        ]
+    )
+    part = np.array([distinct.index(titles) for titles in sources])[role.codes]
+    titles = ", ".join("+".join(each) for each in distinct if each)
+    return taken(whole, part * rows + np.arange(rows)), titles
+
+
+def is_reshuffled(role: Column, subjects: Ints, periods: Ints) -> bool:
+    """Whether some subject's role changes, and never within a period."""
+
+    def count(*parts: Ints) -> int:
+        return int(
+            ranks(*(part[role.where(map(bool, role.labels))] for part in parts)).max(initial=0)
+        )
+
+    changes = count(subjects, role.codes) > count(subjects)
+    return changes and count(subjects, periods, role.codes) == count(subjects, periods)
+
+
+def without_reshuffled_seats(table: Table, game: Game | None) -> Table:
+    """In a symmetric game they are no roles, or a subject would learn apart in each."""
+    if not game or "role" not in table.columns or not is_symmetric(game):
+        return table
+    columns = dict(table.columns)
+    role, who = columns.pop("role"), ("treatment", "group", "subject")
+    subjects = ranks(*(merged([columns[field]]).codes for field in who if field in columns))
+    if not is_reshuffled(merged([role]), subjects, merged([columns["period"]]).codes):
+        return table
+    titles = dict(table.titles)
+    note = (
+        f"{quoted(titles.pop('role'))} is a seat and no role: the game is symmetric, and subjects "
+        "change it."
+    )
+    return replace(
+        table, columns={"seat": role} | columns, notes=(*table.notes, note), titles=titles
+    )
+
+
+def translate(table: Table, mapping: Mapping, game: Game | None) -> Table:
+    """Puts the game's words for the file's, and leaves out the rows that hold no choice."""
+    columns = dict(table.columns)
+    role, choice = columns.get("role") or constant("", len(table.lines)), columns["choice"]
+    roles = {sameness(each.value): each.means for each in mapping.roles}
+    if "role" in columns:
+        columns["role"] = relabelled(role.codes, (roles.get(sameness(x), x) for x in role.labels))
+    actions = {(sameness(each.role), sameness(each.value)): each.means for each in mapping.actions}
+    keys = ranks(role.codes, choice.codes)
+    texts = []
+    for row in first_rows(keys).tolist():
+        text, key = "" if is_missing(choice[row], game) else choice[row], sameness(choice[row])
+        texts.append(actions.get((sameness(role[row]), key), actions.get(("", key), text)))
+    columns["choice"] = relabelled(keys, texts)
+    chose = columns["choice"].where(map(bool, columns["choice"].labels))
+    table = replace(table, columns=columns)
+    if chose.all():
+        return table
+    if not chose.any():
+        raise table.error(0, "choice", "no row holds a choice.")
+    lines = [str(line) for line in np.unique(table.lines[~chose])[:4].tolist()]
+    where = f"line{'s' * (len(lines) > 1)} {', '.join(lines[:3])}{', …' * (len(lines) > 3)}"
+    count = "1 row" if (~chose).sum() == 1 else f"{(~chose).sum():,} rows"
+    note = f"{count} without a choice left out ({where})."
+    return replace(rows_of(table, chose), notes=(*table.notes, note))
+
+
+def is_missing(text: str, game: Game | None) -> bool:
+    if text.casefold() not in _MISSING:
+        return False
+    return not game or not any(text.casefold() in map(str.casefold, s.names) for s in game.infosets)
+
+
+def pair_up(table: Table) -> tuple[Table, Ints]:
+    """Makes matches of partners' ids. Also gives the rows whose partner names someone else."""
+    columns = dict(table.columns)
+    named = [columns.pop(title) for title in table.columns if title.startswith(f"{PARTNER}\0")]
+    if not named:
+        return table, np.zeros(0, dtype=np.intp)
+    people = merged([columns["subject"], *named])
+    ids = people.codes.reshape(-1, len(table.lines))
+    if not np.isin(ids[1:], ids[0]).any():
+        cause = f"{quoted(named[0][0])} is no subject's id, and nor is any other in this column."
+        raise table.error(0, PARTNER, cause)
+    nobody = np.array([label.casefold() in _MISSING for label in people.labels])
+    members = np.sort(np.where(nobody[ids], ids[0], ids), axis=0)
+    columns["match"] = joined([taken(Column(people.labels, m), m >= 0) for m in members], " & ")
+    when = ranks(*(merged([columns[field]]).codes for field in FIELDS[:3] if field in columns))
+    visits = ranks(np.tile(when, len(ids)), ids.ravel()).reshape(ids.shape)
+    match, match_of = columns["match"].codes, np.full(visits.max() + 1, -1)
+    match_of[visits[0]] = match
+    theirs = match_of[visits[1:]]
+    torn = ((theirs >= 0) & (theirs != match)).any(axis=0)
+    return replace(table, columns=columns), np.flatnonzero(torn)
+
+
+def meaning_of(meanings: Sequence[Meaning], value: str, role: str = "") -> str | None:
+    wanted = sameness(value), sameness(role)
+    return next(
+        (m.means for m in meanings if (sameness(m.value), sameness(m.role)) == wanted), None
+    )
+
+
+def _plain(column: Column) -> Column:
+    return relabelled(column.codes, map(plain, column.labels))
+
+
+def _periods(parts: Table, groups: list[Column]) -> Column:
+    """Counts from 1 in each group, in the order of the parts' numbers."""
+    orders = []
+    for title, column in parts.columns.items():
+        values = [number(label) for label in column.labels]
+        for row in np.flatnonzero(column.where(value is None for value in values))[:1].tolist():
+            raise parts.error(
+                row, title, f"{quoted(column[row])} is no number to order periods by."
+            )
+        place = {value: at for at, value in enumerate(sorted(v for v in values if v is not None))}
+        orders.append(np.array([place[v] for v in values if v is not None])[column.codes])
+    group = ranks(np.zeros_like(orders[0]), *(merged([each]).codes for each in groups))
+    overall = ranks(group, *orders)
+    least = np.full(group.max() + 1, len(overall))
+    np.minimum.at(least, group, overall)
+    codes = overall - least[group]
+    return Column([str(at + 1) for at in range(codes.max() + 1)], codes)
+
+
+def _seated(table: Table, seats: int, game: Game | None) -> Table:
+    """From one row for each match. Without ids, a seat has one subject throughout its group."""
+    rows, shared = len(table.lines), dict(table.columns)
+    check_rows(rows * seats, table.name)
+    own = [
+        {
+            "subject": shared.pop(f"subject{seat}", constant(f"player {seat}", rows)),
+            "role": constant(str(seat), rows),
+            "choice": shared.pop(f"choice{seat}"),
+        }
+        for seat in range(1, seats + 1)
+    ]
+    when = ranks(*(merged([shared[field]]).codes for field in FIELDS[:3] if field in shared))
+    order, place = np.argsort(when, kind="stable"), np.empty(rows, dtype=np.intp)
+    place[order] = np.arange(rows) - np.searchsorted(when[order], when[order])
+    shared["match"] = Column([str(at + 1) for at in range(place.max() + 1)], place)
+    whole = stacked([replace(table, columns=shared | seat) for seat in own])
+    if game and is_symmetric(game):  # or a subject would learn apart in each seat
+        del whole.columns["role"]
+    titles = {
+        field: ", ".join(filter(None, (table.titles.get(f"{field}{s + 1}") for s in range(seats))))
+        for field in ("subject", "choice")
+    }
+    return replace(whole, titles=table.titles | titles)

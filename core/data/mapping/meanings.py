@@ -1,0 +1,144 @@
+"""A file's words for roles and choices, and what they are likely to mean in a game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from core.data.columns import constant, first_rows, ranks
+from core.data.formats.lab_files import title_in
+from core.data.labels import find_name, natural, number, whole_number
+from core.data.mapping.conversion import is_missing, meaning_of
+from core.data.mapping.mapping import Mapping, Meaning, role_of
+from core.data.records import by_name_or_number
+from core.data.table import Table
+from core.game.tree import Game
+
+MOST_VALUES = 12  # more than these, and than the game has actions, are quantities
+_TRUTHS = {"false": 0, "true": 1, "no": 0, "yes": 1}
+_STEM = 6  # letters, which "cooperation" shares with "Cooperate"
+
+
+@dataclass(frozen=True)
+class Value:
+    field: str  # "role" or "choice"
+    text: str
+    options: tuple[str, ...]  # the game's words
+    role: str = ""  # given where roles have different actions
+
+    @property
+    def reads_as(self) -> str:
+        """The game's word that the text spells by itself, if any."""
+        at = (by_name_or_number if self.field == "role" else find_name)(self.text, self.options)
+        return "" if at is None else self.options[at]
+
+
+def values_in(tables: Sequence[Table], mapping: Mapping, game: Game) -> list[Value]:
+    actions = [
+        tuple(dict.fromkeys(name for at in owned for name in game.infosets[at].names))
+        for owned in game.player_infosets
+    ]
+    every = tuple(dict.fromkeys(name for names in actions for name in names))
+    roles = {x for table in tables if "role" in table.columns for x in table.columns["role"].labels}
+    choices = {text for table in tables for text in table.columns["choice"].labels}
+    values = []
+    if len(roles) > max(MOST_VALUES, len(actions)):
+        return []
+    if not mapping.seats:
+        values = [Value("role", x, game.player_names) for x in sorted(roles - {""}, key=natural)]
+    if len(choices) > max(MOST_VALUES, len(every) + 2):
+        return values
+    apart, pairs = len(set(filter(None, actions))) > 1 or mapping.has_role_columns, set()
+    for table in tables:
+        choice = table.columns["choice"]
+        role = (apart and table.columns.get("role")) or constant("", len(table.lines))
+        pairs |= {(role[r], choice[r]) for r in first_rows(ranks(role.codes, choice.codes))}
+    for whose, text in sorted(pairs, key=lambda pair: (natural(pair[0]), natural(pair[1]))):
+        if not is_missing(text, game):
+            player = by_name_or_number(meaning_of(mapping.roles, whose) or whose, game.player_names)
+            values.append(
+                Value("choice", text, every if player is None else actions[player], whose)
+            )
+    return values
+
+
+def with_meaning(mapping: Mapping, value: Value, means: str | None) -> Mapping:
+    """None lets the value stand as it is."""
+    old = mapping.roles if value.field == "role" else mapping.actions
+    new = tuple(m for m in old if meaning_of([m], value.text, value.role) is None)
+    if means is not None:
+        new += (Meaning(value.text, means, value.role),)
+    return replace(mapping, roles=new) if value.field == "role" else replace(mapping, actions=new)
+
+
+def with_likely_meanings(mapping: Mapping, values: Sequence[Value], field: str) -> Mapping:
+    """Meanings that the game has words for stay, and the others are proposed anew."""
+    old = mapping.roles if field == "role" else mapping.actions
+    mapping = replace(mapping, roles=()) if field == "role" else replace(mapping, actions=())
+    for role in dict.fromkeys(value.role for value in values):
+        title = "".join(mapping.role_sources(field, role)).rpartition(".")[2]
+        alike = [value for value in values if (value.field, value.role) == (field, role)]
+        likely = {} if all(value.reads_as for value in alike) else _likely(alike, title)
+        for value in alike:
+            means = meaning_of(old, value.text, role)
+            stays = means in ("", *value.options)
+            mapping = with_meaning(mapping, value, means if stays else likely.get(value.text))
+    return mapping
+
+
+def sets_counted_by_title(table: Table, mapping: Mapping, game: Game) -> set[int]:
+    """Where numbers are of the first action, since their column is named for it, as "coop" is."""
+    counted, owners = set(), {}
+    for role in filter(None, map(role_of, mapping.fields)):
+        owners[by_name_or_number(meaning_of(mapping.roles, role) or role, game.player_names)] = role
+    for at, infoset in enumerate(() if mapping.actions else game.infosets):
+        for source in mapping.role_sources("choice", owners.get(infoset.player, "")):
+            title = title_in(table, source)
+            if title and action_named(title, infoset.names) == infoset.names[0]:
+                texts = table.columns[title].labels
+                bare = (text for text in texts if find_name(text, infoset.names) is None)
+                if any(number(text.removesuffix("%")) is not None for text in bare):
+                    counted.add(at)
+    return counted
+
+
+def action_named(title: str, options: tuple[str, ...]) -> str | None:
+    """The one of two actions that a column is named for, by more than an initial."""
+    word = title.rpartition(".")[2]
+    one = (_begun(word, options) or _begun(word[:_STEM], options)) if len(options) == 2 else None
+    is_clear = one and (min(len(one), len(word)) > 2 or one.casefold() == word.casefold())
+    return one if is_clear else None
+
+
+def is_yes_or_no(texts: Sequence[str]) -> bool:
+    return set(map(_code, texts)) <= {0, 1}
+
+
+def _code(text: str) -> int | None:
+    return _TRUTHS.get(text.casefold(), whole_number(text))
+
+
+def _likely(values: list[Value], title: str) -> dict[str, str]:
+    texts, options, field = [value.text for value in values], values[0].options, values[0].field
+    numbers = [_code(text) for text in texts]
+    if field == "choice" and len(options) == 2 and is_yes_or_no(texts):
+        # In a column "coop", 1 is to cooperate.
+        if one := _begun(title, options) or _begun(title[:_STEM], options):
+            other = options[1 - options.index(one)]
+            return {text: one if n else other for text, n in zip(texts, numbers, strict=True)}
+        return {}
+    begun = {text: name for text in texts if (name := _begun(text, options))}
+    if len(set(begun.values())) == len(texts):
+        return begun
+    if field == "role" and len(texts) == len(options):
+        return dict(zip(texts, options, strict=True))
+    codes = {n: text for n, text in zip(numbers, texts, strict=True) if n is not None}
+    if list(codes) in ([*range(len(options))], [*range(1, len(options) + 1)]):
+        return dict(zip(codes.values(), options, strict=True))
+    return {}
+
+
+def _begun(text: str, options: tuple[str, ...]) -> str | None:
+    """The one option that begins with the text, or that the text begins with."""
+    word = text.casefold()
+    vague = word.startswith(("choice", "action", "decision"))
+    found = [o for o in options if o.casefold().startswith(word) or word.startswith(o.casefold())]
+    return found[0] if len(found) == 1 and word and not vague else None

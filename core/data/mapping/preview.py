@@ -1,0 +1,115 @@
+"""What the import dialog shows, as one job over all that has been chosen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from core.data.formats.lab_files import LabFile, read_lab_files
+from core.data.mapping.conversion import gather
+from core.data.mapping.importing import Imported, import_files
+from core.data.mapping.mapping import Mapping, role_of
+from core.data.mapping.meanings import sets_counted_by_title, values_in, with_likely_meanings
+from core.data.mapping.proposal import fits, propose
+from core.data.mapping.restating import counted_sets
+from core.data.table import Table
+from core.errors import InputError
+from core.files import WrongEncoding
+from core.game.tree import Game
+from core.jobs import Job, Progress, part
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    paths: tuple[Path, ...]
+    game: Game
+    counts: str | None = None
+    mapping: Mapping = field(default_factory=Mapping)
+    files: tuple[LabFile, ...] = ()  # none until they are read
+    wants_columns: bool = True  # a proposal for the fields that the mapping leaves open
+    wants_meanings: bool = True  # and for the values that the game has no word for
+    imported: Imported = field(default_factory=Imported)
+    proposal: Mapping | None = None  # the columns that were proposed, and not chosen
+
+    def with_game(self, game: Game) -> Self:
+        """What was proposed for the game before, and not changed since, is proposed anew."""
+        counts = self.counts if game == self.game else None
+        draft = replace(self, game=game, counts=counts, wants_meanings=True)
+        if self.proposal is None:
+            return draft
+        now, then = self.mapping, self.proposal
+        moves = [f for f in now.columns | then.columns if f == "choice" or role_of(f)]
+        renewed = {
+            name
+            for names in (["role"], moves)
+            if all(now.columns.get(each) == then.columns.get(each) for each in names)
+            for name in names
+        }
+        if "choice" not in renewed and now.has_role_columns:  # these are by the role's values
+            return draft
+        columns = {name: titles for name, titles in now.columns.items() if name not in renewed}
+        return replace(draft, mapping=replace(self.mapping, columns=columns), wants_columns=True)
+
+    @property
+    def counted(self) -> str | None:
+        """The action that numbers refer to: the chosen one, or that of their column's title."""
+        if self.counts is None and self.source:
+            sets = sets_counted_by_title(self.source, self.mapping, self.game)
+            for at in sorted(sets)[:1]:
+                name = self.game.infosets[at].names[0]
+                return name if counted_sets(self.game, [name]) == sets else None
+        return self.counts
+
+    @property
+    def source(self) -> Table | None:
+        """The first file's chosen table."""
+        try:
+            return self.files[0].table(self.mapping.table) if self.files else None
+        except InputError:
+            return None
+
+
+def complete(draft: Draft, saved: Sequence[Mapping] = ()) -> Job[Draft]:
+    """Reads, proposes and checks. Files that are new get the first saved mapping that fits."""
+    try:
+        if not draft.files:
+            encoding = draft.mapping.encoding
+            files = yield from part(read_lab_files(draft.paths, encoding), 0.0, 0.4)
+            draft = replace(draft, files=files)
+            known = next((mapping for mapping in saved if fits(mapping, files)), None)
+            if known and draft.wants_columns:
+                mapping = replace(known, encoding=encoding)
+                draft = replace(
+                    draft, mapping=mapping, proposal=None, wants_columns=False, wants_meanings=False
+                )
+        if draft.wants_columns:
+            mapping = propose(draft.files, draft.mapping, draft.game)
+            new = {f: t for f, t in mapping.columns.items() if f not in draft.mapping.columns}
+            draft = replace(
+                draft, mapping=mapping, proposal=Mapping(columns=new), wants_columns=False
+            )
+        if draft.wants_meanings:
+            mapping = yield from part(_with_meanings(draft), 0.4, 0.5)
+            draft = replace(draft, mapping=mapping, wants_meanings=False)
+        job = import_files(draft.files, draft.mapping, draft.game, draft.counted)
+        imported = yield from part(job, 0.5, 1.0)
+    except InputError as error:
+        problem = str(error)
+        if isinstance(error, WrongEncoding):
+            problem = f'{error.cause} Choose its encoding above, under "Encoding".'
+        imported = Imported(problems=[problem], problem_count=1)
+    yield Progress(1.0, replace(draft, imported=imported))
+
+
+def _with_meanings(draft: Draft) -> Job[Mapping]:
+    mapping, game, tables = draft.mapping, draft.game, []
+    try:
+        for file in draft.files:
+            job = gather(file.table(mapping.table), mapping, game, alone=True)
+            tables.append((yield from part(job, 0.0, 1.0)))
+    except InputError:  # the import says why
+        yield Progress(1.0, mapping)
+        return
+    for name in ("role", "choice"):  # a role decides which actions there are
+        mapping = with_likely_meanings(mapping, values_in(tables, mapping, game), name)
+    yield Progress(1.0, mapping)

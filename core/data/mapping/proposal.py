@@ -1,0 +1,237 @@
+"""A first mapping for a lab's files, from the columns' names and from how their values vary."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.arrays import Ints
+from core.data.chance import CHANCE
+from core.data.columns import ranks, rows_of
+from core.data.experiment import WHO
+from core.data.formats.lab_files import FILE, LabFile, column_of, is_from_ztree
+from core.data.mapping.conversion import is_reshuffled, pair_up, passing
+from core.data.mapping.mapping import PARTNER, Filter, Mapping
+from core.data.mapping.role_columns import propose_role_columns
+from core.data.table import Table
+from core.errors import InputError
+from core.game.symmetry import is_symmetric
+from core.game.tree import Game
+
+_ROWS_STUDIED = 50_000
+_ID = "(id|nr|no|num|number)?"
+_SEAT_NAMES = "playeridingroup|player|position"
+# Patterns for a title's letters and digits, the likeliest first.
+_NAMES = {
+    "treatment": ("treatment", "treat|condition|sessionconfigtreatment|playertreatment"),
+    "period": ("period", f"(subsession)?(period|round|trial){_ID}", "t|runde|periode"),
+    "supergame": (f"(supergame|match|block|sequence|part|game){_ID}",),
+    "subject": ("uid|participantcode", f"(subject|subj|participant){_ID}", "id|playerid|person"),
+    "role": ("(player)?role", "(player)?type", _SEAT_NAMES),
+    "cohort": (f"(match(ing)?group|ugroup|section|cohort|silo){_ID}",),
+    "session": (f"session(code)?{_ID}", "date"),
+    "group": (f"group{_ID}|groupidinsubsession",),
+    "match": (f"(match|pair){_ID}",),
+    PARTNER: (f"u?(partner|opponent|other){_ID}",),
+    "choice": (
+        "(player)?(choice|action|decision)",
+        "(player|my|own)?(choice|action|decision|strategy|move|coop|defect|volunteer|contrib).*",
+    ),
+    "infoset": ("infoset|informationset",),
+    CHANCE: (CHANCE,),
+    WHO: (WHO,),
+}
+_SEATED = "(p|player)?{0}{1}|{1}(p|player)?{0}"
+_OTREE_FIELD = re.compile(r"(player|group)\.(?!(id_in_group|id_in_subsession|role|payoff)$).+")
+
+
+def seat_column(table: Table) -> str | None:
+    return next(iter(_named(table, _SEAT_NAMES)), None)
+
+
+def shape_of(table: Table) -> tuple[str, ...]:
+    return tuple(sorted(title.casefold() for title in table.columns))
+
+
+def fits(mapping: Mapping, files: Sequence[LabFile]) -> bool:
+    """Whether it was made for files of this shape."""
+    try:
+        return shape_of(files[0].table(mapping.table)) == mapping.shape
+    except InputError:
+        return False
+
+
+def propose(files: Sequence[LabFile], given: Mapping, game: Game | None) -> Mapping:
+    """Fills in the table and the fields that `given` leaves open. The game may be unknown."""
+    tables = files[0].tables
+    name = given.table or max(tables, key=lambda title: _promise(tables[title], given))
+    table = files[0].table(name)
+    mapping = replace(given, table=name, shape=shape_of(table))
+    if not given.filters and not given.shape and is_from_ztree(table):
+        mapping = replace(mapping, filters=_played_treatments(table, given))
+    rows = np.flatnonzero(passing(table, mapping.filters))[:_ROWS_STUDIED]
+    if len(rows):
+        study = _Study(rows_of(table, rows), given)
+        mapping = study.for_game(replace(mapping, columns=study.columns()), game)
+    group = mapping.sources("group")
+    if len(files) > 1 and group and "group" not in given.columns:
+        found = [_groups(file, name, group) for file in files]
+        if len(set().union(*found)) < sum(map(len, found)):  # each session counts from 1
+            mapping = mapping.with_sources("group", (FILE, *group))
+    return mapping
+
+
+def _groups(file: LabFile, name: str, titles: tuple[str, ...]) -> set[str]:
+    try:
+        return set(column_of(file.table(name), titles[0]).labels)
+    except InputError:  # the import says so
+        return set()
+
+
+def _named(table: Table, *patterns: str) -> list[str]:
+    words = {
+        t: re.sub(r"[\W_]", "", t.casefold()) for t, c in table.columns.items() if any(c.labels)
+    }
+    found = (t for pattern in patterns for t, word in words.items() if re.fullmatch(pattern, word))
+    return list(dict.fromkeys(found))
+
+
+def _choices(table: Table) -> list[str]:
+    own = [title for title in _named(table, ".*") if _OTREE_FIELD.fullmatch(title)]
+    return _named(table, *_NAMES["choice"]) + own
+
+
+def _promise(table: Table, given: Mapping) -> tuple[int, bool, int, int]:
+    titles = shape_of(table)
+    asked = sum(title.casefold() in titles for each in given.columns.values() for title in each)
+    known = sum(bool(_named(table, *_NAMES[field])) for field in ("period", "subject"))
+    return asked, known == 2, bool(_choices(table)), len(table.lines)
+
+
+def _played_treatments(table: Table, given: Mapping) -> tuple[Filter, ...]:
+    """A z-Tree session's quiz and questionnaire are treatments too."""
+    treatment = table.columns["treatment"]
+    for title in (*given.sources("choice"), *_choices(table))[:1]:
+        choice = column_of(table, title)
+        played = np.unique(treatment.codes[choice.where(map(bool, choice.labels))]).tolist()
+        if len(played) < len(treatment.labels):
+            return tuple(Filter("treatment", treatment.labels[code]) for code in played)
+    return ()
+
+
+class _Study:
+    def __init__(self, table: Table, given: Mapping) -> None:
+        self.table, self.given = table, given
+        self.found, self.seats = dict(given.columns), given.seats
+
+    def columns(self) -> dict[str, tuple[str, ...]]:
+        found, asked = self.found, set(self.found)
+        for field in ("treatment", "period"):
+            found.setdefault(field, self._free(field)[:1])
+        if self.seats or (not self._free("subject") and "choice" not in found and self._seat()):
+            found.setdefault("group", self._free("cohort", "group", "session")[:1])
+            return found
+        others = () if self.given.has_role_columns else _choices(self.table)[:1]
+        found.setdefault("choice", tuple(others))
+        for field in ("subject", "role", "infoset"):
+            found.setdefault(field, self._free(field)[:1])
+        for field in (CHANCE, WHO):
+            for title in self._free(field)[:1]:
+                found.setdefault(field, (title,))
+        if not found["period"] or not found["subject"]:
+            return found
+        session = self._free("session")[:1]
+        place = found.get("group", (*session, *self._free("cohort")[:1]))
+        person = (*found["treatment"], *place, *found["subject"])
+        rest = (*found["period"], *found["infoset"])
+        for outer in () if "period" in asked else self._free("supergame")[:1]:
+            if self._is_supergame(outer, person, rest):
+                found["period"], rest = (outer, *found["period"]), (outer, *rest)
+        # A "group" is independent if its subjects stay in it, and otherwise it is their match.
+        group = self._free("group")[:1]
+        repeated = self._count(*person, *rest) < len(self.table.lines)
+        stays = repeated or self._count(*person, *group) == self._count(*person)
+        inner = self._free("cohort")[:1] or (group if stays else ())
+        if self._count(*session, *inner) == self._count(*inner) and inner:
+            session = ()
+        found.setdefault("group", (*session, *inner))
+        if not asked & {"match", PARTNER}:
+            partner = next(filter(self._is_partner, self._free(PARTNER)), None)
+            match = self._free("match")[:1]
+            found[PARTNER] = (partner,) if partner and not match else ()
+            found["match"] = () if found[PARTNER] else match or self._free("group")[:1]
+        return found
+
+    def for_game(self, mapping: Mapping, game: Game | None) -> Mapping:
+        """Settles what depends on the game: whether there are roles, and each one's columns."""
+        if mapping.seats or not all(map(mapping.sources, ("role", "period", "subject"))):
+            return mapping
+        is_open = not self.given.has_role_columns and "role" not in self.given.columns
+        if is_open and self._is_seat(mapping.sources("role")[0], game):
+            return mapping.with_sources("role", ())
+        if game is None or (self.given.sources("choice") and not mapping.has_role_columns):
+            return mapping
+        matches = self._ranks(*self._titles("treatment", "group", "period", "match"))
+        found = propose_role_columns(self.table, mapping, game, matches)
+        if found and not mapping.has_role_columns:
+            mapping = mapping.with_sources("choice", ())
+        return mapping.with_defaults(found)
+
+    def _is_seat(self, title: str, game: Game | None) -> bool:
+        """Such as oTree's id_in_group, which every match has, whether its players differ or not."""
+        is_numbering = title in _named(self.table, _SEAT_NAMES)
+        reshuffled = is_reshuffled(
+            column_of(self.table, title),
+            self._ranks(*self._titles("treatment", "group", "subject")),
+            self._ranks(*self._titles("period")),
+        )
+        if game is None:  # a missing role is refused later, and a false one might not be
+            return is_numbering and reshuffled
+        return (is_numbering or reshuffled) and is_symmetric(game)
+
+    def _titles(self, *fields: str) -> list[str]:
+        return [title for field in fields for title in self.found.get(field, ())]
+
+    def _free(self, *kinds: str) -> tuple[str, ...]:
+        used = {title.casefold() for titles in self.found.values() for title in titles}
+        named = _named(self.table, *(pattern for kind in kinds for pattern in _NAMES[kind]))
+        return tuple(title for title in named if title.casefold() not in used)
+
+    def _ranks(self, *titles: str) -> Ints:
+        parts = [column_of(self.table, title).codes for title in titles]
+        return ranks(np.zeros_like(self.table.lines), *parts)
+
+    def _count(self, *titles: str) -> int:
+        return int(self._ranks(*titles).max()) + 1
+
+    def _is_supergame(self, title: str, person: tuple[str, ...], when: tuple[str, ...]) -> bool:
+        """Rounds start again in each, and unlike a match it holds more than one "group"."""
+        group, place = self._free("group")[:1], person[:-1]
+        wide = not group or self._count(*place, title) < self._count(*place, title, *group)
+        rows = len(self.table.lines)
+        return wide and self._count(*person, *when) < self._count(*person, title, *when) == rows
+
+    def _is_partner(self, title: str) -> bool:
+        fields = [f for f in ("treatment", "group", "period", "subject") if self.found[f]]
+        columns = {field: column_of(self.table, self.found[field][-1]) for field in fields}
+        try:
+            pair_up(
+                replace(self.table, columns=columns | {f"{PARTNER}\0": self.table.columns[title]})
+            )
+        except InputError:
+            return False
+        return True
+
+    def _seat(self) -> bool:
+        """Finds columns such as id1, choice1, id2 and choice2."""
+        seats: dict[str, tuple[str, ...]] = {}
+        for seat in range(1, 100):
+            choice = _named(self.table, _SEATED.format(seat, "(choice|action|decision|move|a)"))
+            if not choice:
+                break
+            subject = _named(self.table, _SEATED.format(seat, "(subject|id|player|participant)"))
+            seats |= {f"subject{seat}": tuple(subject[:1]), f"choice{seat}": (choice[0],)}
+        if several := "choice2" in seats:
+            self.found |= seats
+        return several

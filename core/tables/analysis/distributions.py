@@ -1,0 +1,130 @@
+"""How play is spread: outcomes, strategies, kinds of play, and early against late."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.analysis.measures import (
+    CLOSE,
+    mean_and_error,
+    outcome_shares,
+    shown_actions,
+)
+from core.analysis.msd import mean_where_known
+from core.analysis.observed import period_slice
+from core.analysis.play_shares import SHARES, play_shares
+from core.arrays import Floats, ratio
+from core.errors import InputError
+from core.jobs import Job, Progress, part
+from core.tables.analysis.findings import Finding, Panel, Request, Row, Sample, Trace, finding
+
+BOUNDS = (0.0, 0.25, 0.33, 0.5, 0.75, 0.99, 1.0)
+BOUND_NAMES = ("= 0", *(f"≤ {bound:g}".replace("0.", ".") for bound in BOUNDS[1:]))
+BOUND_COLUMNS = tuple(f"p {name}" for name in BOUND_NAMES)
+CUMULATIVE = "Cumulative share of choices"
+_BLOCK, _BLOCKS = 10, 5
+_MOST_PATHS = 100  # each is a column
+_MEANS = "Means of the groups, with standard errors."
+
+
+def outcomes(request: Request, sample: Sample) -> Job[Finding]:
+    shares = yield from part(outcome_shares(request.experiment, sample.groups), 0.0, 1.0)
+    note = "Outcomes that differ only in who sat where are evened out."
+    names = request.experiment.game.leaf_names
+    found = _means("outcome", names, shares, "Share of plays", note * request.experiment.one_role)
+    yield Progress(1.0, found)
+
+
+def shares(request: Request, sample: Sample) -> Job[Finding]:
+    values, notes = yield from part(play_shares(request.experiment, sample.groups), 0.0, 1.0)
+    note = "Pure is a share of choices. Equilibrium and Pareto efficient are shares of matches."
+    yield Progress(1.0, _means("play", SHARES, values, "Share", note, *notes))
+
+
+def _means(column: str, names: Sequence[str], values: Floats, measure: str, *notes: str) -> Finding:
+    mean, error = mean_and_error(values)
+    trace = Trace("", mean, interval=(mean - error, mean + error))
+    return finding(
+        (column, "share", "s.e."),
+        zip(names, mean.tolist(), error.tolist(), strict=True),
+        measure,
+        Panel("", tuple(names), (trace,)),
+        _MEANS if len(values) > 1 else "One group is too few for a standard error.",
+        *notes,
+    )
+
+
+def strategies(request: Request, sample: Sample) -> Job[Finding]:
+    shown = shown_actions(request.experiment, request.counts)
+    rows, by_group = [row for row, _ in shown], []
+    for group in sample.groups:
+        choices, counted = group.choices[:, rows], group.counted[:, rows]
+        below = [(counted & (choices <= bound + CLOSE)).sum(axis=(0, 2)) for bound in BOUNDS]
+        by_group.append(ratio(np.array(below, dtype=float), counted.sum(axis=(0, 2))).T)
+        yield Progress(len(by_group) / len(sample.groups))
+    means, players = mean_where_known(np.array(by_group), 0), request.experiment.game.row_player
+    traces = tuple(Trace(name, means[at], players[row]) for at, (row, name) in enumerate(shown))
+    found = finding(
+        ("choice", *BOUND_COLUMNS),
+        ((trace.label, *trace.values.tolist()) for trace in traces),
+        CUMULATIVE,
+        Panel("", BOUND_NAMES, traces),
+        "Means of the groups; p is the action's probability.",
+        lines=True,
+    )
+    yield Progress(1.0, found)
+
+
+def early_late(request: Request, sample: Sample) -> Job[Finding]:
+    shown = shown_actions(request.experiment, request.counts)
+    if len(shown) > _MOST_PATHS:
+        raise InputError(
+            f"This game has {len(shown):,} paths, and the limit here is {_MOST_PATHS}."
+        )
+    rows, length, by_group, lengths = [row for row, _ in shown], _BLOCK * _BLOCKS, [], []
+    span = period_slice(request.periods)
+    for group in sample.groups:
+        counted = group.counted[span][:, rows]
+        totals = group.choices[span][:, rows].sum(axis=2, where=counted), counted.sum(axis=2)
+        lengths.append(len(counted))
+        by_group.append(ratio(*(_ends(total.astype(float), length) for total in totals)))
+        yield Progress(len(by_group) / len(sample.groups))
+    values = np.array(by_group)
+    means, groups = mean_where_known(values, 0), (~np.isnan(values)).any(axis=2).sum(axis=0)
+    starts, first = range(0, length, _BLOCK), max(span.start or 0, 0)
+    most = max(lengths)
+    names = [f"{first + start + 1}–{first + min(start + _BLOCK, most)}" for start in starts]
+    names += [
+        f"{min(length - start, most)}–{length - start - _BLOCK + 1} from the end"
+        for start in starts
+    ]
+    table: list[Row] = [
+        ("late" if at >= _BLOCKS else "early", name, int(groups[at]), *means[at].tolist())
+        for at, name in enumerate(names)
+        if groups[at]
+    ]
+    ticks = [str(first + start + _BLOCK) for start in starts]
+    ticks += ["", *(f"−{length - start - _BLOCK}" for start in starts[:-1]), "end"]
+    apart, players = np.insert(means, _BLOCKS, np.nan, axis=0), request.experiment.game.row_player
+    traces = tuple(Trace(name, apart[:, at], players[row]) for at, (row, name) in enumerate(shown))
+    found = finding(
+        ("part", "block", "n", *(name for _, name in shown)),
+        table,
+        "Mean probability, ten periods up to each mark",
+        Panel("", tuple(ticks), traces),
+        "Ten-period means of the first and the last fifty periods, over n groups.",
+        "With under 100 periods, the two parts overlap." * (min(lengths) < 2 * length),
+        lines=True,
+    )
+    yield Progress(1.0, found)
+
+
+def _ends(by_period: Floats, length: int) -> Floats:
+    """Totals of the blocks counted from the start, and then of those counted from the end."""
+    nothing = np.zeros((length, by_period.shape[1]))
+    early, late = (
+        np.vstack([by_period, nothing])[:length],
+        np.vstack([nothing, by_period])[-length:],
+    )
+    totals: Floats = np.vstack([early, late]).reshape(2 * _BLOCKS, _BLOCK, -1).sum(axis=1)
+    return totals

@@ -1,0 +1,90 @@
+"""The MSD of the paper's rules in each group, and the rules tested against one another."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from core.analysis.comparison import lowest
+from core.analysis.replay import replay
+from core.analysis.significance import METHODS, differences, wilcoxon
+from core.analysis.starts import start_note
+from core.arrays import Bools, Floats
+from core.jobs import Job, Progress, part
+from core.rules.registry import PAPER_RULES, RULES
+from core.tables.analysis.findings import Finding, Panel, Request, Row, Sample, Trace, finding
+
+_NAMES = tuple(RULES[name].short_title for name in PAPER_RULES)
+_KEY = (
+    "; ".join(
+        f"{rule.short_title}: {rule.title.lower()}"
+        for rule in map(RULES.__getitem__, PAPER_RULES)
+        if rule.short_title != rule.title
+    )
+    + "."
+)
+
+
+def msd(request: Request, sample: Sample) -> Job[Finding]:
+    values = yield from part(_replayed(request, sample), 0.0, 1.0)
+    labels = [group.label for group in sample.groups]
+    notes = *_notes(request, sample), "A tie counts for each rule in it."
+    yield Progress(1.0, msd_finding(labels, values, lowest(values), *notes))
+
+
+def rules(request: Request, sample: Sample) -> Job[Finding]:
+    values = yield from part(_replayed(request, sample), 0.0, 1.0)
+    yield Progress(1.0, rules_finding(values, *_notes(request, sample)))
+
+
+def _replayed(request: Request, sample: Sample) -> Job[Floats]:
+    columns, count = [], len(PAPER_RULES)
+    for at, name in enumerate(PAPER_RULES):
+        rule = RULES[name](dict(request.settings))
+        job = replay(request.experiment, sample.groups, rule, request.scoring, request.seed)
+        fits = yield from part(job, at / count, (at + 1) / count)
+        columns.append([fits[group].msd for group in sample.groups])
+    yield Progress(1.0, np.array(columns).T)
+
+
+def _notes(request: Request, sample: Sample) -> tuple[str, str]:
+    start = start_note(request.experiment, sample.treatment, request.scoring.initial)
+    return f"{request.scoring.label}.", start
+
+
+def msd_finding(labels: Sequence[str], values: Floats, least: Bools, *notes: str) -> Finding:
+    mean = values.mean(axis=0)
+    rows: list[Row] = [(label, *row) for label, row in zip(labels, values.tolist(), strict=True)]
+    rows += [("mean", *mean.tolist()), ("# min", *least.sum(axis=0).tolist())]
+    names = tuple(f"{name} ({n})" for name, n in zip(_NAMES, least.sum(axis=0), strict=True))
+    panel = Panel("", names, (Trace("", mean, groups=values),))
+    measure = "MSD: mean, groups and (# min)"
+    found = finding(("group", *_NAMES), rows, measure, panel, _KEY, *notes, is_share=False)
+    marked = frozenset((row, column + 1) for row, column in np.argwhere(least).tolist())
+    table = replace(found.table, digits=1, marked=marked, breaks=frozenset({len(labels)}))
+    return replace(found, table=table)
+
+
+def rules_finding(values: Floats, *notes: str) -> Finding:
+    rows: list[Row] = []
+    for one, other in combinations(range(len(_NAMES)), 2):
+        gaps = differences(values[:, one], values[:, other])
+        test, wins = wilcoxon(values[:, one], values[:, other]), int((gaps < 0).sum())
+        pair = f"{_NAMES[one]} – {_NAMES[other]}"
+        rows.append((pair, len(gaps), wins, len(gaps) - wins, test.statistic, test.p, test.name))
+    traces = tuple(
+        Trace(label, np.array([row[at] for row in rows], dtype=float))
+        for label, at in (("first rule", 2), ("second rule", 3))
+    )
+    found = finding(
+        ("rules", "n", "first lower", "second lower", "W", "p", "test"),
+        rows,
+        "Groups with the lower MSD",
+        Panel("", tuple(str(row[0]).replace(" – ", "/") for row in rows), traces),
+        METHODS,
+        "Equal MSDs are left out.",
+        *notes,
+        is_share=False,
+    )
+    return replace(found, table=replace(found.table, digits=4, short=frozenset({"W"})))

@@ -1,0 +1,145 @@
+"""The paper's Tables 3 and 4 for any game, and the reasoning behind a level in words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.observed import action_counts, periods_title
+from core.analysis.published import published_for
+from core.analysis.resampling import RESAMPLES
+from core.data.experiment import Experiment, is_synthetic
+from core.errors import listed
+from core.fitting.level_fit import FITTED_LEVELS, LevelFit, fit_levels
+from core.game.numbers import counted_rows
+from core.game.tree import Game
+from core.jobs import Job, Progress, part
+from core.solve.levels import Levels, find_levels
+from core.tables.table import Cell, ResultTable
+
+_MOST_ACTIONS, _MOST_OUTCOMES = 24, 16  # columns
+_MOST_SETS_IN_WORDS = 3
+_SHORT_RUN = 50  # periods; Table 4 fits the first and the last so many of a longer run
+
+
+@dataclass(frozen=True, eq=False)
+class LevelReport:
+    levels: Levels
+    table: ResultTable
+    reasons: tuple[str, ...]  # for each level
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    treatment: str
+    periods: str
+    weights: tuple[float, ...]
+    fit: LevelFit | None = None  # None for a published one
+
+
+def report_levels(game: Game, counts: str | None, highest: int) -> Job[LevelReport]:
+    levels = yield from part(find_levels(game, highest), 0.0, 1.0)
+    reasons = tuple(_reason(levels, level) for level in range(highest + 1))
+    yield Progress(1.0, LevelReport(levels, _level_table(levels, counts), reasons))
+
+
+def _action(game: Game, row: int) -> str:
+    index = game.row_infoset[row]
+    return game.infosets[index].names[row - game.rows[index].start]
+
+
+def _level_table(levels: Levels, counts: str | None) -> ResultTable:
+    game, cycle = levels.game, levels.cycle
+    # Of two actions only the counted one has a column.
+    among_more = (row for rows in game.rows if len(rows) > 2 for row in rows)
+    counted = sorted({*counted_rows(game, counts), *among_more})
+    actions, outcomes = counted[:_MOST_ACTIONS], game.leaf_names[:_MOST_OUTCOMES]
+    numbers = np.vstack([levels.profiles[actions], levels.outcomes[: len(outcomes)]]).T.tolist()
+    steps = [cycle and cycle.step(level) for level in range(len(numbers))]
+    notes = ["The outcomes are those of players who are all of that level."]
+    notes += [
+        f"The first {len(shown)} of {len(every):,} {kind} are shown."
+        for shown, every, kind in (
+            (actions, counted, "probabilities"),
+            (outcomes, game.leaves, "outcomes"),
+        )
+        if len(shown) < len(every)
+    ]
+    names = [f"{game.mover_name(game.row_infoset[row])}: {_action(game, row)}" for row in actions]
+    repeats = cycle is not None and cycle.length > 1
+    return ResultTable(
+        "Level-k responses",
+        ("Level", "Cycle step", *names, *outcomes),
+        tuple((level, steps[level] or np.nan, *row) for level, row in enumerate(numbers)),
+        (levels.summary, *notes),
+        breaks=frozenset(
+            level
+            for level, step in enumerate(steps)
+            if step == 1 and (repeats or steps.index(1) == level)
+        ),
+    )
+
+
+def _reason(levels: Levels, level: int) -> str:
+    if level == 0:
+        return "Level 0 answers nobody: every action is equally likely."
+    game, parts = levels.game, []
+    for index, rows in enumerate(game.rows[:_MOST_SETS_IN_WORDS]):
+        values, play = levels.values[rows, level - 1], levels.profiles[rows, level]
+        used = [_action(game, rows[at]) for at in np.flatnonzero(play)]
+        if len(used) == len(rows) > 1:
+            parts.append(f"{game.mover_name(index)} is indifferent")
+            continue
+        worth = f" ({values.max():.4g} against {values[play == 0].max():.4g})" if rows[1:] else ""
+        parts.append(f"{game.mover_name(index)} plays {listed(used, 'or', 3)}{worth}")
+    more = "; …" if len(game.rows) > _MOST_SETS_IN_WORDS else "."
+    return f"Level {level} answers level {level - 1}: {'; '.join(parts)}{more}"
+
+
+def fit_mixtures(
+    experiment: Experiment, periods: str | None, seed: int
+) -> Job[tuple[Mixture, ...]]:
+    """One for each treatment. Without `periods`, a long run is fitted at its start and its end."""
+    found: list[Mixture] = []
+    for at, treatment in enumerate(experiment.treatments):
+        long = max(group.periods for group in experiment.select(treatment)) > _SHORT_RUN
+        for span in [periods] if periods else ["first-fifty", "last-fifty"] if long else ["all"]:
+            counts = action_counts(experiment, treatment, None, span)
+            if len(counts):
+                done = at / len(experiment.treatments)
+                fit = yield from part(fit_levels(experiment.game, counts, seed), done, done)
+                found.append(Mixture(treatment, span, tuple(fit.weights.tolist()), fit))
+    yield Progress(1.0, tuple(found))
+
+
+def published_mixtures(game: Game) -> tuple[Mixture, ...]:
+    published = published_for(game)
+    rows = published.tables["levels"].rows if published else ()
+    return tuple(Mixture(row["treatment"], row["periods"], tuple(row["weights"])) for row in rows)
+
+
+def mixture_table(game: Game, mixtures: tuple[Mixture, ...]) -> ResultTable:
+    rows: list[tuple[Cell, ...]] = []
+    notes, breaks = ["Least squares over levels 0 to 3."], set[int]()
+    for mixture in mixtures:
+        fit, name, span = mixture.fit, mixture.treatment, periods_title(mixture.periods)
+        if fit is None:
+            breaks = breaks or {len(rows)}
+            rows.append((f"Paper: {name}", span, np.nan, *mixture.weights))
+            continue
+        rows.append((name or "All data", span, fit.groups, *mixture.weights))
+        if not np.isnan(fit.low).any():
+            ends = [f"{low:.2f}–{high:.2f}" for low, high in zip(fit.low, fit.high, strict=True)]
+            rows.append(("", "95% interval", "", *ends))
+            notes.append(f"Intervals from {RESAMPLES:,} resamples of the groups.")
+        notes.append(fit.note)
+    if published := published_for(game):
+        notes.append(f"Paper: {published.tables['levels'].place} of {published.citation}.")
+    return ResultTable(
+        "Level-k mixtures",
+        ("Treatment", "Periods", "Groups", *(f"Level {k}" for k in range(FITTED_LEVELS))),
+        tuple(rows),
+        tuple(filter(None, dict.fromkeys(notes))),
+        synthetic=any(is_synthetic(mixture.treatment) for mixture in mixtures),
+        digits=2,
+        breaks=frozenset(breaks),
+    )

@@ -1,0 +1,69 @@
+"""The numbers of the strategy space: its layers, and the map of its slice."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from core.arrays import Floats
+from core.commands.tables import action_keys
+from core.data.experiment import is_synthetic
+from core.geometry.basins_kinds import ATTRACTORS
+from core.geometry.slices import EndMap, Motion, Replies
+from core.geometry.space import Space
+from core.simulate.basins import NEVER
+from core.tables.plotted.numbers import Numbers, Record, marked
+
+Layer = tuple[str, Sequence[Floats]]  # its name, and its points and lines as (axes, n)
+
+
+def space_numbers(
+    space: Space, layers: Sequence[Layer], shading: Replies | Motion | EndMap | None
+) -> Numbers:
+    axes = ["player {} infoset {} {}".format(*key) for key in _keys(space)]
+    points, columns, cells = _map(space, axes, shading)
+
+    def records() -> Iterator[Record]:
+        pieces: dict[str, int] = {}
+        for name, lines in layers:
+            for line in lines:
+                pieces[name] = pieces.get(name, 0) + 1
+                whose = {"series": name, "piece": pieces[name], **marked(is_synthetic(name))}
+                for number, point in enumerate(line.T, 1):
+                    yield {**whose, "point": number, **dict(zip(axes, point, strict=True))}
+        for point, cell in zip(points.T, cells, strict=True):
+            at = dict(zip(axes, point, strict=True))
+            yield {"series": "Map", **at, **dict(zip(columns, cell, strict=True))}
+
+    return Numbers(
+        ("series", "piece", "point", *axes, *columns),
+        records(),
+        any(is_synthetic(name) for name, _ in layers),
+        points.shape[1] + sum(line.shape[1] for _, lines in layers for line in lines),
+    )
+
+
+def _map(
+    space: Space, axes: Sequence[str], shading: Replies | Motion | EndMap | None
+) -> tuple[Floats, list[str], Iterator[Sequence[str | float]]]:
+    """The map's points, its own columns, and what they hold at each point."""
+    if shading is None:
+        return np.empty((len(axes), 0)), [], iter(())
+    if isinstance(shading, Motion):
+        return shading.at, [f"change of {axis}" for axis in axes], iter(shading.change.T.tolist())
+    side = len(shading.cells)
+    steps = np.arange(side)  # ends are of starts from 0 to 1, and replies of the cells' middles
+    ticks = steps / (side - 1) if isinstance(shading, EndMap) else (steps + 0.5) / side
+    points = space.points(shading.plane.lattice(ticks))
+    if isinstance(shading, EndMap):
+        ends = zip(shading.kinds.flat, shading.steps.flat, strict=True)
+        cells = ((ATTRACTORS[kind], "" if n == NEVER else int(n)) for kind, n in ends)
+        return points, ["end", "steps"], cells
+    names = [("tie", *space.actions(axis)[::-1]) for axis in range(len(axes))]  # by 0, 1 and -1
+    replies = [[names[at][reply] for at, reply in enumerate(r.replies)] for r in shading.regions]
+    columns = [f"best response of player {p} infoset {s}" for p, s, _ in _keys(space)]
+    return points, columns, (replies[cell] for cell in shading.cells.flat)
+
+
+def _keys(space: Space) -> list[tuple[int, int, str]]:
+    keys = action_keys(space.game)
+    return [keys[row] for row in space.rows]

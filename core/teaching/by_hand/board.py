@@ -1,0 +1,204 @@
+"""What goes on the blackboard for one subject's turn."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from core.rules.rule import OTHERS_SO_FAR
+from core.rules.steps import StepRule
+from core.rules.terms import Term, terms_of
+from core.simulate.player_facts import stakes_of
+from core.teaching.by_hand.tracing import Asked, Listener, Noted, Stepped, Turn
+from core.teaching.by_hand.value_sums import ValueSums
+from core.teaching.by_hand.writing import (
+    DIGITS,
+    Line,
+    Section,
+    Written,
+    digits_to_part,
+    equation,
+    number_text,
+    written,
+)
+
+VALUE_TITLES = {"conditional": "Conditional values", "ex-ante": "Ex-ante values"}
+RESULT = "Next period"
+_MOST_OTHERS, _MOST_MOVES_NAMED, _MOST_IN_A_DENOMINATOR = 6, 3, 3
+
+
+def compared(step: Stepped) -> tuple[int, int]:
+    """The two actions that decide a step: the one that may gain, and the one that may lose."""
+    if any(step.move):
+        return step.move.index(1), step.move.index(-1)
+    actions = range(len(step.scores))
+    best = max(actions, key=lambda at: step.scores[at].value)
+    return best, min((at for at in actions if at != best), key=lambda at: step.scores[at].value)
+
+
+def is_tie(step: Stepped) -> bool:
+    best, worst = compared(step)
+    return step.scores[best].value - step.scores[worst].value <= step.tie
+
+
+class Board:
+    def __init__(self, turn: Turn) -> None:
+        self.turn, self.game, self.sums = turn, turn.game, ValueSums(turn)
+        infoset = self.game.infosets[turn.infoset]
+        self.positions = infoset.by_name
+        self.names = [infoset.names[position] for position in self.positions]
+        self.order = sorted(range(len(self.names)), key=self.positions.__getitem__)  # the tree's
+        listener = Listener(turn)
+        self.result = terms_of(listener.next_play())
+        self.heard, self._watched = listener.heard, listener.watched
+        self.play: list[float] = turn.rule.play(turn.state).ravel().tolist()
+        self.digits = max((digits_to_part(*pair) for pair in self._different()), default=DIGITS)
+
+    def _different(self) -> Iterator[tuple[float, float]]:
+        """Numbers that must not look alike."""
+        for before, after in zip(self.play, self.result, strict=True):
+            if abs(before - after.value) > 1e-9:
+                yield before, after.value
+        for step in self.heard:
+            if isinstance(step, Stepped):
+                scores = sorted(score.value for score in step.scores)
+                pairs = pairwise(scores)
+                yield from ((low, high) for low, high in pairs if high - low > step.tie)
+
+    def sections(self) -> tuple[Section, ...]:
+        work: list[Section] = []
+        for heard in self.heard:
+            if isinstance(heard, Asked):
+                work += self._values(heard)
+            elif isinstance(heard, Noted):
+                work += self._equations(heard.title, heard.terms, heard.of_others)
+            else:
+                work.append(Section(heard.title, (self._step(heard),)))
+        return (*self._given(), *work, *self._equations(RESULT, self.result))
+
+    def _listed(self, values: list[float], player: int | None) -> Written:
+        terms = [Term(values[at], player=player, name=self.names[at]) for at in self.order]
+        return Written(operator=" ", parts=tuple(written(term, self.digits) for term in terms))
+
+    def _places(self, count: int, of_others: bool) -> list[tuple[int, str]]:
+        """Which of `count` numbers are shown, in what order, and under what name."""
+        if count == 1 and (of_others or len(self.names) > 1):
+            return [(0, "")]
+        if not of_others:
+            return [(at, self.names[at]) for at in self.order]
+        game, rows = self.game, stakes_of(self.game).other_rows[:, self.turn.player].tolist()
+        sets = [(at, row, game.row_infoset[row]) for at, row in enumerate(rows) if row >= 0]
+        return [
+            (at, f"{game.mover_name(own)}: {game.infosets[own].names[row - game.rows[own].start]}")
+            for at, row, own in sets
+        ]
+
+    def _given(self) -> Iterator[Section]:
+        turn, player = self.turn, self.turn.player
+        own = Line("", self._listed(self.play, player), player=player)
+        yield Section("Own play", (own,), given=True)
+        for at, (title, part) in enumerate(zip(turn.rule.remembers, turn.state, strict=False)):
+            if title and (at or not isinstance(turn.rule, StepRule)):
+                values = part.ravel().tolist()
+                places = self._places(len(values), of_others=title == OTHERS_SO_FAR)
+                parts = (written(Term(values[at], name=name), self.digits) for at, name in places)
+                kept = Written(operator=" ", parts=tuple(parts))
+                yield Section(title, (Line("", kept, player=player),), given=True)
+        if turn.draw is not None:
+            yield Section("The draw", (self._draw(turn.draw),), given=True)
+        watched = [at for at, own in enumerate(self.game.infosets) if own.player != player]
+        others = sorted(self.sums.sets_used.union(watched * self._watched) - {turn.infoset})
+        if others:
+            left_out = len(others) - _MOST_OTHERS
+            note = f"{left_out:,} more information sets count too." if left_out > 0 else ""
+            yield Section("The others", tuple(map(self._other, others[:_MOST_OTHERS])), True, note)
+
+    def _other(self, index: int) -> Line:
+        infoset, name = self.game.infosets[index], self.game.mover_name(index)
+        shares = self.turn.match[self.game.rows[index]].tolist()
+        if self.turn.draw is not None:
+            drawn = infoset.names[shares.index(1.0)]
+            return Line(name, remark=f"draws {drawn}", player=infoset.player)
+        parts = (
+            written(Term(share, player=infoset.player, name=action), self.digits)
+            for action, share in zip(infoset.names, shares, strict=True)
+        )
+        return Line(name, Written(operator=" ", parts=tuple(parts)), player=infoset.player)
+
+    def _draw(self, draw: float) -> Line:
+        drawn = int(self.turn.match[self.turn.rows].argmax())
+        low, high = [0.0, *accumulate(self.play)][drawn : drawn + 2]
+        digits = max(self.digits, digits_to_part(low, draw), digits_to_part(draw, high))
+        player = self.turn.player
+        terms = Term(low, player=player), Term(draw), Term(high, player=player)
+        between = Written(operator="<", parts=tuple(written(term, digits) for term in terms))
+        return Line("", between, remark=f"so {self.names[drawn]} is played", player=player)
+
+    def _line(self, name: str, term: Term, value: float, remark: str = "") -> Line:
+        return equation(name, term, value, self.digits, self.turn.player, remark)
+
+    def _way_to(self, node: int) -> str:
+        moves = [self.game.move_names(above)[at] for above, at in self.game.path_to(node)]
+        cut = "… " * (len(moves) > _MOST_MOVES_NAMED)
+        return f"after {cut}{', '.join(moves[-_MOST_MOVES_NAMED:])}" if moves else "at the start"
+
+    def _values(self, asked: Asked) -> Iterator[Section]:
+        if asked.kind == "payoff":
+            term, leaf = self.sums.payoff()
+            where = "" if leaf is None else self._way_to(leaf)
+            yield Section("Payoff", (self._line("", term, asked.values[0].value, where),))
+            return
+        note, sum_of = "", self.sums.ex_ante
+        if asked.kind == "conditional":
+            sum_of = self.sums.conditional
+            if len(self.game.members[self.turn.infoset]) > 1:
+                reach, beliefs = self.sums.beliefs()
+                yield Section("Reached", (self._line("", reach, reach.value),))
+                if beliefs:
+                    lines = [self._line(self._way_to(n), b, b.value) for n, b in beliefs.items()]
+                    more = len(self.game.members[self.turn.infoset]) - len(lines)
+                    yield Section("Beliefs", tuple(lines), note=f"{more:,} more nodes" * (more > 0))
+                else:
+                    note = "Never reached, so there are no beliefs, and all actions count alike."
+        lines = [
+            self._line(self.names[at], sum_of(self.positions[at]), asked.values[at].value)
+            for at in self.order
+        ]
+        yield Section(VALUE_TITLES[asked.kind], tuple(lines), note=note)
+
+    def _equations(
+        self, title: str, terms: list[Term], of_others: bool = False
+    ) -> Iterator[Section]:
+        totals: list[Term] = []
+
+        def shortened(term: Term) -> Term:
+            """A long denominator gets a line of its own."""
+            if term.operator == "/" and len(term.parts[1].parts) > _MOST_IN_A_DENOMINATOR:
+                totals.append(term.parts[1])
+                return replace(term, parts=(term.parts[0], term.parts[1].result))
+            return replace(term, parts=tuple(map(shortened, term.parts)))
+
+        lines = tuple(
+            self._line(name, shortened(terms[at]), terms[at].result.value)
+            for at, name in self._places(len(terms), of_others)
+        )
+        if totals:
+            sums = (self._line("", term, term.value) for term in dict.fromkeys(totals))
+            yield Section("Total", tuple(sums))
+        yield Section(title, lines)
+
+    def _step(self, step: Stepped) -> Line:
+        player = self.turn.player
+        if len(self.names) == 1:
+            return Line("", remark="There is no other action: stay.", player=player)
+        (best, worst), tie = compared(step), is_tie(step)
+        texts = [
+            number_text(step.scores[best if tie else at].value, self.digits) for at in (best, worst)
+        ]
+        names = self.names[best], self.names[worst]
+        parts = tuple(Written(text, name=name) for text, name in zip(texts, names, strict=True))
+        if any(step.move):
+            remark = f"so one step from {names[1]} to {names[0]}"
+        else:
+            remark = "a tie, so stay" if tie else "but all worse actions are at 0, so stay"
+        shown = Written(operator="=" if tie else ">", parts=parts)
+        return Line("", shown, remark=remark, player=player)

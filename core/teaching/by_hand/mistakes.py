@@ -1,0 +1,175 @@
+"""Marking a prediction. A slip is tried by running the rule's own update with that one fault."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+
+import numpy as np
+
+from core.arrays import Floats
+from core.errors import InputError
+from core.game.numbers import parse_number, plain_signs
+from core.rules.steps import StepRule
+from core.rules.terms import numbers
+from core.teaching.by_hand.board import RESULT, VALUE_TITLES, Board, compared, is_tie
+from core.teaching.by_hand.tracing import Asked, Listener, Noted, Stepped, Turn
+from core.teaching.by_hand.writing import number_text
+
+_ROUGHEST = 5e-4  # an answer must be good to three decimals
+
+
+@dataclass(frozen=True)
+class Marked:
+    row: int
+    answer: str
+    right: bool
+    comment: str
+    section: str = ""  # the title of the step that was missed
+
+
+def _number_and_shift(text: str) -> tuple[str, int]:
+    """The shift is in decimal places, and is for a percentage."""
+    text = plain_signs(text).strip()
+    return text.removesuffix("%").rstrip(), 2 * text.endswith("%")
+
+
+def parse_guess(text: str) -> float:
+    number, shift = _number_and_shift(text)
+    guess = float(parse_number(number, "prediction") / 10**shift)
+    if abs(guess) > 2:  # a step past a bound is a slip to explain, not a typing error
+        raise InputError(f"prediction: {text.strip()} is not a probability from 0 to 1.")
+    return guess
+
+
+class _OtherValues(Listener):
+    def conditional(self) -> Floats:
+        return super().ex_ante()
+
+    def ex_ante(self) -> Floats:
+        return super().conditional()
+
+
+class _ValueForPayoff(Listener):
+    def payoff(self) -> Floats:
+        return self.ex_ante()
+
+
+class _NoFloor(Listener):
+    def reward(self, values: Floats) -> Floats:
+        return values
+
+
+class _Weighted(Listener):
+    def reward(self, values: Floats) -> Floats:
+        return self.own * super().reward(values)
+
+
+class _OnlyOneGains(Listener):
+    def __init__(self, turn: Turn, action: int) -> None:
+        super().__init__(turn)
+        self._only: Floats = np.eye(len(turn.rows))[action].reshape(self.own.shape)
+
+    def reward(self, values: Floats) -> Floats:
+        return self._only * super().reward(values)
+
+
+class _OtherStep(Listener):
+    def __init__(self, turn: Turn, title: str, move: Floats) -> None:
+        super().__init__(turn)
+        self._title, self._move = title, move.reshape(self.own.shape)
+
+    def step(self, title: str, steps: Floats, score: Floats, tie: Floats | float) -> Floats:
+        if title == self._title:
+            return numbers(self._move, in_steps=True)
+        return super().step(title, steps, score, tie)
+
+
+def _with_own(turn: Turn, own: Floats) -> Listener:
+    listener = Listener(turn)
+    listener.own = own
+    return listener
+
+
+def _slips(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[], Listener]]]:
+    """Each with the title of its step, if that is known beforehand, and what the student did."""
+    turn, unit = board.turn, np.eye(len(board.names))
+    steps = [heard for heard in board.heard if isinstance(heard, Stepped)]
+    for step in steps[::-1] if len(board.names) > 1 else ():
+        best, worst = compared(step)
+        toward = unit[best] - unit[worst]
+        if any(step.move):
+            faults = [("stepped in the wrong direction", -1), ("stayed, though a step is due", 0)]
+        elif is_tie(step):
+            faults = [("moved on a tie", 1), ("moved on a tie", -1)]
+        else:
+            faults = [("moved past a bound", 1), ("stepped in the wrong direction", -1)]
+        for did, sign in faults:
+            yield step.title, did, partial(_OtherStep, turn, step.title, sign * toward)
+    for asked in (heard for heard in board.heard if isinstance(heard, Asked)):
+        if asked.kind == "payoff":
+            yield "Payoff", "used ex-ante values for the payoff", partial(_ValueForPayoff, turn)
+        else:
+            other = "ex-ante" if asked.kind == "conditional" else "conditional"
+            did = f"used {other} values for {asked.kind} ones"
+            yield VALUE_TITLES[asked.kind], did, partial(_OtherValues, turn)
+    play = turn.rule.play(turn.state)
+    did = "left out the weight of own play" if turn.draw is None else "rewarded every action"
+    yield "", did, partial(_with_own, turn, np.ones_like(play))
+    yield "", "used the probabilities for the draw", partial(_with_own, turn, play)
+    yield "", "weighted by own play once too often", partial(_Weighted, turn)
+    yield "", "did not count payoffs from the lowest", partial(_NoFloor, turn)
+    yield "", f"let only {board.names[action]} gain", partial(_OnlyOneGains, turn, action)
+
+
+def _first_wrong_step(board: Board, slipped: Listener) -> str:
+    right = {heard.title: heard.terms for heard in board.heard if isinstance(heard, Noted)}
+    for heard in slipped.heard:
+        if isinstance(heard, Noted) and heard.title in right:
+            mine, true = ([t.value for t in terms] for terms in (heard.terms, right[heard.title]))
+            if mine != true:
+                return heard.title
+    return RESULT
+
+
+def mark(board: Board, row: int, typed: str) -> Marked:
+    rule, action = board.turn.rule, board.turn.rows.index(row)
+    before, truth = board.play[action], board.result[action].value
+    answer, change = number_text(truth, board.digits), truth - before
+    if not typed:
+        return Marked(row, answer, False, "No prediction.")
+    guess, moved = parse_guess(typed), abs(change) > 1e-9
+    # Rounding is forgiven, but not so much of it that the change is lost.
+    number, shift = _number_and_shift(typed)
+    last = -9 if "/" in typed else int(Decimal(number).as_tuple().exponent) - shift
+    slack = min(10.0**last / 2, _ROUGHEST, abs(change) * 0.999 if moved else 1.0)
+    if isinstance(rule, StepRule):
+        slack = min(slack, 0.25 / rule.step_count)
+
+    def gives(value: float) -> bool:
+        return abs(guess - value) <= slack + 1e-12
+
+    if gives(truth):
+        return Marked(row, answer, True, "Right.")
+    found: dict[str, str] = {}
+    with np.errstate(all="ignore"):  # a slip may well divide by zero
+        for title, did, listener in _slips(board, action):
+            slipped = listener()
+            if did not in found and gives(np.asarray(slipped.next_play()).ravel()[action]):
+                found[did] = title or _first_wrong_step(board, slipped)
+    if not found and moved and gives(before):
+        found["left it as it was, or rounded the change away"] = RESULT
+    elif not found and moved and gives(before - change):
+        found["moved in the wrong direction"] = RESULT
+    elif not found and gives(1 - truth) and len(board.names) == 2:
+        found[f"gave the probability of {board.names[1 - action]}"] = RESULT
+    elif not found and isinstance(rule, StepRule) and (guess - before) * change > 0:
+        size, due = (number_text(abs(value), board.digits) for value in (guess - before, change))
+        found[f"went the right way, but by {size} and not by one step of {due}"] = RESULT
+    elif not found and abs(guess - truth) <= min(10.0**last / 2, 0.005):
+        found["rounded too far: give three decimals or more"] = RESULT
+    if not found:
+        return Marked(row, answer, False, "No single slip explains it. Check each line.")
+    did, *others = found
+    alternative = f", or {others[0]}" if others else ""
+    return Marked(row, answer, False, f"You {did}{alternative}.", found[did])

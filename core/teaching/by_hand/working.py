@@ -1,0 +1,71 @@
+"""Working out one period of a simulation, as a job."""
+
+from dataclasses import dataclass
+
+from core.arrays import Floats
+from core.errors import InputError
+from core.jobs import Job, Progress
+from core.rules.registry import RULES
+from core.simulate.engine import Checkpoint
+from core.simulate.paths import Simulation, engine_for
+from core.teaching.by_hand.board import Board
+from core.teaching.by_hand.mistakes import Marked, mark
+from core.teaching.by_hand.tracing import turn_of
+from core.teaching.by_hand.writing import Section
+
+MOST_ACTIONS = 24
+
+
+@dataclass(frozen=True)
+class Question:
+    simulation: Simulation  # its first rule and first run are worked out
+    period: int  # from 1
+    infoset: int
+    subject: int = 0
+    guesses: tuple[tuple[int, str], ...] = ()  # to mark: a row, and the number as typed
+    to_first_miss: bool = False  # in place of `infoset`, if a guess is wrong
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    question: Question
+    infoset: int
+    match: Floats  # the probabilities of those in the subject's match
+    sections: tuple[Section, ...]
+    marks: tuple[Marked, ...]
+
+
+def work_out(question: Question, resume: Checkpoint | None = None) -> Job[Working]:
+    """`resume` is any checkpoint of the same simulation that is not after the period."""
+    simulation, game = question.simulation, question.simulation.game
+    rule = RULES[simulation.rules[0]](dict(simulation.settings))
+    engine = engine_for(game, rule, simulation.population, simulation.seed, simulation.runs)
+    wanted = dict.fromkeys([question.infoset, *(game.row_infoset[r] for r, _ in question.guesses)])
+    for infoset in wanted:
+        if len(game.rows[infoset]) > MOST_ACTIONS:
+            raise InputError(
+                f"{game.mover_name(infoset)} has {len(game.rows[infoset]):,} actions, and the "
+                f"board holds {MOST_ACTIONS}. Pick another player, or open a smaller game."
+            )
+    at = resume or engine.first
+    for stretch in engine.run_with(simulation.interventions, question.period - 1, at):
+        at = stretch.after
+        yield Progress(at.period / question.period)
+    at = engine.intervened(at, simulation.interventions)
+    played = next(engine.run(question.period, at))
+    boards = {}
+    for infoset in wanted:
+        boards[infoset] = Board(turn_of(engine, at, played, infoset, question.subject))
+        yield Progress(1.0)
+    marks = []
+    for row, typed in question.guesses:
+        marks.append(mark(boards[game.row_infoset[row]], row, typed))
+        yield Progress(1.0)
+    missed = (
+        game.row_infoset[one.row] for one in marks if not one.right and question.to_first_miss
+    )
+    shown = next(missed, question.infoset)
+    first, cells = game.rows[shown].start, played.cells[0]
+    seats = cells[:, cells[first].tolist().index(first * engine.slots + question.subject)]
+    match = played.play[0, :, :, 0].ravel()[seats]
+    yield Progress(1.0, Working(question, shown, match, boards[shown].sections(), tuple(marks)))

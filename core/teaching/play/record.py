@@ -1,0 +1,98 @@
+"""A played session in the data format, as a file and as an experiment."""
+
+import csv
+import io
+
+import numpy as np
+
+from core.data.choices import PLAYS_A_PERIOD
+from core.data.experiment import BOT, HUMAN, SYNTHETIC, WHO, Experiment
+from core.data.labels import number
+from core.data.loading import read_experiment
+from core.data.table import Column, Table
+from core.game.numbers import counted_positions
+from core.game.tree import Game
+from core.jobs import Job, Progress, part
+from core.tables.table import as_text
+from core.teaching.play.periods import HUMAN_SLOT, Period, Played
+
+_NAME = "Your play"
+
+
+def record_csv(played: Played, counts: str | None) -> Job[str]:
+    columns = yield from part(_columns(played, counts), 0.0, 1.0)
+    text = io.StringIO()
+    rows = zip(*columns.values(), strict=True)
+    csv.writer(text, lineterminator="\n").writerows([list(columns), *rows])
+    yield Progress(1.0, text.getvalue())
+
+
+def record_experiment(played: Played, counts: str | None) -> Job[Experiment]:
+    texts = yield from part(_columns(played, counts), 0.0, 0.5)
+    columns = {}
+    for title, cells in texts.items():
+        code = {label: at for at, label in enumerate(dict.fromkeys(cells))}
+        columns[title] = Column(list(code), np.array([code[cell] for cell in cells], np.intp))
+    table = Table(_NAME, 1, columns, np.arange(len(texts[WHO]), dtype=np.intp) + 2)
+    yield Progress(1.0, (yield from part(read_experiment((table,), played.game, counts), 0.5, 1.0)))
+
+
+def _columns(played: Played, counts: str | None) -> Job[dict[str, list[str]]]:
+    game, session, setup = played.game, played.session, played.session.setup
+    # The word marks a whole treatment wherever it goes, so the label says whom it is about.
+    treatment = f"human with {SYNTHETIC} bots" if setup.has_bots(game) else "human alone"
+    rule = setup.bots_rule if session.shows_bots else "hidden"
+    # A name that is a number would win over a player's number.
+    by_name = any(number(name) is not None for name in game.player_names)
+    unit = "" if _counts_are_clear(played, counts) else "%"
+    rows: list[dict[str, object]] = []
+    for now, period in enumerate(played.periods):
+        for index, infoset in enumerate(game.infosets):
+            player = infoset.player
+            for match, slot in enumerate(period.seats[player].tolist()):
+                human = player in setup.roles and slot == HUMAN_SLOT
+                choice, meaning = _choice(game, period, index, slot, counts, unit)
+                row = {
+                    "treatment": treatment,
+                    "group": 1,
+                    "period": now + 1,
+                    "subject": f"you {player + 1}" if human else f"bot {player + 1}{'abc'[slot]}",
+                    "role": game.player_names[player] if by_name else player + 1,
+                    "infoset": infoset.number,
+                    "match": match + 1,
+                    "choice": choice,
+                    "choice is": meaning,
+                    WHO: HUMAN if human else BOT,
+                    "bots follow": rule if setup.has_bots(game) else "",
+                    "matching": setup.matching,
+                    "pay": setup.pay,
+                }
+                rows.append(row)
+        yield Progress(now / len(played.periods))
+    columns = {}
+    for title in rows[0]:
+        cells = [row[title] for row in rows]
+        texts = {cell: as_text(str(cell)) for cell in set(cells)}
+        columns[title] = [texts[cell] for cell in cells]
+    yield Progress(1.0, columns)
+
+
+def _choice(
+    game: Game, period: Period, index: int, slot: int, counts: str | None, unit: str
+) -> tuple[str, str]:
+    infoset, own = game.infosets[index], period.counts[game.rows[index], slot]
+    if len(own) == 2:
+        (at,) = counted_positions(infoset, counts)
+        return f"{own[at]}{unit}", f"plays of {infoset.names[at]}"
+    shares = "; ".join(f"{count} {name}" for count, name in zip(own, infoset.names, strict=True))
+    return infoset.names[period.sampled_moves[index, slot]], f"sampled from {shares}"
+
+
+def _counts_are_clear(played: Played, counts: str | None) -> bool:
+    """Counts up to 50 could be codes or amounts, and any could be a numbered action."""
+    game = played.game
+    pairs = [index for index, rows in enumerate(game.rows) if len(rows) == 2]
+    if any(number(name) is not None for index in pairs for name in game.infosets[index].names):
+        return False
+    rows = [game.rows[i][counted_positions(game.infosets[i], counts)[0]] for i in pairs]
+    return any((period.counts[rows] > PLAYS_A_PERIOD / 2).any() for period in played.periods)

@@ -1,0 +1,137 @@
+"""The subject's screen: the numbers that are asked for, and the record of past periods."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from core.arrays import Floats
+from core.data.choices import PLAYS_A_PERIOD
+from core.data.labels import whole_number
+from core.errors import InputError, quoted
+from core.game.numbers import counted_positions, plain_number
+from core.game.tree import Game
+from core.rules.registry import RULES
+from core.tables.table import Cell, ResultTable
+from core.teaching.play.periods import Played
+from core.teaching.play.session import Counts, Session, Setup
+
+
+@dataclass(frozen=True)
+class Question:
+    """How many plays take this action. One action at each set is not asked, and takes the rest."""
+
+    row: int
+    player: int
+    mover: str
+    action: str
+
+
+def questions(game: Game, sets: Sequence[int], counts: str | None) -> list[Question]:
+    return [
+        Question(game.rows[index][at], infoset.player, game.mover_name(index), infoset.names[at])
+        for index in sets
+        for infoset in [game.infosets[index]]
+        for at in counted_positions(infoset, counts)
+    ]
+
+
+def read_count(text: str) -> int:
+    count = whole_number(plain_number(text).strip())
+    if count is None or not 0 <= count <= PLAYS_A_PERIOD:
+        typed = f"{quoted(text)} is not" if text.strip() else "Type"
+        raise InputError(f"{typed} a whole number of plays from 0 to {PLAYS_A_PERIOD}.")
+    return count
+
+
+def read_answers(game: Game, setup: Setup, counts: str | None, texts: Sequence[str]) -> Counts:
+    asked = questions(game, setup.sets(game), counts)
+    given = {question.row: read_count(text) for question, text in zip(asked, texts, strict=True)}
+    choice = []
+    for index in setup.sets(game):
+        total = sum(given.get(row, 0) for row in game.rows[index])
+        if total > PLAYS_A_PERIOD:
+            raise InputError(
+                f"{game.mover_name(index)}: these counts sum to {total}, "
+                f"and a period has {PLAYS_A_PERIOD} plays."
+            )
+        choice += [given.get(row, PLAYS_A_PERIOD - total) for row in game.rows[index]]
+    return tuple(choice)
+
+
+def points_text(points: Fraction) -> str:
+    return f"{float(points):z,.2f}".replace("-", "−")
+
+
+def euros_text(points: Fraction, cents: int) -> str:
+    """Half a cent is rounded away from zero."""
+    whole = int(abs(points) * cents + Fraction(1, 2))
+    return f"{'−' * (points < 0 < whole)}€{whole // 100:,}.{whole % 100:02}"
+
+
+def moves_text(game: Game, leaf: int) -> str:
+    return ", ".join(game.move_names(node)[at] for node, at in game.path_to(game.leaves[leaf]))
+
+
+def only_outcome(game: Game, leaf: int) -> Floats:
+    return np.where(np.arange(len(game.leaves)) == leaf, 1.0, 0.0)
+
+
+def conditions(game: Game, session: Session) -> str:
+    setup = session.setup
+    rate = euros_text(Fraction(1), setup.cents)
+    text = f"{setup.matching.capitalize()}, {setup.pay} pay at {rate} a point, seed {setup.seed}."
+    if not setup.has_bots(game):
+        return text
+    if not session.shows_bots:
+        return f"{text} The bots' rule and choices are shown at the end."
+    rule = RULES[setup.bots_rule](dict(session.settings))
+    changed = [
+        f", {parameter.name} {parameter.show(rule.settings[parameter.name])}"
+        for parameter in rule.parameters
+        if rule.settings[parameter.name] != parameter.default
+    ]
+    return f"{text} Bots: {rule.title}{''.join(changed)}."
+
+
+def conclusion(played: Played) -> str:
+    setup = played.session.setup
+    total = sum(played.periods[-1].totals.values(), Fraction(0))
+    roles = " in all your roles" * (len(setup.roles) > 1)
+    bots = f" The bots' rule was: {RULES[setup.bots_rule].title}." * setup.has_bots(played.game)
+    return (
+        f"You earned {points_text(total)} points{roles}, or {euros_text(total, setup.cents)}.{bots}"
+    )
+
+
+def history(played: Played, role: int, counts: str | None) -> ResultTable:
+    """The record of the human in one role, the newest period first."""
+    game, session = played.game, played.session
+    setup, own = session.setup, game.player_infosets[role]
+    others = [i for i in range(len(game.infosets)) if i not in own and session.shows_bots]
+    asked = questions(game, [*own, *others], counts)
+    heads = [
+        f"Your {q.action}" if q.player == role and len(own) == 1 else f"{q.mover}: {q.action}"
+        for q in asked
+    ]
+    rows: list[tuple[Cell, ...]] = [
+        (
+            number,
+            *(period.count(game, role, question.row) for question in asked),
+            *period.histogram(role),
+            game.leaf_names[period.sampled_leaf(role)],
+            float(period.points[role]),
+            float(period.totals[role]),
+        )
+        for number, period in enumerate(played.periods, 1)
+    ]
+    title = f"Your record as {game.player_names[role]}"
+    against = "synthetic bots" if setup.has_bots(game) else "yourself"
+    return ResultTable(
+        f"{title}, against {against}",
+        ("Period", *heads, *game.leaf_names, "Sampled", "Points", "Total"),
+        tuple(reversed(rows)),
+        digits=2,
+        context=(("Against", against), ("Pay", setup.pay)),
+    )

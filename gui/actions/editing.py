@@ -1,0 +1,225 @@
+"""Editing the game on its tree."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout
+
+from core.errors import InputError
+from core.game.draft import Edited
+from core.game.edits import BY_POSITION, Edit, blank_game, edit_game, join
+from core.game.tree import Game
+from core.scenario.arrangement import Arrangement
+from core.scenario.editing import with_edited_game
+from gui.game.editor.fields import typed_number
+from gui.game.editor.inspector import Inspector
+from gui.game.editor.payoff_table import PayoffTable, typed_payoffs
+from gui.game.tree.layout import as_drawn
+from gui.widgets.controls import button, label, row
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+_LANE, _HOLD_SECONDS = "edit", 0.03
+_HINT = "Click a node to edit it, or drag it. Ctrl+Z undoes."
+
+
+class _Request(NamedTuple):
+    node: int
+    edit: Edit
+    arguments: tuple[Any, ...]
+
+    def after(self, edited: Edited) -> "_Request | None":
+        """For the same nodes in the edited game, if they are still there."""
+        places = edited.places
+        arguments = tuple(map(places.get, self.arguments)) if self.edit is join else self.arguments
+        gone = self.node not in places or (self.edit is join and None in arguments)
+        return None if gone else _Request(places[self.node], self.edit, arguments)
+
+
+def _has_shrunk(before: Game, after: Game) -> bool:
+    """A row of the inspector may then stand for another action or player, or for none."""
+    return len(after.players) < len(before.players) or len(after.nodes) < len(before.nodes)
+
+
+class Editing(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._store, self._canvas = window, window.store, window.tree.canvas
+        self._runner = window.runner
+        self._view, self._typed_for = self._store.scenario.view, self._store.scenario.game
+        self._requests: list[_Request] = []  # the first is being worked on
+        self.inspector, self.table, self.panel = Inspector(self.edit), PayoffTable(), QFrame()
+        self.done = button("Done", "Back to the views (Esc).", self.leave, "primary")
+        self._lay_out()
+        add, menu = window.menus.add, window.menus["Edit"]
+        menu.addSeparator()
+        add(menu, "&Edit the game", "Ctrl+E", self.toggle)
+        add(menu, "&New tree", "Ctrl+N", partial(self._start_on, blank_game(False)))
+        add(menu, "New payoff &table", "Ctrl+Shift+N", partial(self._start_on, blank_game(True)))
+        canvas, inspector = self._canvas, self.inspector
+        window.tree.edit_wanted.connect(self.toggle)
+        window.tree.restored.connect(self._restore_payoffs)
+        canvas.editor.entered.connect(self._set_payoff)
+        canvas.selector.picked.connect(self.pick)
+        canvas.selector.placed.connect(self._place)
+        canvas.fold_wanted.connect(self._fold)
+        inspector.fold_wanted.connect(lambda: self._fold(self.node))
+        inspector.tidy_wanted.connect(partial(self._store.edit, arrangement=Arrangement()))
+        inspector.refused.connect(self._refuse)
+        for signal in (inspector.payoffs_typed, self.table.cells.typed):
+            signal.connect(self._set_payoffs)
+
+    def _lay_out(self) -> None:
+        self.panel.setObjectName("stage")
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(self.inspector)
+        scroll.viewport().setAutoFillBackground(False)
+        column = QVBoxLayout(self.panel)
+        column.setContentsMargins(16, 8, 10, 6)
+        column.addWidget(row(label(_HINT, "small", wrap=True), self.done, stretch=0))
+        column.addWidget(scroll, 1)
+        self._window.desk.add_editor(self.panel, self.table)
+
+    @property
+    def is_on(self) -> bool:
+        return self._canvas.selector.node is not None
+
+    @property
+    def node(self) -> int:
+        return self._canvas.selector.node or 0
+
+    def toggle(self) -> None:
+        if self.is_on:
+            self.leave()
+        else:
+            self._window.playback.step(0)
+            self._window.presenter.leave()
+            self.pick(0)
+            self._canvas.setFocus()
+
+    def leave(self) -> None:
+        if self.is_on:
+            self.inspector.finish_typing()
+            self._select(None)
+
+    def pick(self, node: int) -> None:
+        self.inspector.finish_typing()  # for the node that it was typed at
+        self._select(node)
+        self._window.tree.viewport.show_node(self.node)
+
+    def _select(self, node: int | None) -> None:
+        self._canvas.selector.node = node
+        with self._window.pacer.working():
+            self._window.arrange()
+            self._window.show_cursor()
+            self._canvas.update()
+
+    def _start_on(self, game: Game) -> None:
+        self.leave()  # what is being typed belongs to the old game
+        self._store.switch_to(replace(self._store.scenario.with_game(game), home_made=True))
+        self.toggle()
+
+    def refresh(self) -> None:
+        scenario = self._store.scenario
+        view, self._view = self._view, scenario.view
+        old, self._typed_for = self._typed_for, scenario.game
+        if old.arrivals != scenario.game.arrivals or _has_shrunk(old, scenario.game):
+            self.inspector.drop_typing()
+        if view != scenario.view and self.is_on:  # whoever picks a view wants to see it
+            self._window.view.refresh()  # it may hold the play of the game before the edits
+            self.leave()
+        if self.is_on:
+            self._canvas.selector.node = min(self.node, len(scenario.game.nodes) - 1)
+            self.inspector.show_node(scenario.game, self.node, scenario.arrangement)
+        self.table.setVisible(self.is_on and self.table.show_game(scenario.game))
+
+    def edit(self, edit: Edit, *arguments: Any) -> None:
+        """One of `core.game.edits`, at the picked node. In a large tree it may wait for others."""
+        self.inspector.finish_typing()
+        if _LANE in self._runner.lanes_at_work:
+            self._requests.append(_Request(self.node, edit, arguments))
+        else:
+            self._requests = [_Request(self.node, edit, arguments)]
+            self._begin()
+        self.refresh()  # a refused choice gives way
+
+    def finish(self) -> None:
+        """Waits for the edits that are still being made."""
+        while _LANE in self._runner.lanes_at_work:
+            self._runner.finish(_LANE)
+
+    def _begin(self) -> None:
+        game, (node, edit, arguments) = self._store.scenario.game, self._requests[0]
+        job, take = edit_game(game, node, edit, *arguments), partial(self._take, game)
+        self._runner.submit(_LANE, "Editing", job, take, parts_after=inf, hold=_HOLD_SECONDS)
+
+    def _take(self, game: Game, edited: Edited) -> None:
+        now = self._store.scenario.game
+        if now == game:
+            done, *waiting = self._requests
+            if _has_shrunk(game, edited.game):
+                waiting = [each for each in waiting if each.edit not in BY_POSITION]
+            else:
+                self._typed_for = edited.game
+            self._requests = [moved for each in waiting if (moved := each.after(edited))]
+            self._apply(edited, done.node)
+        elif (now.arrivals, now.infosets) != (game.arrivals, game.infosets):
+            return  # another game; but if a payoff was set meanwhile, the edit is made again
+        if self._requests:
+            self._begin()
+
+    def _apply(self, edited: Edited, node: int) -> None:
+        before = self._store.scenario
+        after = with_edited_game(before, edited, as_drawn(before.game, before.arrangement))
+        self._window.messages.dismiss()
+        if self.is_on:
+            places = edited.places | {node: edited.focus}
+            self._canvas.selector.node = places.get(self.node, edited.focus)
+        self._store.set(after)
+        if before.experiment and not after.experiment:
+            self._window.error.say("The data was closed, since its game changed. Ctrl+Z undoes.")
+
+    def _refuse(self, error: InputError) -> None:
+        self._window.messages.refuse(error)
+        self.refresh()
+
+    def _set_payoff(self, leaf: int, player: int, text: str) -> None:
+        try:
+            self._pay(leaf, {player: typed_number(text, "payoff")})
+        except InputError as error:
+            self._refuse(error)
+
+    def _set_payoffs(self, leaf: int, text: str) -> None:
+        try:
+            payoffs = typed_payoffs(text, len(self._store.scenario.game.players))
+            self._pay(leaf, dict(enumerate(payoffs)))
+        except InputError as error:
+            self._refuse(error)
+
+    def _pay(self, leaf: int, payoffs: dict[int, Fraction]) -> None:
+        game = self._store.scenario.game
+        for player, payoff in payoffs.items():
+            game = game.with_payoff(leaf, player, payoff)
+        scenario = self._store.scenario.with_payoffs_of(game)
+        self._window.messages.refuse(None)
+        self._store.set(scenario)
+
+    def _restore_payoffs(self) -> None:
+        scenario = self._store.scenario
+        self._store.set(scenario.with_payoffs_of(scenario.restorable or scenario.game))
+
+    def _place(self, node: int, x: float, y: float) -> None:
+        self._store.edit(arrangement=self._store.scenario.arrangement.with_place(node, x, y))
+
+    def _fold(self, node: int) -> None:
+        scenario = self._store.scenario
+        if scenario.game.nodes[node].children:
+            self._store.set(
+                replace(scenario, arrangement=scenario.arrangement.with_fold_toggled(node))
+            )

@@ -1,0 +1,89 @@
+"""File > Import, the way to it from a file that does not open as it is, and the saved mappings."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from core.data.mapping.mapping import Mapping
+from core.data.mapping.preview import Draft
+from core.jobs import Job, Progress
+from core.scenario.opening import GameEncodingWanted, ImportWanted, Opened
+from gui.dialogs.encodings import EncodingDialog
+from gui.dialogs.import_dialog import DATA_KINDS, ImportDialog
+from gui.state.saved_mappings import KEY, UNFINISHED, saved_mappings, with_mapping
+from gui.widgets.file_dialogs import ask_what_to_open
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+
+class Importing(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.dialog: ImportDialog | None = None
+        self._settings = window.settings
+        self._unfinished: dict[tuple[Path, ...], Mapping] = {}  # the last edit, by its files
+
+    def offer(self, error: ImportWanted) -> None:
+        """The dialog, in place of the error."""
+        mapping = Mapping(encoding=error.encoding)
+        self._begin(Draft(tuple(error.paths), error.game, error.counts, mapping))
+
+    def ask_encoding(self, error: GameEncodingWanted) -> None:
+        window = self._window
+
+        def open_again(encoding: str) -> None:
+            window.results.open(error.again(window.store.scenario, game_encoding=encoding))
+
+        window.pacer.open(EncodingDialog(window, error.cause, open_again))
+
+    def open(self, paths: Sequence[Path]) -> None:
+        scenario = self._window.store.scenario
+        self._begin(Draft(tuple(paths), scenario.game, scenario.counts))
+
+    def ask(self) -> None:
+        ask_what_to_open(self._window, "Import data", DATA_KINDS, self.open, many=True)
+
+    def _begin(self, draft: Draft) -> None:
+        if self.dialog:
+            self.dialog.reject()
+        window = self._window
+        with window.pacer.working():
+            window.messages.dismiss()
+            saved = saved_mappings(self._settings[KEY])
+            self.dialog = dialog = ImportDialog(window, window.runner, window.writer, draft, saved)
+            dialog.kept.connect(self._keep)
+            dialog.form.edited.connect(self._keep_unfinished)
+            dialog.finished.connect(self._finish)
+            window.pacer.open(dialog)
+
+    def _finish(self, accepted: int) -> None:
+        dialog, self.dialog = self.dialog, None
+        if dialog:
+            dialog.deleteLater()
+        if dialog and accepted and dialog.draft.imported.experiment:
+            draft = dialog.draft
+            saved = saved_mappings(self._settings[KEY]).items()
+            names = (n for n, old in saved if old == draft.mapping and not n.startswith(UNFINISHED))
+            self._keep(next(names, f"As for {draft.paths[0].name}"), draft.mapping, draft.paths)
+            self._window.results.open(_opened(draft))
+
+    def _keep(self, name: str, mapping: Mapping, paths: tuple[Path, ...] = ()) -> None:
+        earlier = self._unfinished.pop(paths, None)
+        self._settings.change(KEY, partial(with_mapping, name, mapping, earlier))
+
+    def _keep_unfinished(self, mapping: Mapping) -> None:
+        """At each edit, so that neither Esc nor a quit nor a crash loses it."""
+        if self.dialog:
+            paths = self.dialog.draft.paths
+            self._keep(f"{UNFINISHED}{paths[0].name}", mapping, paths)
+            self._unfinished[paths] = mapping
+
+
+def _opened(draft: Draft) -> Job[Opened]:
+    experiment = draft.imported.experiment
+    yield Progress(1.0, Opened(draft.game, draft.counted, experiment, is_new_data=True))

@@ -1,0 +1,87 @@
+"""File > Plan a study: its dialog, and opening or saving the data that it generates."""
+
+import csv
+import io
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog
+
+from core.data.generate import Design, generate, usual_plays
+from core.data.generated_rows import generated_columns, generated_rows
+from core.fitting.planning import Plan
+from core.game.tree import Game
+from core.jobs import Job, Progress, part
+from core.rules.registry import RULES
+from core.scenario.opening import Opened
+from core.tables.table import for_spreadsheet
+from gui.dialogs.plan_dialog import PlanDialog
+from gui.runtime.saving import save_bytes
+from gui.widgets.file_dialogs import ask_where_to_save
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+_ROWS_A_STEP = 500
+
+
+def _opened(game: Game, counts: str | None, plan: Plan) -> Job[Opened]:
+    experiment = yield from part(generate(game, plan.design, plan.seed), 0.0, 1.0)
+    yield Progress(1.0, Opened(game, counts, experiment, is_new_data=True))
+
+
+def write_data(path: Path, game: Game, counts: str | None, plan: Plan) -> Job[Path]:
+    experiment = yield from part(generate(game, plan.design, plan.seed), 0.0, 0.2)
+    text, count = io.StringIO(), sum(group.rows.size for group in experiment.groups)
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(generated_columns(experiment))
+    for at, row in enumerate(generated_rows(experiment, plan.design.plays, counts)):
+        writer.writerow(map(for_spreadsheet, row))
+        if not at % _ROWS_A_STEP:
+            yield Progress(0.2 + 0.8 * at / count)
+    save_bytes(path, text.getvalue().encode())
+    yield Progress(1.0, path)
+
+
+class Planning(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.dialog: PlanDialog | None = None
+
+    def show(self) -> PlanDialog:
+        """As it was left, unless the game has changed."""
+        window, scenario = self._window, self._window.store.scenario
+        if self.dialog is None or self.dialog.game != scenario.game:
+            if self.dialog:
+                self.dialog.reject()
+                self.dialog.deleteLater()
+            design = Design(scenario.rule, scenario.settings, plays=usual_plays(scenario.game))
+            rival = next(name for name in (*scenario.rules, *RULES) if name != scenario.rule)
+            plan = Plan(design, rival, scenario.settings, seed=scenario.seed)
+            self.dialog = PlanDialog(window, window.runner, scenario.game, plan)
+            self.dialog.data_wanted.connect(self.open_data)
+            self.dialog.file_wanted.connect(self.ask)
+        window.playback.step(0)
+        window.pacer.open(self.dialog)
+        return self.dialog
+
+    def open_data(self) -> None:
+        assert self.dialog
+        counts = self._window.store.scenario.counts
+        self.dialog.accept()
+        self._window.results.open(_opened(self.dialog.game, counts, self.dialog.plan))
+
+    def ask(self) -> QFileDialog:
+        assert self.dialog
+        return ask_where_to_save(
+            self.dialog, "Save the data", "*.csv", self.save_to, "synthetic.csv"
+        )
+
+    def save_to(self, path: Path) -> None:
+        assert self.dialog
+        job = write_data(
+            path, self.dialog.game, self._window.store.scenario.counts, self.dialog.plan
+        )
+        self._window.documents.save_by_job("data", path, job)

@@ -1,0 +1,79 @@
+"""A tree and a view out of sight, with their own scenario and jobs. The open work is not used."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from core.scenario.lesson import Stage
+from core.scenario.scenario import Scenario
+from gui import theme
+from gui.export.picture import Picture
+from gui.export.picture_setup import show_unseen, shows_synthetic, unroll
+from gui.game.tree.pane import TreePane
+from gui.runtime.jobs import Runner
+from gui.runtime.settling import settle
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.views.base import View
+
+_TREE_WIDTH, _VIEW_WIDTH, _HEIGHT = 370, 790, 560
+_ALONE: dict[Stage, QSize] = {"tree": QSize(620, 400), "view": QSize(1000, _HEIGHT)}
+
+
+class Studio(QWidget):
+    def __init__(
+        self, kind: type[View], scenario: Scenario, stage: Stage, size: QSize | None = None
+    ) -> None:
+        super().__init__()
+        self._failures: list[BaseException] = []
+        self._store, self._runner = Store(scenario, self), Runner(self)
+        self._results = Results(self._store, self._runner, self)
+        self.tree, self.view = TreePane(scenario.game), kind(self._store, self._results)
+        self._results.changed.connect(self.view.refresh)
+        self._results.failed.connect(lambda error: self._failures.append(error))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.tree, _TREE_WIDTH)
+        layout.addWidget(self.view, _VIEW_WIDTH)
+        self.tree.setHidden(stage == "view")
+        self.view.setHidden(stage == "tree")
+        self.view.set_presenting(True)
+        self._size = size or _ALONE.get(stage, QSize(_TREE_WIDTH + _VIEW_WIDTH, _HEIGHT))
+
+    def prepare(self) -> Iterator[None]:
+        """Yields until the results are in."""
+        yield
+        show_unseen(self, self._size)
+        yield
+        self._results.follow()
+        self.view.refresh()
+        yield from self.show_cursor(1)
+
+    def show_cursor(self, position: int) -> Iterator[None]:
+        """Yields until it is drawn, since a view may start a job for the new position."""
+        while True:
+            at = max(1, min(position, self.view.length))
+            self.view.show_cursor(at)
+            self.tree.show_moment(self._store.scenario, self.view.moment(at))
+            if self._failures:
+                raise self._failures[0]
+            if not self._runner.lanes_at_work and self.view.is_drawn:
+                return
+            yield
+
+    def unroll(self) -> None:
+        unroll(self, self._size * 2)
+
+    @contextmanager
+    def picture(self) -> Iterator[Picture]:
+        settle()
+        parts = [part for part in (self.tree, self.view) if not part.isHidden()]
+        with theme.using("light"):
+            yield Picture(parts, shows_synthetic(self._store.scenario))
+
+    def clear_away(self) -> None:
+        self._runner.abandon()
+        self.hide()
+        self.deleteLater()

@@ -1,0 +1,135 @@
+"""Getting a view or the tree ready to be pictured: light, and with nothing scrolled away."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtWidgets import QAbstractScrollArea, QGraphicsView, QScrollBar, QWidget
+
+from core.errors import InputError
+from core.scenario.scenario import Scenario
+from gui import theme
+from gui.export.picture import Picture
+from gui.game.tree.pane import Moment, TreePane
+from gui.runtime.settling import settle
+from gui.theme.styling import set_sheet
+from gui.views.base import View
+
+LARGEST = 8000  # pixels a side
+_TREE_SIZE = QSize(520, 400)
+_WITHOUT_DATA = ("paths", "equilibria", "hand")
+_ROUNDS = 8
+
+
+def shows_synthetic(scenario: Scenario) -> bool:
+    if scenario.view == "play":
+        session = scenario.play.session
+        return session is not None and session.setup.has_bots(scenario.game)
+    if scenario.view == "levels" and scenario.levels.shown == "levels":
+        return False
+    data = scenario.experiment
+    return data is not None and data.synthetic and scenario.view not in _WITHOUT_DATA
+
+
+class _Unpainted(QObject):
+    """Qt would paint a window that is on no screen after each change, for nobody."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return event.type() == QEvent.Type.UpdateRequest
+
+
+def show_unseen(widget: QWidget, size: QSize) -> None:
+    """A window that is laid out and can be painted, in the light theme, but is on no screen."""
+    widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    widget.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    widget.installEventFilter(_Unpainted(widget))
+    with theme.using("light"):
+        widget.setPalette(theme.qt_palette())
+        widget.setStyleSheet(theme.style_sheet(1.0))
+    if layout := widget.layout():
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
+    widget.resize(size)
+    widget.show()
+
+
+def _scrolling(widget: QWidget) -> list[QAbstractScrollArea]:
+    areas = widget.findChildren(QAbstractScrollArea)
+    return [a for a in areas if a.isVisibleTo(widget) and not isinstance(a, QGraphicsView)]
+
+
+def _out_of_sight(widget: QWidget) -> QSize:
+    def pixels(bar: QScrollBar, room: int) -> int:
+        return -(-bar.maximum() * room // max(bar.pageStep(), 1))  # a table may count rows
+
+    most = QSize(0, 0)
+    for area in _scrolling(widget):
+        across = pixels(area.horizontalScrollBar(), area.viewport().width())
+        down = pixels(area.verticalScrollBar(), area.viewport().height())
+        most = most.expandedTo(QSize(across, down))
+    return most
+
+
+def unroll(widget: QWidget, largest: QSize) -> None:
+    """Enlarges it for as long as that brings more into sight."""
+    settle()
+    for _ in range(_ROUNDS):
+        if (hidden := _out_of_sight(widget)).isNull():
+            return
+        size = widget.size()
+        widget.resize((size + hidden).boundedTo(largest.expandedTo(size)))
+        settle()
+        if _out_of_sight(widget) == hidden:
+            widget.resize(size)
+            settle()
+            return
+
+
+def is_light(view: View) -> bool:
+    light = theme.style_sheet(theme.scale_of(view), "light")
+    return theme.NAME == "light" or view.styleSheet() == light
+
+
+def lighten(view: View) -> None:
+    if not is_light(view):
+        with theme.using("light"):
+            set_sheet(view, theme.style_sheet(theme.scale_of(view)))
+            settle()
+
+
+@contextmanager
+def view_picture(view: View) -> Iterator[Picture]:
+    """The window's own view, so that its zoom shows. All is put back but its style sheet."""
+    with ExitStack() as after:
+        for area in _scrolling(view):
+            for bar in (area.horizontalScrollBar(), area.verticalScrollBar()):
+                after.callback(bar.setValue, bar.value())
+        after.callback(settle)
+        if (parent := view.parentWidget()) and (layout := parent.layout()):
+            layout.setEnabled(False)  # it would undo the unrolling
+            after.callback(layout.setEnabled, True)
+        after.callback(view.resize, view.size())
+        lighten(view)
+        after.enter_context(theme.using("light"))
+        unroll(view, view.size() * 3)
+        yield Picture([view], shows_synthetic(view.store.scenario))
+
+
+@contextmanager
+def whole_tree(scenario: Scenario, moment: Moment) -> Iterator[TreePane]:
+    """A tree of its own, since the window's may be small, folded away or scrolled."""
+    pane = TreePane(scenario.game)
+    try:
+        with theme.using("light"):
+            pane.show_moment(scenario, moment)
+            least = pane.canvas.minimumSizeHint()
+            if max(least.width(), least.height()) > LARGEST:
+                raise InputError(
+                    f"This tree, with {len(scenario.game.leaves):,} outcomes, "
+                    "is too large for one picture."
+                )
+            show_unseen(pane, _TREE_SIZE.expandedTo(least + QSize(120, 0)))
+            unroll(pane, QSize(LARGEST, LARGEST) * 2)
+            yield pane
+    finally:
+        pane.hide()
+        pane.deleteLater()

@@ -1,0 +1,160 @@
+"""Where the window's parts go, at the desk and in front of an audience."""
+
+from PySide6.QtCore import QMargins, QSignalBlocker, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import (
+    QFrame,
+    QScrollArea,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.scenario.lesson import Stage
+from core.scenario.scenario import ViewName
+from gui.theme.styling import Styler
+from gui.views.base import View
+from gui.views.catalogue import VIEWS
+from gui.widgets.controls import row
+
+_SIDE_WIDTH, _TREE_SHARE = 410, 0.49
+_NO_LIMIT = 1 << 20
+
+
+def _fill(frame: QWidget, colour: QPalette.ColorRole) -> None:
+    """What holds the parts has no style sheet."""
+    frame.setBackgroundRole(colour)
+    frame.setAutoFillBackground(True)
+
+
+def _split_off(splitter: QSplitter, part: QWidget) -> None:
+    splitter.addWidget(part)
+    _fill(splitter.handle(splitter.count() - 1), QPalette.ColorRole.Mid)
+
+
+class Desk(QWidget):
+    def __init__(self, tree: QWidget, parameters: QWidget, corner: QWidget, styler: Styler) -> None:
+        super().__init__()
+        self._styler = styler
+        self._presenting = self._is_switching = False
+        self._scale = 1.0
+        self.shares: tuple[float, float] = _SIDE_WIDTH, _TREE_SHARE
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setAccessibleName("View")
+        self._stack = QStackedWidget()
+        for entry in VIEWS.values():
+            self.tabs.setTabToolTip(
+                self.tabs.addTab(entry.title), f"{entry.tip} (Ctrl+{entry.key})"
+            )
+        self._top = row(self.tabs, None, corner)
+        self.stage = QFrame()
+        _fill(self.stage, QPalette.ColorRole.Base)
+        layout = self._stage_rows = QVBoxLayout(self.stage)
+        layout.addWidget(self._top)
+        layout.addWidget(self._stack, 1)
+        self.panel = QScrollArea(widgetResizable=True)
+        self.panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.panel.setWidget(parameters)
+        self.side = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        self.side.addWidget(tree)
+        _split_off(self.side, self.panel)
+        self.across = QSplitter(handleWidth=1)
+        self.across.addWidget(self.side)
+        self._editor: QWidget = QWidget()
+        _split_off(self.across, self.stage)
+        self.across.setStretchFactor(1, 1)
+        self.across.setCollapsible(1, False)
+        self.across.splitterMoved.connect(self._on_side_moved)
+        self.side.splitterMoved.connect(self._on_tree_moved)
+        self._rows = QVBoxLayout(self)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows.setSpacing(0)
+        self._rows.addWidget(self.across, 1)
+        for part in (self._top, tree, self.panel):
+            styler.adopt(part, as_it_shows=part is not self.panel)
+
+    def add_above(self, bar: QWidget) -> None:
+        self._rows.insertWidget(0, bar)
+        self._styler.adopt(bar)
+
+    def add_over_view(self, bar: QWidget) -> None:
+        self._stage_rows.insertWidget(1, bar)
+        self._styler.adopt(bar)
+
+    def add_editor(self, panel: QWidget, table: QWidget) -> None:
+        """They take the places of the views and the parameters while the game is edited."""
+        self._editor = panel
+        for splitter, widget in ((self.across, panel), (self.side, table)):
+            _split_off(splitter, widget)
+            splitter.setCollapsible(2, False)
+            widget.hide()
+            self._styler.adopt(widget)
+
+    def add_below(self, bar: QWidget) -> None:
+        self._rows.addWidget(bar)
+        self._styler.adopt(bar)
+
+    def add_view(self, view: View) -> None:
+        view.setParent(self._stack)
+        view.hide()
+        self._styler.adopt(view, as_it_shows=False)
+
+    def show_view(self, name: ViewName, shown: View) -> None:
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(list(VIEWS).index(name))
+        # Hiding a view ends the typing in it. That edit comes back here, and Qt's stack crashes
+        # if it is changed in mid-change.
+        if self._stack.currentWidget() is not shown and not self._is_switching:
+            self._is_switching = True
+            try:
+                self._switch_to(shown)
+            finally:
+                self._is_switching = False
+
+    def _switch_to(self, shown: View) -> None:
+        before = self._stack.currentWidget()
+        shown.set_presenting(self._presenting)
+        if focus := shown.focusWidget():
+            focus.clearFocus()  # Qt would go back to it, even if it is hidden now
+        if not shown.styleSheet():  # a first sheet costs little
+            self._styler.catch_up(shown)
+        self._stack.addWidget(shown)
+        self._stack.setCurrentWidget(shown)
+        if before:
+            self._stack.removeWidget(before)  # or its least size would count
+
+    def limit_panel(self, most_height: int | None) -> None:
+        self.panel.setMaximumHeight(most_height or _NO_LIMIT)
+
+    def show_stage(self, stage: Stage, controls: bool, editing: bool) -> None:
+        self._editor.setVisible(editing)
+        self.side.setVisible(stage != "view")
+        self.stage.setVisible(stage != "tree")
+        self._top.setVisible(controls)
+        self._presenting = not controls
+        if isinstance(view := self._stack.currentWidget(), View):
+            view.set_presenting(self._presenting)
+
+    def set_shares(self, side_width: float, tree_share: float) -> None:
+        self.shares = side_width, tree_share
+        self.share_room(self._scale, self.window().width())
+
+    def _on_side_moved(self, position: int) -> None:
+        if self._editor.isHidden():
+            self.shares = position / self._scale, self.shares[1]
+
+    def _on_tree_moved(self, position: int) -> None:
+        if self._editor.isHidden():
+            self.shares = self.shares[0], position / self.side.height()
+
+    def share_room(self, scale: float, width: int) -> None:
+        self._scale = scale
+        self._stage_rows.setContentsMargins(QMargins(16, 4, 14, 6) * scale)
+        side, tree = round(self.shares[0] * scale), round(self.shares[1] * 10_000)
+        editor = round(_SIDE_WIDTH * scale)
+        left = side if self._editor.isHidden() else width - editor
+        self.across.setSizes([left, width - side, editor])
+        self.side.setSizes([tree, 10_000 - tree, tree // 2])

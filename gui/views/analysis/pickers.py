@@ -1,0 +1,135 @@
+"""The controls above the Analysis view, and what they ask of the data and of the paper."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from core.analysis.observed import PERIOD_RANGES, period_slice, periods_title
+from core.analysis.published import published_for
+from core.data.experiment import Experiment
+from core.scenario.requests import request_of
+from core.simulate.engine import MAX_PERIODS
+from core.tables.analysis.catalogue import TABLES
+from core.tables.analysis.printed import is_published
+from gui.state.store import Store
+from gui.widgets.controls import Choice, Count, label, row
+
+_CUSTOM = "1-20"
+
+
+class AnalysisPickers(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._offered: Experiment | None = None
+        tables = [
+            (name, kind.title + f" ({kind.in_paper})" * bool(kind.in_paper))
+            for name, kind in TABLES.items()
+        ]
+        ranges = [(name, periods_title(name).capitalize()) for name in PERIOD_RANGES]
+        self.table = Choice("Table", "The table or test to show.", tables)
+        self.published = Choice("Published", "The paper's treatment whose numbers are shown.")
+        self.treatment = Choice("Treatment", "The treatment to analyse.")
+        self.factor = Choice("Factor", "Count only some rows, or show a factor's levels apart.")
+        self.periods = Choice(
+            "Periods", "Each group counts its own periods.", [*ranges, (_CUSTOM, "From … to …")]
+        )
+        self.first = Count("First period", "The first period that counts.", 1, MAX_PERIODS)
+        self.last = Count("Last period", "The last period that counts.", 1, MAX_PERIODS)
+        self.table.chosen.connect(lambda name: self._edit(table=name))
+        self.published.chosen.connect(
+            lambda pick: self._edit(published=pick[0], published_treatment=pick[1])
+        )
+        self.treatment.chosen.connect(self._pick_treatment)
+        self.factor.chosen.connect(self._pick_factor)
+        self.periods.chosen.connect(lambda periods: self._edit(periods=periods))
+        self.first.valueChanged.connect(lambda n: self._span(n, max(n, self.last.value())))
+        self.last.valueChanged.connect(lambda n: self._span(min(n, self.first.value()), n))
+        self._paper = _titled("Published", self.published)
+        self._custom = row(self.first, label("to", "muted"), self.last)
+        self._data = _line(
+            (_titled("Treatment", self.treatment), 8),
+            (_titled("Factor", self.factor), 5),
+            (self.periods, 4),
+            (self._custom, 0),
+        )
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(_line((_titled("Table", self.table), 1), (row(self._paper), 1)))
+        layout.addWidget(self._data)
+
+    def _edit(self, **changes: object) -> None:
+        self._store.edit_view("analysis", **changes)
+
+    def _span(self, first: int, last: int) -> None:
+        self._edit(periods=f"{first}-{last}")
+
+    def _pick_treatment(self, name: str | None) -> None:
+        scenario = self._store.scenario.with_view_settings("analysis", every_treatment=name is None)
+        if name is not None:
+            selection = replace(scenario.selection, treatment=name, group=None)
+            scenario = replace(scenario, selection=selection)
+        self._store.set(scenario)
+
+    def _pick_factor(self, pick: tuple[tuple[str, str] | None, str | None]) -> None:
+        scenario = self._store.scenario.with_selection(level=pick[0], group=None)
+        self._store.set(scenario.with_view_settings("analysis", by=pick[1]))
+
+    def refresh(self) -> None:
+        scenario = self._store.scenario
+        settings, request, paper = (
+            scenario.analysis,
+            request_of(scenario),
+            published_for(scenario.game),
+        )
+        self.table.show_value(settings.table)
+        self._paper.setVisible(paper is not None and is_published(scenario.game, settings.table))
+        if paper:
+            options = [
+                (("all", ""), "All treatments"),
+                *((("one", t), t) for t in paper.treatments),
+            ]
+            extras = [(("alike", ""), "The treatment like yours"), (("hidden", ""), "Hidden")]
+            self.published.offer([extras[0], *options, extras[1]] if request else options)
+            self.published.show_value((settings.published, settings.published_treatment))
+        self._data.setVisible(request is not None)
+        if request is None:
+            return
+        if request.experiment is not self._offered:
+            self._offer(request.experiment)
+        self.treatment.show_value(request.treatment)
+        self.factor.show_value((request.level, request.by))
+        custom = settings.periods not in PERIOD_RANGES
+        self.periods.show_value(_CUSTOM if custom else settings.periods)
+        self._custom.setVisible(custom)
+        if custom:
+            span = period_slice(settings.periods)
+            self.first.show_value(span.start + 1)
+            self.last.show_value(span.stop)
+
+    def _offer(self, experiment: Experiment) -> None:
+        self._offered, levels = experiment, experiment.levels()
+        self.treatment.offer([*((t, t) for t in experiment.treatments), (None, "All treatments")])
+        self.factor.offer(
+            [
+                ((None, None), "All rows"),
+                *(((None, factor), f"By {factor}") for factor in dict(levels)),
+                *(((level, None), f"{level[0]}: {level[1] or '(empty)'}") for level in levels),
+            ]
+        )
+        self.factor.setEnabled(bool(levels))
+
+
+def _titled(title: str, picker: Choice) -> QWidget:
+    return row(label(title, "muted"), picker, stretch=1)
+
+
+def _line(*widgets: tuple[QWidget, int]) -> QWidget:
+    line = QWidget()
+    layout = QHBoxLayout(line)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(14)
+    for widget, stretch in widgets:
+        layout.addWidget(widget, stretch)
+    return line

@@ -1,0 +1,148 @@
+"""The Analysis view: each table as a picture and in numbers, beside the published one."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from core.analysis.observed import periods_title
+from core.analysis.published import published_for
+from core.data.experiment import Experiment, is_synthetic
+from core.scenario.requests import request_of
+from core.tables.analysis.catalogue import TABLES, analyse, observed_play
+from core.tables.analysis.findings import Finding
+from core.tables.analysis.printed import is_published, published_table
+from core.tables.plotted.findings import picture_numbers
+from core.tables.plotted.numbers import Numbers
+from gui.game.tree.pane import Moment
+from gui.state.results import Answer, Results
+from gui.state.store import Store
+from gui.views.analysis.pickers import AnalysisPickers
+from gui.views.analysis.stage import AnalysisStage
+from gui.views.base import View
+from gui.views.shared.differences import difference_link
+from gui.widgets.banner import Banner
+from gui.widgets.controls import ShortLabel, button, desk_only, label, row, sample_button
+
+
+class AnalysisView(View):
+    def __init__(self, store: Store, results: Results) -> None:
+        super().__init__(store, results)
+        self._moment = Moment()
+        self._averaged: Experiment | None = None  # whose play the moment shows
+        self.pickers, self.notice, self.stage = AnalysisPickers(store), Banner(), AnalysisStage()
+        self.status, self.difference = ShortLabel("small"), difference_link("msd")
+        self._offers = row(*self._offer("link"))
+        self._foot = row(self.status, self._offers, self.difference, stretch=0)
+        self.invitation = self._invitation()
+        self.body.addWidget(desk_only(self.pickers))
+        self.body.addWidget(self.notice)
+        self.body.addWidget(self.stage, 1)
+        self.body.addWidget(self.invitation, 1)
+        self.body.addWidget(desk_only(self._foot))
+
+    def set_presenting(self, presenting: bool) -> None:
+        super().set_presenting(presenting)
+        self.stage.show_tables(not presenting)
+
+    def _offer(self, role: str = "") -> tuple[QWidget, QWidget]:
+        return (
+            button("Open files…", "Open CSV data.", self.files_wanted.emit, role or "primary"),
+            sample_button(self.sample_wanted.emit, role),
+        )
+
+    def _invitation(self) -> QWidget:
+        page, self._need, self._why = QWidget(), label("", "large"), label("", "muted", True)
+        self.open_button, self.sample_button = self._offer()
+        layout = QVBoxLayout(page)
+        layout.setSpacing(14)
+        layout.addStretch(2)
+        for text in (self._need, self._why):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            layout.addWidget(text)
+        layout.addWidget(row(None, self.open_button, self.sample_button, None))
+        layout.addStretch(3)
+        return page
+
+    def refresh(self) -> None:
+        scenario = self.store.scenario
+        request, name = request_of(scenario), scenario.analysis.table
+        printed = is_published(scenario.game, name)
+        self.pickers.refresh()
+        own: Answer[Finding] = Answer()
+        paper: Answer[Finding] = Answer()
+        self._follow_play()
+        beside = printed and not (request and scenario.analysis.published == "hidden")
+        if beside:
+            conditions = request is None or bool(request.by or request.level)
+            asked = scenario.game, name, self._published_treatment(), conditions
+            paper = self.results.ask("Reading the paper", published_table, *asked, hold=0.01)
+        if request:  # last, since other answers can change while one is waited for
+            own = self.results.ask("Analysing", analyse, request)
+        asked_for = {analyse.__name__: own} if request else {}
+        if beside:
+            asked_for[published_table.__name__] = paper
+        awaited = {lane for lane, got in asked_for.items() if not (got.value or got.problem)}
+        if awaited & self.results.stopped:
+            self.stage.say("The work was stopped before it ended.")
+        elif awaited:
+            self.stage.say_soon("Analysing…")
+        else:
+            self.stage.show_findings(own.value, paper.value)
+        self.notice.say(own.problem)
+        empty = request is None and not printed
+        self.invitation.setVisible(empty)
+        self.stage.setVisible(not empty)
+        self._offers.setVisible(request is None)
+        self.difference.setVisible(printed and name in ("msd", "rules"))
+        self._foot.setVisible(printed and (request is None or name in ("msd", "rules")))
+        self.status.setText("" if request else "Open data to see your own numbers beside these.")
+        self._need.setText(f"{TABLES[name].title} needs data")
+        self._why.setText(
+            "The paper prints no numbers for this, and its raw data is not public."
+            if published_for(scenario.game)
+            else "The published numbers belong to a game with other moves or payoffs."
+        )
+
+    def _published_treatment(self) -> str | None:
+        scenario = self.store.scenario
+        settings, request, paper = (
+            scenario.analysis,
+            request_of(scenario),
+            published_for(scenario.game),
+        )
+        if paper is None:
+            return None
+        if settings.published == "one" and settings.published_treatment in paper.treatments:
+            return settings.published_treatment
+        if settings.published != "alike" or request is None or request.treatment is None:
+            return None
+        own = request.treatment.casefold()
+        return max(
+            paper.treatments, key=lambda t: sum(w in own for w in t.replace("-", " ").split())
+        )
+
+    def _follow_play(self) -> None:
+        request = request_of(self.store.scenario)
+        if request is None or request.experiment is not self._averaged:
+            self._moment, self._averaged = Moment(), request.experiment if request else None
+        if request is None:
+            return
+        experiment, treatment = request.experiment, request.treatment
+        asked = experiment, treatment, request.level, request.periods
+        answer = self.results.ask("Averaging", observed_play, *asked)
+        if not (answer.value or answer.older):
+            self._moment = Moment()
+        elif mean := answer.value:
+            synthetic = is_synthetic(treatment) if treatment else experiment.synthetic
+            kind = "Synthetic data" if synthetic else "Observed play"
+            self._moment = Moment(
+                f"{kind}, mean of the groups, {periods_title(request.periods)}", *mean
+            )
+
+    def numbers(self) -> Numbers | None:
+        own, paper = self.stage.findings
+        if own is None and paper is None:
+            return None
+        return picture_numbers(own, paper)
+
+    def moment(self, position: int) -> Moment:
+        return self._moment

@@ -1,0 +1,74 @@
+"""What the window asks of a view."""
+
+from typing import ClassVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from core.tables.plotted.numbers import Numbers
+from gui.game.tree.pane import Moment
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.widgets.controls import DESK_ONLY
+
+
+class View(QWidget):
+    """A view keeps no state of its own: `refresh` draws the scenario and the results."""
+
+    clock: ClassVar[str] = "Period"  # what the cursor counts; views with one clock share a cursor
+
+    cursor_picked = Signal(int)
+    cursor_held = Signal()  # playback should pause
+    zoomed = Signal()
+    failed = Signal(object)  # an InputError for the banner
+    refused = Signal(object)  # the error in a typed value, or None once a good one follows
+    files_wanted = Signal()
+    sample_wanted = Signal()
+
+    def __init__(self, store: Store, results: Results) -> None:
+        super().__init__()
+        self.store, self.results = store, results
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(0, 2, 0, 0)
+        self.body.setSpacing(4)
+
+    def refresh(self) -> None:
+        """Called after every edit and every result while the view is open, so keep it quick."""
+
+    @property
+    def length(self) -> int:
+        """The cursor's positions, from 1. With none, the playback bar is off."""
+        return 0
+
+    def position_text(self, position: int) -> str:
+        return f"{self.clock} {position:,} of {self.length:,}"
+
+    def set_presenting(self, presenting: bool) -> None:
+        for widget in self.findChildren(QWidget, DESK_ONLY):
+            widget.setHidden(presenting)
+
+    def take_keyboard(self) -> None:
+        """Focuses the field in which the view awaits an answer, if there is one."""
+
+    def show_cursor(self, position: int) -> None:
+        """Moves the cursor without redrawing the rest."""
+
+    def numbers(self) -> Numbers | None:
+        """What is plotted now, if anything."""
+        return None
+
+    def moment(self, position: int) -> Moment:
+        """What the tree shows."""
+        return Moment()
+
+    @property
+    def is_drawn(self) -> bool:
+        """False while drawing is spread over frames."""
+        return True
+
+    @property
+    def is_zoomed(self) -> bool:
+        return False
+
+    def reset_zoom(self) -> None:
+        """Shows the whole picture again."""

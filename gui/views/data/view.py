@@ -1,0 +1,251 @@
+"""The Data view: observed against simulated play, beside the fit of each rule."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+
+from core.analysis.comparison import Compared, Overlay
+from core.analysis.starts import start_note
+from core.data.experiment import Experiment, is_synthetic
+from core.rules.registry import RULES
+from core.tables.plotted.numbers import Numbers
+from core.tables.plotted.periods import overlay_numbers
+from gui.game.tree.pane import Moment
+from gui.plots.figure import Figure, Line
+from gui.plots.grid import PlotGrid
+from gui.plots.legend import Legend
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.theme.series import Axis, data_axis, most_played_first
+from gui.views.base import View
+from gui.views.data.msd_table import MsdTable
+from gui.views.data.multiples import Multiples
+from gui.views.shared.data_parts import Invitation, offer_parts, part_pickers, synthetic_badge
+from gui.views.shared.differences import difference_link, is_papers_game
+from gui.widgets.banner import Banner
+from gui.widgets.controls import Choice, ShortLabel, button, column, desk_only, label, row
+
+_POOLED, _EACH = (None, False), (None, True)
+
+
+class DataView(View):
+    def __init__(self, store: Store, results: Results) -> None:
+        super().__init__(store, results)
+        self.link = difference_link("msd")
+        self._shown: object = None
+        self._offered: Experiment | None = None
+        self.badge = synthetic_badge()
+        invitation = Invitation(
+            self, "You will see observed against simulated play, and how well each rule fits."
+        )
+        self.open_button, self.sample_button = invitation.open_button, invitation.sample_button
+        self._pages = QStackedWidget()
+        self.body.addWidget(self._pages)
+        self._pages.addWidget(invitation)
+        self._pages.addWidget(self._workspace())
+        self.grid.period_picked.connect(self.cursor_picked)
+        self.grid.zoomed.connect(self.zoomed)
+
+    def _workspace(self) -> QWidget:
+        self.treatment, self.level = part_pickers(self)
+        self.group = Choice("Group", "One group, the mean of all, or each in a small plot.")
+        self.group.chosen.connect(lambda pick: self._select(group=pick[0], each_group=pick[1]))
+        self.other_starts = {
+            initial: button(text, tip, partial(self._start_from, initial))
+            for initial, text, tip in (
+                ("mean", "Start at the mean", "Start everyone at their role's mean first choice."),
+                ("uniform", "Start uniform", "Start everyone with equal probabilities."),
+            )
+        }
+        self.notice = Banner(*self.other_starts.values())
+        self.legend, self.grid, self.multiples = Legend(), PlotGrid(), Multiples()
+        self.multiples.picked.connect(self._pick_cell)
+        self.table, self.variant = MsdTable(), ShortLabel("small")
+        self.table.group_picked.connect(lambda group: self._select(group=group))
+        self.table.rule_picked.connect(lambda rule: self.store.edit(rule=rule))
+        self._plots = QStackedWidget()
+        self._plots.addWidget(self.grid)
+        self._plots.addWidget(self.multiples)
+        pickers = QHBoxLayout()
+        for title, picker, stretch, least_letters in (
+            ("Treatment", self.treatment, 13, 5),
+            ("Factor", self.level, 7, 5),
+            ("Group", self.group, 8, 7),
+        ):
+            picker.setMinimumContentsLength(least_letters)
+            pickers.addWidget(row(desk_only(label(title, "muted")), picker, stretch=1), stretch)
+        pickers.setSpacing(14)
+        self.table_title, self.reading = ShortLabel("heading"), ShortLabel("small")
+        body = QHBoxLayout()
+        body.addLayout(column(self.legend, self._plots), 1)
+        body.addLayout(column(self.table_title, self.table))
+        page = QWidget()
+        layout = QVBoxLayout(page)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        pickers.addWidget(self.badge)
+        layout.addLayout(pickers)
+        layout.addWidget(self.notice)
+        layout.addLayout(body, 1)
+        layout.addLayout(column(self.variant, row(self.reading, desk_only(self.link), stretch=0)))
+        return page
+
+    def rehearse(self, size: QSize) -> None:
+        """Lays out and paints the empty workspace out of sight. The first time is the slowest."""
+        self._pages.setCurrentIndex(1)
+        self._explain(None)
+        self._plot(None, each_group=False)
+        self.resize(size)
+        self.grab()
+
+    def _select(self, **changes: object) -> None:
+        self.store.set(self.store.scenario.with_selection(**changes))
+
+    def _start_from(self, initial: str) -> None:
+        self.store.set(self.store.scenario.with_scoring(initial=initial))
+
+    def _pick_cell(self, index: int) -> None:
+        if (compared := self.results.compared) and index < len(compared.groups):
+            self._select(group=compared.groups[index].group)
+
+    @property
+    def _overlay(self) -> Overlay | None:
+        compared = self.results.compared
+        return compared.overlay(self.store.scenario.selection.group) if compared else None
+
+    @property
+    def _axis(self) -> Axis:
+        scenario = self.store.scenario
+        one_role = scenario.experiment is not None and scenario.experiment.one_role
+        axis, compared = data_axis(scenario.game, scenario.counts, one_role), self.results.compared
+        if compared is None or compared.pooled is None:
+            return axis
+        return most_played_first(axis, scenario.game, compared.pooled.observed)
+
+    @property
+    def length(self) -> int:
+        return len(overlay.play) if (overlay := self._overlay) else 0
+
+    @property
+    def is_zoomed(self) -> bool:
+        return self.grid.is_zoomed
+
+    def reset_zoom(self) -> None:
+        self.grid.reset_zoom()
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.grid.is_drawn and self.multiples.is_drawn
+
+    def refresh(self) -> None:
+        self.link.setVisible(is_papers_game(self.store.scenario))
+        scenario, compared = self.store.scenario, self.results.compared
+        experiment, selection = scenario.experiment, scenario.selection
+        self._pages.setCurrentIndex(int(experiment is not None))
+        shown_treatment = compared.comparison.treatment if compared else selection.treatment
+        synthetic = is_synthetic(shown_treatment)
+        self.badge.setVisible(synthetic)
+        subject = "to synthetic data" if synthetic else "of each rule"
+        self.table_title.setText(f"Fit {subject} (MSD)")
+        if experiment is None:
+            return
+        if experiment is not self._offered:
+            self._offered = experiment
+            self.reading.setText(" ".join([f"{experiment.name}:", *experiment.notes]))
+            offer_parts(self.treatment, self.level, experiment)
+        if (shown := (compared, selection, scenario.rules, scenario.counts)) == self._shown:
+            return
+        self._shown = shown
+        groups = (
+            [((o.group, False), f"Group {o.group}") for o in compared.groups] if compared else []
+        )
+        self.group.offer([(_POOLED, "All, pooled"), (_EACH, "All, side by side"), *groups])
+        each_group = selection.each_group and selection.group is None
+        self.treatment.show_value(selection.treatment)
+        self.level.show_value(selection.level)
+        self.group.show_value((selection.group, each_group))
+        self.table.show_fits(compared, selection.group, scenario.rule)
+        self._explain(compared)
+        self._plot(compared, each_group)
+
+    def _explain(self, compared: Compared | None) -> None:
+        stuck = bool(compared and compared.stuck_at_start)
+        for other_start in self.other_starts.values():
+            other_start.setVisible(stuck)
+        if stuck:
+            self.notice.say("Every first choice is 0 or 1, where some rules stay for ever.")
+        elif compared and compared.why_no_replay:
+            self.notice.say(f"Replay is off. {compared.why_no_replay}")
+        elif compared and not compared.groups:
+            self.notice.say("No row of this treatment has that value. Pick another factor.")
+        else:
+            self.notice.say("")
+        scoring = compared.comparison.scoring if compared else self.store.scenario.scoring
+        notes = [self._axis.left_out, f"{scoring.label}; choices 0 to 100."]
+        if compared:
+            shown = compared.comparison
+            notes.append(start_note(shown.experiment, shown.treatment, scoring.initial))
+        self.variant.setText(" ".join(filter(None, notes)))
+
+    def _plot(self, compared: Compared | None, each_group: bool) -> None:
+        scenario, overlay = self.store.scenario, self._overlay
+        axis, rules = self._axis, scenario.rules
+        alone = len(rules) == 1 or each_group
+        dashed = RULES[scenario.rule].title if alone else "Simulated"
+        styles = (
+            ("Observed", dashed)
+            if overlay and compared and not compared.why_no_replay
+            else ("Observed",)
+        )
+        self.legend.show_key(None if alone and not each_group else axis, styles)
+        self._plots.setCurrentWidget(self.multiples if each_group and overlay else self.grid)
+        if compared is None or overlay is None:
+            self.grid.show_figures([Figure("", axis, 10)])
+            return
+        block = compared.block
+
+        def figure(shown: Overlay, rule: str, title: str) -> Figure:
+            lines = [Line(series, shown.observed[:, series.row]) for series in axis.drawn]
+            if rule in shown.simulated:
+                lines += [Line(s, shown.simulated[rule][:, s.row], dashed=True) for s in axis.drawn]
+            return Figure(title, axis, len(shown.play), tuple(lines), shown.middles, block, alone)
+
+        if each_group:
+            groups, rule = compared.groups, scenario.rule
+            self.multiples.show_figures(
+                len(groups), lambda at: figure(groups[at], rule, f"Group {groups[at].group}")
+            )
+        else:
+            titles = [self._name(overlay)] if alone else [RULES[rule].title for rule in rules]
+            self.grid.show_figures(
+                [figure(overlay, r, t) for r, t in zip(rules, titles, strict=True)]
+            )
+
+    def _name(self, overlay: Overlay) -> str:
+        groups = self.results.compared.groups if self.results.compared else ()
+        if overlay.group is None and len(groups) > 1:
+            return f"Mean of {len(groups):,} groups"
+        return f"Group {overlay.group or groups[0].group}"
+
+    def show_cursor(self, period: int) -> None:
+        self.grid.show_cursor(period)
+        self.multiples.show_cursor(period)
+
+    def numbers(self) -> Numbers | None:
+        scenario, compared, overlay = self.store.scenario, self.results.compared, self._overlay
+        if compared is None or overlay is None:
+            return None
+        rows = self._axis.every_row
+        if scenario.selection.each_group and scenario.selection.group is None:
+            return overlay_numbers(compared, compared.groups, [scenario.rule], rows)
+        return overlay_numbers(compared, [overlay], scenario.rules, rows)
+
+    def moment(self, period: int) -> Moment:
+        overlay, compared = self._overlay, self.results.compared
+        if overlay is None or compared is None:
+            return Moment()
+        kind = "Synthetic data" if is_synthetic(compared.comparison.treatment) else "Observed play"
+        name, at = self._name(overlay), min(period, len(overlay.play)) - 1
+        caption = f"{kind}, {name[0].lower()}{name[1:]}, period {at + 1:,}"
+        return Moment(caption, overlay.play[at], overlay.outcomes[at])

@@ -1,0 +1,166 @@
+"""The Fit view: every model ranked out of sample, and a closer look at one of them."""
+
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+
+from core.data.experiment import Experiment, is_synthetic
+from core.fitting.ranking import Ranking, Scored, rank_models
+from core.scenario.fitting import study_of
+from core.tables.plotted.fit import fit_numbers, predicted_in, scored_of
+from core.tables.plotted.numbers import Numbers
+from gui.game.tree.pane import Moment
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.theme.series import data_axis
+from gui.views.base import View
+from gui.views.fit.details import STOPPED, FitDetails
+from gui.views.fit.ranking_chart import RankingChart
+from gui.views.shared.data_parts import Invitation, offer_parts, part_pickers, synthetic_badge
+from gui.widgets.controls import DESK_ONLY, Choice, ShortLabel, label, row
+
+_PICK = "Click a model for more."
+_STARTS = (
+    (None, "Automatic"),
+    ("observed", "Own first choice"),
+    ("mean", "Mean first choice"),
+    ("uniform", "Uniform play"),
+)
+_ANCHORS = ((None, "Automatic"), ("fitted", "Fitted"), ("off", "Off"))
+
+
+class FitView(View):
+    def __init__(self, store: Store, results: Results) -> None:
+        super().__init__(store, results)
+        self.ranking: Ranking | None = None
+        self._offered: Experiment | None = None
+        self.invitation = Invitation(
+            self, "You will see which model best predicts groups that it was not fitted to."
+        )
+        self.treatment, self.level = part_pickers(self)
+        self.start = Choice(
+            "Start",
+            "Where the rules start. Automatic: at each subject's own first choice, or at "
+            "their mean if every first choice is pure.",
+            _STARTS,
+        )
+        self.start.chosen.connect(lambda initial: store.edit_view("fit", initial=initial))
+        self.anchor = Choice(
+            "Anchor",
+            "Whether a rule moves toward each subject's own choice before it learns, by a fitted "
+            "weight. Automatic: fitted for frequencies, and off for single actions.",
+            _ANCHORS,
+        )
+        self.anchor.chosen.connect(lambda anchor: store.edit_view("fit", anchor=anchor))
+        self.badge, self.headline = synthetic_badge(), ShortLabel("heading")
+        self.verdict, self.notes = label("", "muted", True), label("", "small", True)
+        self.chart, self.details = RankingChart(), FitDetails(self)
+        self.chart.picked.connect(lambda model: store.edit_view("fit", model=model))
+        self._plot = self.details.prediction.plot
+        self._plot.period_picked.connect(self.cursor_picked)
+        self._plot.zoomed.connect(self.zoomed)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.invitation)
+        self._pages.addWidget(self._workspace())
+        self.body.addWidget(self._pages)
+
+    def _workspace(self) -> QWidget:
+        pickers = QWidget()
+        pickers.setObjectName(DESK_ONLY)
+        across = QHBoxLayout(pickers)
+        across.setContentsMargins(0, 0, 0, 2)
+        across.setSpacing(14)
+        for title, picker, stretch in (
+            ("Treatment", self.treatment, 8),
+            ("Factor", self.level, 6),
+            ("Start", self.start, 5),
+            ("Anchor", self.anchor, 5),
+        ):
+            across.addWidget(row(label(title, "muted"), picker, stretch=1), stretch)
+        body = QHBoxLayout()
+        body.setSpacing(14)
+        body.addWidget(self.chart, 8)
+        body.addWidget(self.details, 10)
+        page = QWidget()
+        layout = QVBoxLayout(page)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.addWidget(pickers)
+        layout.addWidget(row(self.headline, self.badge, stretch=0))
+        layout.addWidget(self.verdict)
+        layout.addLayout(body, 1)
+        self.notes.setObjectName(DESK_ONLY)
+        layout.addWidget(self.notes)
+        return page
+
+    def refresh(self) -> None:
+        scenario = self.store.scenario
+        study, model, self.ranking = study_of(scenario), scenario.fit.model, None
+        self._pages.setCurrentIndex(int(study is not None))
+        if study is None:
+            return
+        if study.experiment is not self._offered:
+            self._offered = study.experiment
+            offer_parts(self.treatment, self.level, study.experiment)
+        self.treatment.show_value(study.treatment)
+        self.level.show_value(study.level)
+        self.start.show_value(study.initial)
+        self.anchor.show_value(study.anchor)
+        self.badge.setVisible(is_synthetic(study.treatment))
+        answer = self.results.ask("Ranking models", rank_models, study, keep=True)
+        self.ranking, stopped = answer.value, rank_models.__name__ in self.results.stopped
+        self._say(answer.problem, stopped)
+        self.chart.show_ranking(self.ranking, model)
+        self.details.setVisible(model is not None and not answer.problem)
+        if model is not None and not answer.problem:
+            self.details.show_model(self.ranking, model, stopped)
+
+    def _say(self, problem: str, stopped: bool) -> None:
+        ranking, scenario = self.ranking, self.store.scenario
+        chosen = scenario.selection
+        first, _, rest = (ranking.summary if ranking else "").partition(". ")
+        if problem:
+            first, rest = "There is no ranking", f"{problem} Pick another treatment or factor."
+        elif stopped:
+            first, rest = first or "There is no ranking", f"{STOPPED} {rest}"
+        self.headline.setText(first or "Ranking the models…")
+        # Named here too, since an audience and an exported picture do not see the pickers.
+        part = ", ".join(filter(None, [chosen.treatment, ": ".join(chosen.level or ())]))
+        self.verdict.setText((rest + f" (Treatment: {part})" * bool(part)).strip())
+        hint = [_PICK] * (not scenario.fit.model)
+        self.notes.setText(" ".join([*ranking.notes, *hint]) if ranking else "")
+
+    @property
+    def _played(self) -> Scored | None:
+        """The model whose predictions are plotted against the periods."""
+        settings = self.store.scenario.fit
+        return scored_of(self.ranking, settings.model) if settings.shown == "play" else None
+
+    @property
+    def length(self) -> int:
+        return len(scored.play) if (scored := self._played) else 0
+
+    @property
+    def is_zoomed(self) -> bool:
+        return self._played is not None and self._plot.is_zoomed
+
+    def reset_zoom(self) -> None:
+        self._plot.zoom_to()
+        self.zoomed.emit()
+
+    def show_cursor(self, period: int) -> None:
+        self._plot.show_cursor(period)
+
+    def moment(self, period: int) -> Moment:
+        if self.ranking is None or (scored := self._played) is None:
+            return Moment()
+        period = min(period, self.length)
+        if (predicted := predicted_in(self.ranking, scored, period)) is None:
+            return Moment(f"Not every move is predicted in period {period:,}")
+        whose = " of synthetic data" * is_synthetic(self.ranking.study.treatment)
+        return Moment(f"Mean prediction{whose}, period {period:,}", *predicted)
+
+    def numbers(self) -> Numbers | None:
+        if (ranking := self.ranking) is None or not ranking.scored:
+            return None
+        scenario = self.store.scenario
+        axis = data_axis(scenario.game, scenario.counts, ranking.study.experiment.one_role)
+        return fit_numbers(ranking, scenario.fit, axis.rows)

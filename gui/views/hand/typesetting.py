@@ -1,0 +1,146 @@
+"""Setting sums in type. A box's origin is on its left edge, level with the minus sign."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
+
+from core.teaching.by_hand.writing import Line, Written
+from gui import theme
+from gui.theme.drawing import draw_text
+
+_LONGEST_NAME = 26
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    font: QFont
+    player: int | None = None
+    muted: bool = False
+
+
+@dataclass(frozen=True)
+class Box:
+    width: float
+    height: float
+    word: Word | None = None
+    inside: tuple[tuple[float, float, "Box"], ...] = ()
+    bar: float = 0.0  # the thickness of a fraction's
+
+    def paint(self, painter: QPainter, at: QPointF) -> None:
+        if word := self.word:
+            plain = theme.MUTED if word.muted else theme.INK
+            painter.setFont(word.font)
+            colour = plain if word.player is None else theme.player_colour(word.player)
+            draw_text(painter, at, word.text, colour)
+        if self.bar:
+            painter.setPen(theme.pen(theme.INK, self.bar))
+            painter.drawLine(at, at + QPointF(self.width, 0))
+        for x, y, box in self.inside:
+            box.paint(painter, at + QPointF(x, y))
+
+
+def beside(boxes: Iterable[Box], gap: float = 0.0) -> Box:
+    x, placed = 0.0, []
+    for box in boxes:
+        placed.append((x, 0.0, box))
+        x += box.width + gap
+    height = max((box.height for _, _, box in placed), default=0.0)
+    return Box(max(x - gap, 0.0), height, inside=tuple(placed))
+
+
+def wrapped(boxes: Iterable[Box], gap: float, room: float) -> list[Box]:
+    rows: list[list[Box]] = []
+    x = 0.0
+    for box in boxes:
+        if not rows or x + box.width > room:
+            rows.append([])
+            x = 0.0
+        rows[-1].append(box)
+        x += box.width + gap
+    return [beside(row, gap) for row in rows]
+
+
+@lru_cache(maxsize=4096)
+def _word(text: str, base: QFont, pixels: int, bold: bool, player: int | None, muted: bool) -> Box:
+    font = QFont(base)
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    width = QFontMetrics(font).horizontalAdvance(text)
+    return Box(width, 1.25 * pixels, Word(text, font, player, muted))
+
+
+class Setter:
+    def __init__(self, font: QFont, pixels: float) -> None:
+        self._font, self.em = QFont(font), pixels
+        self.space = 0.26 * pixels
+
+    def word(
+        self,
+        text: str,
+        player: int | None = None,
+        *,
+        size: float = 1.0,
+        bold: bool = False,
+        muted: bool = False,
+    ) -> Box:
+        return _word(text, self._font, round(size * self.em), bold, player, muted)
+
+    def name(self, text: str, player: int | None) -> Box:
+        short = text if len(text) <= _LONGEST_NAME else f"{text[:14]}…{text[-10:]}"
+        return self.word(short, player, bold=True)
+
+    def prose(self, text: str, size: float = 0.86, muted: bool = False) -> list[Box]:
+        return [self.word(word[:40], size=size, muted=muted) for word in text.split()]
+
+    def pieces(self, line: Line) -> tuple[Box, list[Box], list[Box]]:
+        """The name, the sum and what follows it. A row may break between any two pieces."""
+        name = self.name(line.name, line.player) if line.name else Box(0, 0)
+        result = [self.word(line.sign)] * bool(line.sign) + [self.word(line.result, bold=True)]
+        after = [beside(result, self.space)] * bool(line.result)
+        if line.remark:
+            after += [Box(self.space, 0)] * bool(line.sum or line.result) + self.prose(line.remark)
+        return name, list(self._terms(line.sum)) if line.sum else [], after
+
+    def _terms(self, shown: Written) -> Iterator[Box]:
+        if shown.operator in ("", "×", "/", "exp"):
+            yield self._box(shown)
+            return
+        for at, part in enumerate(shown.parts):
+            sign = self.word(shown.operator) if shown.operator != " " else Box(self.space / 2, 0)
+            box = self._operand(part, shown.operator, at)
+            yield beside([sign, box], self.space) if at else box
+
+    def _operand(self, part: Written, operator: str, at: int) -> Box:
+        is_sum, box = part.operator in ("+", "−"), self._box(part)
+        negative = at and part.text.startswith("−") and operator in "+−×"
+        if negative or (is_sum and (operator == "×" or (operator == "−" and at))):
+            return beside([self.word("("), box, self.word(")")])
+        return box
+
+    def _box(self, shown: Written) -> Box:
+        if not shown.operator:
+            number = self.word(shown.text, shown.player)
+            if not shown.name:
+                return number
+            if shown.counts:
+                count = self.word(f"[{shown.name}]", size=0.75, muted=True)
+                return beside([number, count], self.space)
+            return beside([self.name(shown.name, shown.player), number], self.space)
+        if shown.operator == "exp":
+            return beside([self.word("exp("), self._box(shown.parts[0]), self.word(")")])
+        if shown.operator == "/":
+            top, bottom = map(self._box, shown.parts)
+            width = max(top.width, bottom.width) + self.space
+            inside = tuple(
+                ((width - box.width) / 2, side * box.height / 2, box)
+                for side, box in ((-1, top), (1, bottom))
+            )
+            return Box(width, 2 * max(top.height, bottom.height), None, inside, self.em / 18)
+        sign, boxes = self.word(shown.operator, muted=shown.operator == "×"), []
+        for at, part in enumerate(shown.parts):
+            boxes += [sign] * bool(at) + [self._operand(part, shown.operator, at)]
+        return beside(boxes, self.space * (0.4 if shown.operator == "×" else 1))

@@ -1,0 +1,270 @@
+"""The view By hand: the sums that lead from one period to the next, to read or to predict."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from core.errors import InputError, in_sentence
+from core.game.numbers import plain_number
+from core.game.tree import Game
+from core.rules.registry import RULES
+from core.simulate.paths import Simulated, Simulation, simulate_paths
+from core.tables.plotted.numbers import Numbers
+from core.tables.plotted.periods import path_numbers
+from core.teaching.by_hand.mistakes import parse_guess
+from core.teaching.by_hand.working import Question, Working, work_out
+from core.teaching.by_hand.writing import Line, Section
+from gui import theme
+from gui.game.tree.handles import Grip
+from gui.game.tree.pane import Moment
+from gui.plots.figure import Figure
+from gui.plots.figure import Line as PlotLine
+from gui.plots.path_plot import PathPlot
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.theme.series import Axis, Series, axis_of
+from gui.views.base import View
+from gui.views.hand.blackboard import BoardPane
+from gui.views.hand.prediction import FIELDS, Prediction
+from gui.views.shared.runs import Runs
+from gui.widgets.controls import Choice, ShortLabel, desk_only, toggle
+
+_HOLD_SECONDS = 0.012
+_PLOT_HEIGHT, _SECTION_HEIGHT = 170, 56
+_HORIZONS = (10, 25, 50, 100, 250, 1000, 10_000, 100_000)
+
+
+@lru_cache(maxsize=2)
+def _movers(game: Game) -> list[tuple[int, str]]:
+    return [(index, game.mover_name(index)) for index in range(len(game.infosets))]
+
+
+@lru_cache(maxsize=8)
+def _asked_with(game: Game, counts: str | None, infoset: int) -> tuple[Series, ...]:
+    """The page of probabilities on which a set's begin."""
+    axis = axis_of(game, counts, "probabilities")
+    rows = (axis.series(at).row for at in range(axis.count))
+    first = next((at for at, row in enumerate(rows) if game.row_infoset[row] >= infoset), 0)
+    return axis.some(first - first % FIELDS, FIELDS)
+
+
+class HandView(View):
+    def __init__(self, store: Store, results: Results) -> None:
+        super().__init__(store, results)
+        self.working: Working | None = None
+        self._simulated: Simulated | None = None
+        self._period = 1
+        self._plotted: object = None
+        self.mover = Choice("Player", "Whose arithmetic is shown.")
+        self.mover.setMinimumContentsLength(9)
+        self.mover.chosen.connect(self._pick)
+        self.subject = Choice("Subject", "Which of the role's subjects, in their own match.")
+        self.subject.setMinimumContentsLength(8)
+        self.subject.chosen.connect(lambda at: store.edit_view("hand", subject=at))
+        self.predict = toggle("Predict", "Hide the next period, and work it out.", self._toggle)
+        self.runs = Runs(self, lambda: self._simulation)
+        self.heading, self.pane = ShortLabel("heading"), BoardPane()
+        self.prediction, self.plot = Prediction(), PathPlot()
+        self.prediction.typed.connect(self._guess)
+        self.prediction.visited.connect(lambda at: self._pick(store.scenario.game.row_infoset[at]))
+        self.prediction.pressed.connect(self._go_on)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.plot.setInteractive(False)
+        self.body.addWidget(
+            desk_only(self.mover, self.subject, self.predict, None, self.runs.buttons)
+        )
+        self.body.addWidget(self.heading)
+        self.body.addWidget(self.pane, 2)
+        self.body.addWidget(self.prediction)
+        self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self.runs.key)
+
+    @property
+    def length(self) -> int:
+        return self.store.scenario.periods
+
+    @property
+    def _simulation(self) -> Simulation:
+        """One run of one rule, so that the plot shows just what the board works out."""
+        scenario = self.store.scenario
+        return replace(scenario.simulation, rules=(scenario.rule,), runs=1)
+
+    @property
+    def _infoset(self) -> int:
+        scenario = self.store.scenario
+        return max(0, min(scenario.hand.infoset, len(scenario.game.infosets) - 1))
+
+    @property
+    def _axis(self) -> Axis:
+        return axis_of(self.store.scenario.game, self.store.scenario.counts, "probabilities")
+
+    @property
+    def _guesses(self) -> dict[int, str]:
+        hand = self.store.scenario.hand
+        return dict(hand.guesses) if hand.guessed_in == self._period else {}
+
+    def _is_hidden(self, period: int) -> bool:
+        hand = self.store.scenario.hand
+        return hand.predicting and not (hand.revealed and hand.guessed_in == period)
+
+    def _pick(self, infoset: int) -> None:
+        self.store.edit_view("hand", infoset=infoset, to_first_miss=False)
+
+    def _toggle(self) -> None:
+        predicting = not self.store.scenario.hand.predicting
+        self.cursor_held.emit()
+        self.store.edit_view("hand", predicting=predicting, revealed=False, guesses=())
+        self.take_keyboard()
+
+    def take_keyboard(self) -> None:
+        if self.prediction.isVisible():
+            self.prediction.fields[0].setFocus()
+
+    def _guess(self, row: int, text: str) -> None:
+        try:
+            if text:
+                parse_guess(plain_number(text))
+        except InputError as error:
+            self.refused.emit(error)
+            self.show_cursor(self._period)
+            return
+        self.refused.emit(None)
+        guesses = tuple(sorted({**self._guesses, row: text}.items()))
+        self.store.edit_view("hand", guesses=guesses, guessed_in=self._period, revealed=False)
+
+    def _go_on(self) -> None:
+        self.prediction.finish()
+        if self._is_hidden(self._period):
+            guesses, period = tuple(self._guesses.items()), self._period
+            self.store.edit_view(
+                "hand", guesses=guesses, guessed_in=period, revealed=True, to_first_miss=True
+            )
+        elif self._period < self.length:
+            self.cursor_picked.emit(self._period + 1)
+            self.prediction.fields[0].setFocus()
+
+    def refresh(self) -> None:
+        scenario = self.store.scenario
+        self.mover.offer(_movers(scenario.game))
+        self.subject.offer(
+            [(at, f"Subject {at + 1}") for at in range(scenario.population.subjects)]
+        )
+        self.subject.show_value(scenario.hand.subject)
+        self.subject.setVisible(scenario.population.subjects > 1)
+        self.predict.setChecked(scenario.hand.predicting)
+        self.prediction.setVisible(scenario.hand.predicting)
+        self.runs.refresh()
+        answer = self.results.ask(
+            "Simulating", simulate_paths, self._simulation, hold=_HOLD_SECONDS
+        )
+        self._simulated = answer.value
+
+    def show_cursor(self, position: int) -> None:
+        self._period, scenario = position, self.store.scenario
+        asked = _asked_with(scenario.game, scenario.counts, self._infoset)
+        revealed = scenario.hand.predicting and not self._is_hidden(position)
+        self.prediction.show_guesses(asked, self._guesses, revealed)
+        question = Question(
+            self._simulation,
+            position,
+            self._infoset,
+            max(self.subject.currentIndex(), 0),
+            tuple((s.row, self._guesses.get(s.row, "")) for s in asked if revealed),
+            revealed and scenario.hand.to_first_miss,
+        )
+        passed = self._simulated.paths[0].checkpoints if self._simulated else ()
+        resume = next((at for at in passed[::-1] if at.period < position), None)
+        answer = self.results.ask("Working out", work_out, question, resume, hold=_HOLD_SECONDS)
+        working = answer.value or answer.older
+        if working and working.question.simulation.game != scenario.game:
+            working = None
+        self.working = working
+        self.mover.show_value(working.infoset if working and answer.value else self._infoset)
+        if working:
+            self._write(working, asked)
+        else:
+            self.heading.setText("")
+            note = (Section("", (), note=answer.problem),) * bool(answer.problem)
+            self.pane.show_sections(note, frozenset())
+        self._plot()
+
+    def _write(self, working: Working, asked: tuple[Series, ...]) -> None:
+        question, sections = working.question, working.sections
+        simulation, period, game = question.simulation, question.period, question.simulation.game
+        who = game.mover_name(working.infoset)
+        who += f", subject {question.subject + 1}" * (simulation.population.subjects > 1)
+        rule = in_sentence(RULES[simulation.rules[0]].title)
+        self.heading.setText(f"{who}: {rule} from period {period:,} to {period + 1:,}")
+        if self._is_hidden(period):
+            task = f"{self._axis.title} in period {period + 1:,}? Enter it below for each player."
+            given = (section for section in sections if section.given)
+            sections = (*given, Section("Your turn", (Line("", remark=task),)))
+        elif any(
+            (made.period, made.infoset) == (period + 1, working.infoset)
+            for made in simulation.interventions
+        ):
+            note = f"An intervention then replaces this in period {period + 1:,}."
+            sections = (*sections[:-1], replace(sections[-1], note=note))
+        marks = () if self._is_hidden(period) else working.marks
+        names = {series.row: series.label for series in asked}
+        lines = tuple(
+            Line(names[m.row], None, "", m.answer, m.comment, game.row_player[m.row])
+            for m in marks
+            if m.row in names
+        )
+        missed = (m.section for m in marks if game.row_infoset[m.row] == working.infoset)
+        marked = (Section("Answers", lines),) * bool(lines)
+        fresh = bool(marked) and self.pane.sections[-1:] != marked
+        self.pane.show_sections(sections + marked, frozenset(filter(None, missed)))
+        if fresh:
+            self.pane.show_end()
+
+    def _plot(self) -> None:
+        """The path so far, where the board leaves room."""
+        self._fit_plot()
+        scenario, simulated, axis = self.store.scenario, self._simulated, self._axis
+        until = self._period + (not self._is_hidden(self._period))
+        shown = (simulated, self.runs.faint, axis, until)
+        if simulated and simulated.simulation.game != scenario.game:
+            return  # the view is laid out as it opens, before it has refreshed
+        if simulated and not self.plot.isHidden() and shown != self._plotted:
+            self._plotted, curves = shown, simulated.paths[0].curves["probabilities"]
+            horizon = next((end for end in _HORIZONS if end > self._period), scenario.periods)
+            subjects = scenario.population.subjects
+            figure = Figure(
+                "So far" if subjects == 1 else f"So far, mean of {subjects:,} subjects",
+                axis,
+                min(horizon, scenario.periods),
+                tuple(PlotLine(series, curves.mean[series.row, :until]) for series in axis.drawn),
+                faint=self.runs.lines(scenario.rule, axis, "probabilities", until),
+            )
+            self.plot.show_figure(figure)
+        self.plot.show_cursor(self._period)
+
+    def _fit_plot(self) -> None:
+        rows = sum(1 + (len(section.lines) > 2) / 2 for section in self.pane.sections)
+        needed = (rows * _SECTION_HEIGHT + _PLOT_HEIGHT) * theme.scale_of(self)
+        self.plot.setVisible(self.working is not None and needed <= self.height() - 40)
+        self.runs.key.setVisible(not self.plot.isHidden() and bool(self.runs.key.entries))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.store.scenario.view == "hand":
+            self._plot()
+
+    def numbers(self) -> Numbers | None:
+        if self._simulated is None or self._simulated.simulation != self._simulation:
+            return None
+        until = self._period + (not self._is_hidden(self._period))
+        return path_numbers(self._simulated, self.runs.faint, self._axis.rows, until=until)
+
+    def moment(self, position: int) -> Moment:
+        if self.working is None:
+            return Moment()
+        question, scenario = self.working.question, self.store.scenario
+        caption = f"{RULES[question.simulation.rules[0]].title}, period {question.period:,}"
+        caption += ", in this subject's match" * (scenario.population.subjects > 1)
+        grip = Grip(position, scenario.grain, scenario.counts)
+        moment = Moment.of(scenario.game, caption, self.working.match)
+        return replace(moment, grip=grip if question.period == position else None)

@@ -1,0 +1,171 @@
+"""The Levels view: what each level plays (Table 3), and their mixture in the data (Table 4)."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
+
+from core.analysis.observed import PERIOD_RANGES, periods_title
+from core.fitting.level_fit import FITTED_LEVELS
+from core.tables.levels import (
+    LevelReport,
+    fit_mixtures,
+    mixture_table,
+    published_mixtures,
+    report_levels,
+)
+from core.tables.plotted.findings import mixture_numbers
+from core.tables.plotted.numbers import Numbers
+from core.tables.plotted.theory import level_numbers
+from gui.game.tree.pane import Moment
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.theme.series import axis_of
+from gui.views.base import View
+from gui.views.levels.level_charts import LevelStrips, MixtureBars
+from gui.widgets.controls import (
+    Choice,
+    Count,
+    ShortLabel,
+    button,
+    desk_only,
+    label,
+    row,
+    sample_button,
+    toggle,
+)
+from gui.widgets.table import TablePanel
+
+_MOST_LEVELS = 60
+_HOLD_SECONDS = 0.02
+_PAGES = {
+    "levels": ("Responses", "What each level plays, as in the paper's Table 3."),
+    "mixture": ("Mixture", "The mix of levels that fits the data, as in the paper's Table 4."),
+}
+
+
+class LevelsView(View):
+    clock = "Level"
+
+    def __init__(self, store: Store, results: Results) -> None:
+        super().__init__(store, results)
+        self._report: LevelReport | None = None
+        self.pages = {
+            name: toggle(text, tip, partial(self._edit, shown=name))
+            for name, (text, tip) in _PAGES.items()
+        }
+        self.highest = Count("Highest level", "The last level to show.", 3, _MOST_LEVELS)
+        self.highest.valueChanged.connect(lambda level: self._edit(highest=level))
+        ranges = [(name, periods_title(name).capitalize()) for name in PERIOD_RANGES]
+        self.periods = Choice(
+            "Periods",
+            "The periods to fit. The paper fits the first and the last fifty of a long run.",
+            [(None, "As in the paper"), *ranges],
+        )
+        self.periods.setMinimumContentsLength(13)
+        self.periods.chosen.connect(lambda periods: self._edit(periods=periods))
+        self._options = (
+            row(label("Up to level", "muted"), self.highest),
+            row(label("Periods", "muted"), self.periods),
+        )
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._responses_page())
+        self._stack.addWidget(self._mixture_page())
+        self.body.addWidget(desk_only(*self.pages.values(), None, *self._options))
+        self.body.addWidget(self._stack, 1)
+
+    def _responses_page(self) -> QWidget:
+        self.strips, self.reason, self.table = LevelStrips(), ShortLabel("small"), TablePanel()
+        for source in (self.strips.picked, self.table.row_clicked):
+            source.connect(lambda level: self.cursor_picked.emit(level + 1))
+        return _page((self.strips, 1), (self.reason, 0), (self.table, 2))
+
+    def _mixture_page(self) -> QWidget:
+        self.bars, self.mixtures, self.hint = MixtureBars(), TablePanel(), label("", "muted", True)
+        self.mixtures.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.open_button = button("Open files…", "Open CSV data.", self.files_wanted.emit)
+        self.sample_button = sample_button(self.sample_wanted.emit)
+        self._invitation = row(
+            self.hint, desk_only(self.open_button, self.sample_button), stretch=0
+        )
+        return _page((self._invitation, 0), (self.bars, 0), (self.mixtures, 1))
+
+    def _edit(self, **changes: object) -> None:
+        self.store.edit_view("levels", **changes)
+        self.refresh()  # a click on the button that is down must leave it down
+
+    def refresh(self) -> None:
+        scenario = self.store.scenario
+        game, settings = scenario.game, scenario.levels
+        mixture = settings.shown == "mixture"
+        for name, page in self.pages.items():
+            page.setChecked(name == settings.shown)
+        self._stack.setCurrentIndex(int(mixture))
+        self._options[0].setVisible(not mixture)
+        self._options[1].setVisible(mixture and scenario.experiment is not None)
+        self.highest.show_value(settings.highest)
+        self.periods.show_value(settings.periods)
+        request = (game, scenario.counts, settings.highest)
+        answer = self.results.ask("Finding levels", report_levels, *request, hold=_HOLD_SECONDS)
+        self._report = report = answer.value
+        if mixture:
+            self._show_mixtures()
+        else:
+            axis = axis_of(game, scenario.counts, "probabilities")
+            self.strips.show_levels(report.levels if report else None, axis)
+            self.table.show_table(report.table if report else None)
+
+    def _show_mixtures(self) -> None:
+        scenario = self.store.scenario
+        mixtures, experiment = published_mixtures(scenario.game), scenario.experiment
+        hint = "Open an experiment's data to fit the mixture of levels 0 to 3."
+        if experiment:
+            request = (experiment, scenario.levels.periods, scenario.seed)
+            answer = self.results.ask("Fitting levels", fit_mixtures, *request)
+            mixtures, hint = (*(answer.value or ()), *mixtures), answer.problem
+        elif mixtures:
+            hint = "These are the paper's estimates. Open data to see its own beside them."
+        self.hint.setText(hint)
+        self._invitation.setVisible(bool(hint))
+        self.bars.show_mixtures(mixtures)
+        self.mixtures.setVisible(bool(mixtures))
+        self.mixtures.show_table(mixture_table(scenario.game, mixtures))
+
+    @property
+    def length(self) -> int:
+        settings = self.store.scenario.levels
+        count = settings.highest + 1
+        return min(count, FITTED_LEVELS) if settings.shown == "mixture" else count
+
+    def position_text(self, position: int) -> str:
+        return f"Level {position - 1} of {self.length - 1}"
+
+    def show_cursor(self, position: int) -> None:
+        level = min(position, self.length) - 1
+        self.strips.show_level(level)
+        self.table.highlight(level)
+        self.reason.setText(self._report.reasons[level] if self._report else "")
+
+    def numbers(self) -> Numbers | None:
+        scenario = self.store.scenario
+        if scenario.levels.shown == "mixture":
+            return mixture_numbers(self.bars.mixtures) if self.bars.mixtures else None
+        rows = axis_of(scenario.game, scenario.counts, "probabilities").rows
+        return level_numbers(self._report.levels, rows) if self._report else None
+
+    def moment(self, position: int) -> Moment:
+        if self._report is None:
+            return Moment()
+        levels, level = self._report.levels, min(position, self.length) - 1
+        caption = f"Level {level} plays. The best responses to it make level {level + 1}."
+        return Moment(caption, levels.profiles[:, level], levels.outcomes[:, level], explained=True)
+
+
+def _page(*parts: tuple[QWidget, int]) -> QWidget:
+    page = QWidget()
+    layout = QVBoxLayout(page)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(4)
+    for widget, stretch in parts:
+        layout.addWidget(widget, stretch)
+    layout.addStretch()
+    return page

@@ -1,0 +1,148 @@
+"""The Paths view: each rule's simulation, beside the equilibrium sets."""
+
+from dataclasses import replace
+from functools import partial
+from typing import get_args
+
+from core.rules.registry import RULES
+from core.simulate.paths import BAND, Measure, Paths
+from core.tables.plotted.numbers import Numbers
+from core.tables.plotted.periods import path_numbers
+from gui.game.tree.handles import Grip
+from gui.game.tree.pane import Moment
+from gui.plots.equilibrium_strip import MOST_SETS
+from gui.plots.figure import Figure, Line
+from gui.plots.grid import PlotGrid
+from gui.plots.legend import Legend
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.theme.series import Axis, axis_of
+from gui.views.base import View
+from gui.views.shared.differences import difference_link, is_papers_game
+from gui.views.shared.runs import Runs
+from gui.widgets.controls import ShortLabel, desk_only, row, toggle
+
+
+class PathsView(View):
+    def __init__(self, store: Store, results: Results) -> None:
+        super().__init__(store, results)
+        self._shown: object = None
+        self.grid, self.legend, self.caption = PlotGrid(), Legend(), ShortLabel("small")
+        self.measures = {
+            measure: toggle(
+                measure.title(), f"Plot the {measure}.", partial(self._measure, measure)
+            )
+            for measure in get_args(Measure)
+        }
+        self.runs = Runs(self, lambda: store.scenario.simulation)
+        self.body.addWidget(desk_only(*self.measures.values(), None, self.runs.buttons))
+        self.body.addWidget(self.legend)
+        self.body.addWidget(self.grid, 1)
+        self.body.addWidget(self.runs.key)
+        self.link = difference_link("impulse", "reinforcement")
+        self.hint = ShortLabel("small")
+        self.hint.setText(
+            "Drag in the plot to pick a period, or a handle on the tree to intervene."
+        )
+        self.body.addWidget(self.caption)
+        self.body.addWidget(desk_only(row(self.hint, self.link, stretch=0)))
+        self.grid.period_picked.connect(self.cursor_picked)
+        self.grid.zoomed.connect(self.zoomed)
+
+    @property
+    def length(self) -> int:
+        return self.store.scenario.periods
+
+    @property
+    def is_zoomed(self) -> bool:
+        return self.grid.is_zoomed
+
+    def reset_zoom(self) -> None:
+        self.grid.reset_zoom()
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.grid.is_drawn
+
+    def _measure(self, measure: Measure) -> None:
+        self.store.edit(measure=measure)
+        self.refresh()  # a click on the button that is down must leave it down
+
+    def refresh(self) -> None:
+        self.link.setVisible(is_papers_game(self.store.scenario))
+        scenario, simulated, marks = (
+            self.store.scenario,
+            self.results.simulated,
+            self.results.marks,
+        )
+        for measure, choice in self.measures.items():
+            choice.setChecked(measure == scenario.measure)
+        self.runs.refresh()
+        axis = axis_of(scenario.game, scenario.counts, scenario.measure)
+        simulation = simulated.simulation if simulated else scenario.simulation
+        if (shown := (simulation, simulated, marks, axis, self.runs.faint)) == self._shown:
+            return
+        self._shown = shown
+        paths = {path.rule: path for path in simulated.paths} if simulated else {}
+        alone = len(simulation.rules) == 1
+        figures = [
+            Figure(
+                RULES[rule].title,
+                axis,
+                simulation.periods,
+                self._lines(paths[rule], axis) if rule in paths else (),
+                labelled=alone,
+                faint=self.runs.lines(rule, axis, scenario.measure),
+            )
+            for rule in simulation.rules
+        ]
+        sets = marks.sets if marks else ()
+        notes = [axis.left_out, marks.note if marks else ""]
+        if len(sets) > MOST_SETS:
+            notes.append(f"The {len(sets)} equilibrium sets are too many to mark.")
+        lines = [line for figure in figures for line in figure.lines]
+        if any(line.band for line in lines):
+            low, high = BAND
+            notes.insert(
+                0, f"Mean of {simulation.runs:,} runs; the band holds the middle {high - low:.0%}."
+            )
+        if (subjects := simulation.population.subjects) > 1:
+            thin = (
+                "; thin lines are subjects" if any(line.crowd is not None for line in lines) else ""
+            )
+            notes.insert(
+                0, f"Mean of {subjects:,} {simulation.population.matching} per role{thin}."
+            )
+        self.caption.setText(" ".join(filter(None, notes)))
+        self.caption.setVisible(any(notes))
+        self.legend.show_key(None if alone else axis)
+        self.grid.show_figures(figures, sets if len(sets) <= MOST_SETS else (), scenario.measure)
+
+    def _lines(self, paths: Paths, axis: Axis) -> tuple[Line, ...]:
+        curves = paths.curves[self.store.scenario.measure]
+        return tuple(
+            Line(
+                series,
+                curves.mean[series.row],
+                band=curves.band and (curves.band[0][series.row], curves.band[1][series.row]),
+                crowd=None if curves.subjects is None else curves.subjects[series.row],
+            )
+            for series in (axis.drawn if paths.length else ())
+        )
+
+    def show_cursor(self, period: int) -> None:
+        self.grid.show_cursor(period)
+
+    def numbers(self) -> Numbers | None:
+        scenario, simulated, marks = self.store.scenario, self.results.simulated, self.results.marks
+        rows = axis_of(scenario.game, scenario.counts, scenario.measure).rows
+        sets = marks.sets if marks and len(marks.sets) <= MOST_SETS else ()
+        if simulated is None:
+            return None
+        return path_numbers(simulated, self.runs.faint, rows, scenario.measure, sets)
+
+    def moment(self, period: int) -> Moment:
+        scenario, simulated = self.store.scenario, self.results.simulated
+        there = simulated is not None and period <= simulated.paths[0].length
+        grip = Grip(period, scenario.grain, scenario.counts) if there else None
+        return replace(Moment.of_paths(simulated, period), grip=grip)

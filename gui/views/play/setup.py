@@ -1,0 +1,178 @@
+"""The page on which a session is set up. It never touches the session in progress."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
+
+from core.data.choices import PLAYS_A_PERIOD
+from core.errors import InputError
+from core.rules.registry import RULES
+from core.simulate.randomness import MAX_SEED
+from core.teaching.play.session import MAX_CENTS, MAX_PERIODS, Session, Setup, movers
+from gui.state.store import Store
+from gui.widgets.banner import Banner
+from gui.widgets.controls import Choice, Count, button, label, name_control, row
+
+_ROLES_A_ROW, _LONGEST_NAME = 3, 16
+_INTRODUCTION = (
+    f"Each period the game is played {PLAYS_A_PERIOD} times, and you say how often you take each "
+    "action. The other subjects are bots. Afterwards, see which learning rule fits your choices."
+)
+
+
+def enter_button(text: str, tip: str, pressed: Callable[[], object], role: str = "") -> QPushButton:
+    """Enter presses it, since Space belongs to the playback."""
+    made = button(text, tip, pressed, role)
+    made.setAutoDefault(True)
+    return made
+
+
+def periods_text(count: int) -> str:
+    return f"{count:,} period{'s' * (count != 1)}"
+
+
+class SetupPage(QWidget):
+    started = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.roles: dict[int, QPushButton] = {}
+        self._named: object = None
+        self._roles = QGridLayout()
+        self._roles.setSpacing(6)
+        rules = [(None, "One of the paper's rules, by lot")]
+        self.fields: dict[str, Choice | Count] = {
+            "rule": Choice(
+                "Bots follow",
+                "The bots' rule. Its parameters are those set in the Paths view when you start.",
+                [*rules, *((name, rule.title) for name, rule in RULES.items())],
+            ),
+            "hidden": Choice(
+                "Bots' choices",
+                "When you see the bots' rule and what they chose. The paper's subjects never did.",
+                [(True, "Hidden until the end"), (False, "Shown each period")],
+            ),
+            "matching": Choice(
+                "Matching",
+                "Whom you meet. Among strangers there are three subjects in each role.",
+                [
+                    ("strangers", "Strangers: rematched each period"),
+                    ("partners", "Partners: the same in every period"),
+                ],
+            ),
+            "pay": Choice(
+                "Pay",
+                "What a period earns.",
+                [
+                    ("average", f"Average of the {PLAYS_A_PERIOD} plays"),
+                    ("random", "Random: the sampled play"),
+                ],
+            ),
+            "cents": Count("Cents a point", "The paper paid €0.20 a point.", 0, MAX_CENTS),
+            "periods": Count("Periods", "The paper's short run had 50.", 1, MAX_PERIODS),
+            "seed": Count("Seed", "Decides the bots' starts and every draw.", 0, MAX_SEED),
+        }
+        form = QGridLayout()
+        form.setHorizontalSpacing(16)
+        form.setVerticalSpacing(8)
+        form.addWidget(label("You are", "muted"), 0, 0)
+        form.addLayout(self._roles, 0, 1)
+        for at, (name, control) in enumerate(self.fields.items(), 1):
+            changed = control.chosen if isinstance(control, Choice) else control.valueChanged
+            changed.connect(partial(self._edit, name))
+            form.addWidget(label(control.accessibleName(), "muted"), at, 0)
+            if isinstance(control, Choice):
+                control.setMinimumContentsLength(30)
+            form.addWidget(control, at, 1)
+        form.setColumnStretch(2, 1)
+        self.start = enter_button("Start", "Begin the session.", self._start, "primary")
+        self.back = enter_button("Back to your session", "Keep it, and go on.", self._back)
+        self.notice = Banner()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 12, 8, 0)
+        layout.setSpacing(12)
+        layout.addWidget(label("Take part in the experiment", "large"))
+        layout.addWidget(label(_INTRODUCTION, "muted", wrap=True))
+        layout.addLayout(form)
+        layout.addWidget(self.notice)
+        layout.addWidget(row(self.start, self.back, None))
+        layout.addStretch(1)
+
+    @property
+    def _setup(self) -> Setup:
+        scenario = self._store.scenario
+        return scenario.play.setup.fitted_to(scenario.game)
+
+    def _edit(self, name: str, value: Any) -> None:
+        self._store.edit_view("play", setup=replace(self._setup, **{name: value}))
+
+    def _toggle(self, player: int) -> None:
+        roles = set(self._setup.roles) ^ {player}
+        # Letting go of the only role takes the next one.
+        others = [other for other in self.roles if other > player] + list(self.roles)
+        self._edit("roles", tuple(sorted(roles or others[:1])))
+        self.refresh()
+
+    def _start(self) -> None:
+        scenario = self._store.scenario
+        session = Session.begin(scenario.game, self._setup, scenario.settings)
+        role = session.setup.roles[0]
+        self._store.edit_view("play", session=session, setting_up=False, role=role)
+        self.started.emit()
+
+    def _back(self) -> None:
+        self._store.edit_view("play", setting_up=False)
+        self.started.emit()
+
+    def refresh(self, problem: str = "") -> None:
+        """`problem` says why the session in progress cannot be shown."""
+        scenario, setup = self._store.scenario, self._setup
+        game, session = scenario.game, scenario.play.session
+        self._offer_roles({player: game.player_names[player] for player in movers(game)})
+        for player, role in self.roles.items():
+            role.setChecked(player in setup.roles)
+        for name, control in self.fields.items():
+            control.show_value(getattr(setup, name))
+        kept = len(session.choices) if session else 0
+        try:
+            setup.check(game)
+            refusal = ""
+        except InputError as error:
+            refusal = str(error)
+        if kept and session and not session.is_of(game):
+            problem = (
+                f"You played {periods_text(kept)} in another game, or with other payoffs. "
+                "That session is kept: put the payoffs back or open its game to go on."
+            )
+        self.notice.say(f"{problem} {refusal}".strip())
+        self.start.setEnabled(not refusal)
+        self.start.setText(f"Discard {periods_text(kept)} and start" if kept else "Start")
+        self.back.setVisible(bool(session and session.is_of(game) and not problem))
+
+    def _offer_roles(self, names: dict[int, str]) -> None:
+        if names == self._named:
+            return
+        self._named = names
+        for old in self.roles.values():
+            old.hide()
+            self._roles.removeWidget(old)
+            old.deleteLater()
+        self.roles = {}
+        for at, (player, name) in enumerate(names.items()):
+            short = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+            text = " ".join(short.split()).replace("&", "&&")
+            self.roles[player] = role = enter_button(text, "", partial(self._toggle, player))
+            name_control(role, name, f"Play as {name}. You can take several roles.")
+            role.setCheckable(True)
+            role.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            self._roles.addWidget(role, *divmod(at, _ROLES_A_ROW))
+        for first, second in pairwise(
+            [*self.roles.values(), *self.fields.values(), self.start, self.back]
+        ):
+            self.setTabOrder(first, second)

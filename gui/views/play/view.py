@@ -1,0 +1,242 @@
+"""The view Be a subject: the paper's experiment, played against bots."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QSizePolicy,
+    QStackedWidget,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.errors import InputError, listed
+from core.jobs import finish
+from core.scenario.play_opening import open_play
+from core.simulate.randomness import MAX_SEED
+from core.tables.plotted.numbers import Numbers
+from core.tables.plotted.periods import feedback_numbers
+from core.teaching.play.periods import Played, play_session
+from core.teaching.play.record import record_csv
+from core.teaching.play.screen import (
+    conclusion,
+    conditions,
+    history,
+    only_outcome,
+    questions,
+    read_answers,
+)
+from core.teaching.play.session import Session
+from gui.game.tree.pane import Moment
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.views.base import View
+from gui.views.play.entry import Entry
+from gui.views.play.feedback import FeedbackChart
+from gui.views.play.setup import SetupPage, enter_button, periods_text
+from gui.widgets.controls import Choice, ShortLabel, desk_only
+from gui.widgets.file_dialogs import ask_and_save
+from gui.widgets.table import TablePanel
+
+_HOLD_SECONDS = 0.03
+
+
+class PlayView(View):
+    clock = "Played period"
+
+    def __init__(self, store: Store, results: Results) -> None:
+        super().__init__(store, results)
+        self.dialog: QFileDialog | None = None
+        self._known: Played | None = None  # the last result, of whatever session
+        self._played: Played | None = None  # the one on screen
+        self._tabled: object = None
+        self._followed = 0  # the length at which the cursor last went to the end
+        self.setup = SetupPage(store)
+        self.setup.started.connect(self._focus)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.setup)
+        self._pages.addWidget(self._session_page())
+        self.body.addWidget(self._pages)
+
+    def _session_page(self) -> QWidget:
+        self.entry, self.chart, self.table = Entry(), FeedbackChart(), TablePanel()
+        self.entry.answered.connect(self._answer)
+        self.entry.refused.connect(self.refused)
+        self.table.row_clicked.connect(lambda at: self.cursor_picked.emit(self.length - at))
+        self.table.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.conditions = ShortLabel("small")
+        self.role = Choice("Feedback for", "Which of your roles the feedback is for.")
+        self.role.setMinimumContentsLength(7)
+        self.role.chosen.connect(lambda role: self.store.edit_view("play", role=role))
+        self.fit_button = enter_button(
+            "Which rule was I?",
+            "Open your play in the Data view, in place of the open data. "
+            "The bots' choices can be seen there.",
+            self._fit,
+        )
+        self.save_button = enter_button(
+            "Save as data…", "Save everyone's choices as CSV, with the bots marked.", self._ask
+        )
+        self.end_button = enter_button(
+            "End now", "End the session after the last period played.", self._end
+        )
+        self.new_button = enter_button(
+            "New session…",
+            "Show the set-up. This session stays until you start another.",
+            self._new,
+        )
+        actions = desk_only(
+            self.fit_button, self.save_button, self.role, None, self.end_button, self.new_button
+        )
+        page = QWidget()
+        layout = QVBoxLayout(page)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(self.entry)
+        layout.addWidget(self.chart, 5)
+        layout.addWidget(self.table, 4)
+        layout.addWidget(self.conditions)
+        layout.addWidget(actions)
+        return page
+
+    @property
+    def _session(self) -> Session:
+        session = self.store.scenario.play.session
+        assert session is not None
+        return session
+
+    @property
+    def _role(self) -> int:
+        roles, role = self._session.setup.roles, self.store.scenario.play.role
+        return role if role in roles else roles[0]
+
+    def _answer(self, texts: list[str]) -> None:
+        scenario, session = self.store.scenario, self._session
+        if session.is_over:
+            return
+        try:
+            choice = read_answers(scenario.game, session.setup, scenario.counts, texts)
+        except InputError as error:
+            self.refused.emit(error)
+        else:
+            self.refused.emit(None)
+            self.store.edit_view("play", session=session.with_choice(choice))
+        self._focus()
+
+    def _focus(self) -> None:
+        if self._session.is_over:
+            self.table.cells.setFocus()  # where one Enter too many does nothing
+        else:
+            self.entry.begin()
+
+    def _end(self) -> None:
+        self.store.edit_view("play", session=self._session.ended())
+        self._focus()
+
+    def _new(self) -> None:
+        """With the same seed, the same bots would come again."""
+        setup = self._session.setup
+        fresh = replace(
+            setup, periods=self.store.scenario.play.setup.periods, seed=(setup.seed + 1) % MAX_SEED
+        )
+        self.store.edit_view("play", setup=fresh, setting_up=True)
+        (self.setup.back if self._session.choices else self.setup.start).setFocus()
+
+    def _fit(self) -> None:
+        if self._played:
+            self.results.open(open_play(self.store.scenario, self._played))
+
+    def _ask(self) -> None:
+        if self._played:
+            record = record_csv(self._played, self.store.scenario.counts)
+            self.dialog = ask_and_save(
+                self, "Save your play", lambda: finish(record).encode(), "my-play.csv"
+            )
+
+    def refresh(self) -> None:
+        scenario = self.store.scenario
+        game, session, problem = scenario.game, scenario.play.session, ""
+        self._played = None
+        if session and not scenario.play.setting_up and session.is_of(game):
+            try:
+                session.check(game)
+            except InputError as error:
+                problem = str(error)
+            else:
+                self._show_session(session)
+                return
+        self._pages.setCurrentIndex(0)
+        self.setup.refresh(problem)
+
+    def _show_session(self, session: Session) -> None:
+        game, counts, setup = self.store.scenario.game, self.store.scenario.counts, session.setup
+        job = partial(play_session, known=self._known)
+        answer = self.results.ask("Playing", job, game, session, hold=_HOLD_SECONDS, lane="play")
+        known = self._known = answer.value or self._known
+        # Until the newest period is there, the ones before it stay.
+        if known and (
+            answer.value or 0 < len(known.periods) == session.periods_shared(known.session)
+        ):
+            self._played = known
+        played, role, complete = self._played, self._role, answer.value is not None
+        self._pages.setCurrentIndex(1)
+        if session.is_over:
+            heading = f"The session is over, after {periods_text(len(session.choices))}"
+            self.entry.conclude(heading, conclusion(played) if played and complete else "")
+        else:
+            who = listed([game.player_names[player] for player in setup.roles])
+            heading = f"Period {len(session.choices) + 1:,} of {setup.periods:,}. You are {who}."
+            self.entry.ask(heading, questions(game, setup.sets(game), counts))
+        self.conditions.setText(conditions(game, session))
+        self.role.offer([(player, game.player_names[player]) for player in setup.roles])
+        self.role.show_value(role)
+        self.role.setVisible(len(setup.roles) > 1)
+        for action in (self.fit_button, self.save_button):
+            action.setEnabled(complete and bool(session.choices))
+        self.end_button.setVisible(bool(session.choices) and not session.is_over)
+        if (tabled := (played, role, counts)) != self._tabled:
+            self._tabled = tabled
+            self.table.show_table(history(played, role, counts) if played else None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The keyboard is ready at once, unless it is walking along the tabs."""
+        if not event.spontaneous() and not isinstance(self.window().focusWidget(), QTabBar):
+            QTimer.singleShot(0, self, self.take_keyboard)
+
+    def take_keyboard(self) -> None:
+        if self.entry.isVisible():
+            self._focus()
+        elif self.setup.isVisible() and not self.store.scenario.play.session:
+            self.setup.start.setFocus()
+
+    @property
+    def length(self) -> int:
+        return len(self._played.periods) if self._played else 0
+
+    def position_text(self, position: int) -> str:
+        return f"Period {position:,} of {self.length:,}"
+
+    def show_cursor(self, position: int) -> None:
+        if self._followed != self.length:
+            self._followed = position = self.length
+            self.cursor_picked.emit(position)
+        if self._pages.currentIndex():
+            self.chart.show_period(self._played, min(position, self.length), self._role)
+            self.table.highlight(self.length - position if self.length else None)
+
+    def numbers(self) -> Numbers | None:
+        if self._played is None or self.chart.period is None:
+            return None
+        return feedback_numbers(self._played, self.chart.number, self._role)
+
+    def moment(self, position: int) -> Moment:
+        if self._played is None or (period := self.chart.period) is None:
+            return Moment()
+        caption = f"The sampled play of period {self.chart.number:,}"
+        return Moment(
+            caption, None, only_outcome(self._played.game, period.sampled_leaf(self._role))
+        )

@@ -1,0 +1,231 @@
+"""The QRE view: the principal branch, and its point at a chosen lambda on the tree."""
+
+from functools import lru_cache, partial
+from math import inf, isnan
+from typing import Any
+
+from PySide6.QtGui import QHideEvent
+
+from core.analysis.marks import Marks
+from core.analysis.published import published_for
+from core.arrays import Floats
+from core.errors import InputError
+from core.fitting.qre_fit import LambdaFit, fit_treatment
+from core.game.values import evaluator
+from core.solve.qre import Branch, Form, parse_lambda, trace_branch
+from core.tables.plotted.numbers import Numbers
+from core.tables.plotted.theory import branch_numbers
+from gui.game.tree.pane import Moment
+from gui.plots.equilibrium_strip import MOST_SETS
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.theme.series import Axis, axis_of
+from gui.views.base import View
+from gui.views.qre.qre_chart import Estimate, LambdaScale, QreChart, scale_for
+from gui.views.shared.differences import difference_link, is_papers_game
+from gui.widgets.controls import ShortLabel, SliderField, button, desk_only, label, row, toggle
+
+# A small game's branch is worth waiting for, as painting the old one first doubles the time.
+_HOLD_SECONDS, _MOST_ACTIONS_HELD = 0.05, 12
+_STOPS = 200
+_FORMS: dict[Form, str] = {
+    "strategic": "Logit on payoffs in the whole game (ex ante), as in the paper.",
+    "agent": "Logit on payoffs given that the move comes up (conditional).",
+}
+
+
+def _lambda_text(lam: float) -> str:
+    return "∞" if lam == inf else f"{lam:.10g}"
+
+
+@lru_cache(maxsize=2)
+def _crossings(branch: Branch, lam: float) -> list[Floats]:
+    return branch.crossings(lam)
+
+
+class QreView(View):
+    def __init__(self, store: Store, results: Results) -> None:
+        super().__init__(store, results)
+        self.chart, self.caption, self.fitted = QreChart(), ShortLabel("small"), ShortLabel("small")
+        self.forms = {
+            form: toggle(form.title(), tip, partial(self._set, form=form, crossing=0))
+            for form, tip in _FORMS.items()
+        }
+        self.logarithmic = toggle(
+            "Log scale", "Show lambda on a logarithmic scale.", partial(self._switch_scale)
+        )
+        self.lam = SliderField((0.0, inf), _lambda_text)
+        self.lam.describe(
+            "Lambda", "How sharply players respond to payoffs: 0 is at random, and inf the limit."
+        )
+        self.turn = button(
+            "Next point", "The branch folds. Go to its next point at this lambda.", self._turn
+        )
+        forms = desk_only(*self.forms.values())
+        tools = (forms, label("  Lambda"), self.lam, desk_only(self.logarithmic))
+        self.body.addWidget(row(*tools, stretch=2))
+        self.body.addWidget(self.chart, 1)
+        self.body.addWidget(self.fitted)
+        self.link = difference_link("qre")
+        self.body.addWidget(desk_only(row(self.caption, self.turn, self.link, stretch=0)))
+        self.lam.entered.connect(self._enter)
+        self.chart.picked.connect(self._pick)
+        self._is_watched = False  # an edit is waited for, but not the view's own coming
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._is_watched = False
+
+    def _set(self, **changes: Any) -> None:
+        self.store.set(self.store.scenario.with_view_settings("qre", **changes))
+        self.refresh()  # a click on the button that is down must leave it down
+
+    def _switch_scale(self) -> None:
+        self._set(logarithmic=not self.store.scenario.qre.logarithmic)
+
+    def _enter(self, text: str) -> None:
+        try:
+            self._set(lam=parse_lambda(text), crossing=0)
+        except InputError as error:
+            self.failed.emit(error)
+            self.refresh()
+
+    def _pick(self, lam: float, probability: float) -> None:
+        """Where the branch folds, the point with a line nearest to the pointer."""
+        scenario, branch = self.store.scenario, self.chart.branch
+        drawn = axis_of(scenario.game, scenario.counts, "probabilities").drawn
+        distances = [
+            min((abs(profile[series.row] - probability) for series in drawn), default=0.0)
+            for profile in (_crossings(branch, lam) if branch else ())
+        ]
+        self._set(lam=lam, crossing=distances.index(min(distances)) if distances else 0)
+
+    def _turn(self) -> None:
+        at, points = self._chosen()
+        self._set(crossing=(at + 1) % len(points))
+
+    def _chosen(self) -> tuple[int, list[Floats]]:
+        settings, branch = self.store.scenario.qre, self.chart.branch
+        points = _crossings(branch, settings.lam) if branch else []
+        return min(settings.crossing, len(points) - 1), points
+
+    def refresh(self) -> None:
+        scenario, settings, chart = self.store.scenario, self.store.scenario.qre, self.chart
+        game = scenario.game
+        drawn = chart.branch if self._is_watched else None
+        self._is_watched = self.isVisible()
+        before = (drawn.game.rows, drawn.form) if drawn and drawn.game != game else None
+        is_edit = before == (game.rows, settings.form)
+        hold = _HOLD_SECONDS * (is_edit and game.action_count <= _MOST_ACTIONS_HELD)
+        answer = self.results.ask(
+            "Tracing the branch", trace_branch, game, settings.form, hold=hold, lane="qre"
+        )
+        older, marks = answer.older, self.results.marks  # marks may have come during the hold
+        # After a payoff edit, the last branch stands in for a moment.
+        branch = answer.value or (older if older and older.game.rows == game.rows else None)
+        axis = axis_of(game, scenario.counts, "probabilities")
+        scale = scale_for(branch, settings.logarithmic) if branch else LambdaScale(10.0)
+        sets = marks.sets if marks and len(marks.sets) <= MOST_SETS else ()
+        chart.show_branch(branch, axis, sets, scale)
+        at, points = self._chosen()
+        chart.lam, chart.profile = settings.lam, points[at] if points else None
+        stopped = "qre" in self.results.stopped
+        chart.problem = answer.problem or ("The tracing was stopped." if stopped else "Tracing…")
+        published = self._published()
+        chart.estimates = (*published, *self._fit(answer.value))
+        chart.flag_rows = len(published) + (scenario.experiment is not None)
+        self._show_controls(scale)
+        self._show_notes(axis, marks)
+
+    def _show_controls(self, scale: LambdaScale) -> None:
+        settings = self.store.scenario.qre
+        for form, choice in self.forms.items():
+            choice.setChecked(form == settings.form)
+        self.logarithmic.setChecked(settings.logarithmic)
+        along_the_plot = (float(f"{scale.lam(at / _STOPS):.4g}") for at in range(_STOPS + 1))
+        self.lam.set_stops((*along_the_plot, inf))
+        self.lam.show_value(settings.lam)
+
+    def _show_notes(self, axis: Axis, marks: Marks | None) -> None:
+        scenario, branch, (at, points) = self.store.scenario, self.chart.branch, self._chosen()
+        sets = len(marks.sets) if marks else 0
+        self.turn.setVisible(len(points) > 1)
+        self.link.setVisible(is_papers_game(scenario))
+        notes = [
+            f"The branch folds: this is point {at + 1} of {len(points)} at this lambda."
+            * (len(points) > 1),
+            branch.ended if branch else "",
+            axis.left_out,
+            f"The {sets} equilibrium sets are too many to mark." * (sets > MOST_SETS),
+            marks.note if marks else "",
+        ]
+        notes = list(filter(None, notes))
+        hint = ["Drag in the plot to pick a lambda."] * (branch is not None and len(notes) == 1)
+        self.caption.setText(" ".join([*notes, *hint]))
+
+    def _published(self) -> list[Estimate]:
+        """The paper's estimates are for the strategic form."""
+        paper = published_for(self.store.scenario.game)
+        if paper is None or self.store.scenario.qre.form != "strategic":
+            return []
+        return [
+            Estimate(f"{found['lambda']:.2f} {found['treatment']} (paper)", found["lambda"])
+            for found in paper.tables["lambda"].rows
+            if found["periods"] == "all"
+        ]
+
+    def _fit(self, branch: Branch | None) -> list[Estimate]:
+        scenario = self.store.scenario
+        experiment, selection = scenario.experiment, scenario.selection
+        self.fitted.setVisible(experiment is not None)
+        self.fitted.setText("")
+        if experiment is None or branch is None:
+            return []
+        request = (branch, experiment, selection.treatment, selection.level, scenario.seed)
+        answer = self.results.ask("Estimating lambda", fit_treatment, *request)
+        if (fit := answer.value) is None:
+            self.fitted.setText(answer.problem)
+            return []
+        whose = "synthetic data" if experiment.synthetic else "your data"
+        level = " is ".join(selection.level or ())
+        name = ", ".join(filter(None, (selection.treatment or experiment.name, level)))
+        self.fitted.setText(f"{name}: {_summary(fit)}")
+        if isnan(fit.estimate):
+            return []
+        return [
+            Estimate(f"{_rounded(fit.estimate)} {whose}", fit.estimate, fit.low, fit.high, True)
+        ]
+
+    def numbers(self) -> Numbers | None:
+        scenario, chart = self.store.scenario, self.chart
+        if chart.branch is None:
+            return None
+        rows = axis_of(scenario.game, scenario.counts, "probabilities").rows
+        synthetic = bool(scenario.experiment and scenario.experiment.synthetic)
+        flags = [(e.label, e.lam, e.low, e.high, e.own and synthetic) for e in chart.estimates]
+        end, chosen = chart.lambda_scale.end, (chart.lam, chart.profile)
+        return branch_numbers(chart.branch, rows, end, chosen, chart.marks, flags)
+
+    def moment(self, position: int) -> Moment:
+        scenario, profile, branch = self.store.scenario, self.chart.profile, self.chart.branch
+        if branch is None:
+            return Moment()
+        lam = scenario.qre.lam
+        where = "in the limit" if lam == inf else f"at lambda {_lambda_text(lam)}"
+        if profile is None:
+            return Moment(f"The branch has no point {where}")
+        outcomes = evaluator(scenario.game).outcomes(profile[:, None])[:, 0]
+        caption = f"Quantal response {where}, {branch.form} form"
+        return Moment(caption, profile, outcomes, explained=True)
+
+
+def _rounded(lam: float) -> str:
+    return _lambda_text(float(f"{lam:.3g}"))
+
+
+def _summary(fit: LambdaFit) -> str:
+    if isnan(fit.estimate):
+        return fit.note
+    text = f"lambda {_rounded(fit.estimate)} by maximum likelihood"
+    if not isnan(fit.low):
+        text += f", 95% interval {_rounded(fit.low)} to {_rounded(fit.high)} ({fit.groups} groups)"
+    return f"{text}. {fit.note}".strip()

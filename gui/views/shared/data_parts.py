@@ -1,0 +1,58 @@
+"""What the views of an experiment share: the page without data, and the pickers."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from core.data.experiment import Experiment
+from gui.views.base import View
+from gui.widgets.controls import Choice, button, label, row, sample_button
+
+
+class Invitation(QWidget):
+    def __init__(self, view: View, promise: str) -> None:
+        super().__init__()
+        self.open_button = button(
+            "Open files…", "Open CSV data or a game.", view.files_wanted.emit, "primary"
+        )
+        self.sample_button = sample_button(view.sample_wanted.emit)
+        explanation = (
+            f"{promise}\nThe file has a row for each subject and period, with the columns\n"
+            "treatment, group, period, subject, role, match and choice."
+        )
+        layout = QVBoxLayout(self)
+        layout.setSpacing(14)
+        layout.addStretch(2)
+        for text in (
+            label("Drop an experiment's CSV file here", "large"),
+            label(explanation, "muted", True),
+        ):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            layout.addWidget(text)
+        layout.addWidget(row(None, self.open_button, self.sample_button, None))
+        layout.addStretch(3)
+
+
+def synthetic_badge() -> QWidget:
+    badge = label("Synthetic data", "badge")
+    badge.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    return badge
+
+
+def part_pickers(view: View) -> tuple[Choice, Choice]:
+    """Of the treatment and the factor."""
+
+    def select(**changes: object) -> None:
+        view.store.set(view.store.scenario.with_selection(group=None, **changes))
+
+    treatment = Choice("Treatment", "The treatment to show.")
+    level = Choice("Factor", "Count only the rows with this value in another column.")
+    treatment.chosen.connect(lambda name: select(treatment=name))
+    level.chosen.connect(lambda chosen: select(level=chosen))
+    return treatment, level
+
+
+def offer_parts(treatment: Choice, level: Choice, experiment: Experiment) -> None:
+    treatment.offer([(name, name) for name in experiment.treatments])
+    levels = [((f, value), f"{f}: {value or '(empty)'}") for f, value in experiment.levels()]
+    level.offer([(None, "People only" if experiment.has_bots else "All rows"), *levels])
+    level.setEnabled(bool(levels))

@@ -1,0 +1,127 @@
+"""Pinning runs and clearing interventions, for the views that plot a simulation."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPointF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from core.errors import InputError
+from core.scenario.hand import Pinned
+from core.scenario.pinning import (
+    Faint,
+    before_intervening,
+    pin_name,
+    pin_of,
+    simulate_faint,
+    with_pin,
+)
+from core.simulate.paths import Measure, Simulation
+from gui import theme
+from gui.plots.other_runs import FaintLine, faint_pen
+from gui.theme.drawing import draw_text
+from gui.theme.series import Axis
+from gui.views.base import View
+from gui.widgets.controls import button, row
+
+_LINE = 20
+
+
+class RunKey(QWidget):
+    """Names the faint lines: each pinned run on a line of its own."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Runs for comparison")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.entries: tuple[tuple[int, str], ...] = ()  # a line's style, and its name
+
+    def show_entries(self, entries: tuple[tuple[int, str], ...]) -> None:
+        if entries != self.entries:
+            self.entries = entries
+            self.setAccessibleDescription("; ".join(name for _, name in entries))
+            self.updateGeometry()
+            self.update()
+        self.setVisible(bool(entries))
+
+    def sizeHint(self) -> QSize:
+        return QSize(1, round(len(self.entries) * _LINE * theme.scale_of(self)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scale = theme.scale_of(self)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme.font(self, 14))
+            for at, (style, name) in enumerate(self.entries):
+                y, left = (at + 0.5) * _LINE * scale, 54 * scale
+                painter.setPen(faint_pen(theme.INK, style, 2.8 * theme.line_scale(self)))
+                painter.drawLine(QPointF(6 * scale, y), QPointF(46 * scale, y))
+                draw_text(painter, QPointF(left, y), name, room=self.width() - left)
+
+
+class Runs:
+    def __init__(self, view: View, simulation: Callable[[], Simulation]) -> None:
+        self._view, self._store, self._simulation = view, view.store, simulation
+        self.faint: Faint | None = None
+        self.key = RunKey()
+        self.pin = button(
+            "Pin run", "Keep this run in the plot, to compare others with.", self._pin
+        )
+        self.unpin = button("Unpin", "Take a pinned run out of the plot.", bool, "menu")
+        self.menu = QMenu(self.unpin)
+        self.menu.aboutToShow.connect(self._list_pinned)
+        self.unpin.setMenu(self.menu)
+        self.clear = button(
+            "Clear interventions",
+            "Let the rule run as it would have.",
+            partial(view.store.edit, interventions=()),
+            "link",
+        )
+        self.buttons = row(self.clear, self.pin, self.unpin)
+
+    def _pin(self) -> None:
+        scenario = self._store.scenario
+        try:
+            self._store.set(with_pin(scenario, pin_of(scenario, self._simulation().runs)))
+        except InputError as error:
+            self._view.failed.emit(error)
+
+    def _list_pinned(self) -> None:
+        scenario = self._store.scenario
+        self.menu.clear()
+        for pin in scenario.pinned:
+            action = self.menu.addAction(pin_name(scenario, pin).replace("&", "&&"))
+            action.triggered.connect(partial(self._unpin, pin))
+
+    def _unpin(self, pin: Pinned, *_: object) -> None:
+        self._store.edit(pinned=tuple(p for p in self._store.scenario.pinned if p != pin))
+
+    def refresh(self) -> None:
+        scenario, old = self._store.scenario, before_intervening(self._simulation())
+        self.pin.setEnabled(pin_of(scenario, self._simulation().runs) not in scenario.pinned)
+        self.unpin.setVisible(bool(scenario.pinned))
+        self.clear.setVisible(bool(old))
+        entries = [(0, "As it went before the intervention")] * bool(old)
+        entries += [
+            (at, f"Pinned: {pin_name(scenario, pin)}") for at, pin in enumerate(scenario.pinned, 1)
+        ]
+        self.faint = None
+        if entries:
+            game = scenario.unedited or scenario.game
+            request = game, scenario.periods, scenario.pinned, old
+            answer = self._view.results.ask("Simulating", simulate_faint, *request, hold=0.015)
+            self.faint = answer.value
+            entries = [(0, answer.problem)] if answer.problem else entries
+        self.key.show_entries(tuple(entries))
+
+    def lines(
+        self, rule: str, axis: Axis, measure: Measure, until: int | None = None
+    ) -> tuple[FaintLine, ...]:
+        if self.faint is None:
+            return ()
+        old = [(0, paths) for paths in self.faint.old if paths.rule == rule]
+        return tuple(
+            FaintLine(series, paths.curves[measure].mean[series.row, :until], style)
+            for style, paths in (*old, *enumerate(self.faint.pinned, 1))
+            for series in axis.drawn
+        )

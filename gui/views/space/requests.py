@@ -1,0 +1,117 @@
+"""Asks for what the scenario wants shown, and makes a scene of the answers so far."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from core.data.experiment import is_synthetic
+from core.geometry import slices
+from core.geometry.slices import Plane
+from core.geometry.space import Space, efficient_profiles, observed_means, space_of
+from core.rules.registry import RULES
+from core.scenario.scenario import Scenario
+from core.simulate.paths import Simulated
+from core.solve.equilibria import find_equilibria
+from core.solve.qre import trace_branch
+from gui.state.results import Answer, Results
+from gui.theme.series import axis_of
+from gui.views.space.scene import Item, Scene, Slice, Style
+
+_HOLD_SECONDS = 0.012
+_SETS: dict[str, tuple[Style, str]] = {
+    "yes": ("perfect", "Perfect"),
+    "no": ("imperfect", "Imperfect"),
+    "partly": ("nash", "Partly perfect"),
+    "undecided": ("nash", "Nash"),
+}
+
+
+def gather(scenario: Scenario, results: Results) -> tuple[Scene, list[str]]:
+    """With the reasons why a layer is missing or may be incomplete."""
+    space, settings = space_of(scenario.game, scenario.counts), scenario.space
+    plane = Plane(space, settings.axis, settings.level)
+    if len(space.rows) == 2:
+        plane = Plane(space, None, 0.0)
+    items, notes = _theory(scenario, space, results)
+    if "observed" not in settings.hidden:
+        items += _observed(scenario, space, results)
+    simulated = results.simulated
+    if "paths" not in settings.hidden and simulated and simulated.simulation.game == space.game:
+        items += _paths(simulated, space)
+    answer = _slice(scenario, plane, results)
+    shown = answer.value or _stand_in(answer.older, plane)
+    old = answer.value is None and isinstance(shown, slices.EndMap) and bool(shown.periods)
+    series = axis_of(scenario.game, scenario.counts, "probabilities").drawn
+    start = space.points(np.array(scenario.edited_start))
+    return Scene(plane, settings, series, tuple(items), start, shown, old, answer.problem), notes
+
+
+def _theory(scenario: Scenario, space: Space, results: Results) -> tuple[list[Item], list[str]]:
+    game, hidden = scenario.game, scenario.space.hidden
+    items, notes = [], []
+    if "pareto" not in hidden:
+        efficient = results.ask("Judging efficiency", efficient_profiles, game)
+        notes.append(efficient.problem)
+        if efficient.value and efficient.value.everywhere:
+            notes.append("Every profile is Pareto efficient.")
+        elif efficient.value and efficient.value.pieces:
+            pieces = tuple(map(space.points, efficient.value.pieces))
+            items.append(Item("pareto", "Pareto efficient", pieces))
+    if "qre" not in hidden:
+        branch = results.ask("Tracing the branch", trace_branch, game, lane="space branch")
+        notes.append(branch.problem)
+        if branch.value:
+            items.append(Item("qre", "Quantal response", (space.points(branch.value.profiles),)))
+    if "equilibria" not in hidden:
+        found = results.ask("Finding equilibria", find_equilibria, game, lane="space equilibria")
+        notes.append(found.value.note if found.value else found.problem)
+        items += [
+            Item(*_SETS[component.perfect], tuple(map(space.points, component.pieces)))
+            for component in (found.value.components if found.value else ())
+        ]
+    return items, [note for note in notes if note]
+
+
+def _observed(scenario: Scenario, space: Space, results: Results) -> list[Item]:
+    if scenario.experiment is None:
+        return []
+    chosen = scenario.selection
+    request = (scenario.experiment, chosen.treatment, chosen.level, chosen.group)
+    means = results.ask("Averaging the data", observed_means, *request).value
+    if means is None:
+        return []
+    points = space.points(means)
+    points = points[:, ~np.isnan(points).any(axis=0)]
+    name = "Synthetic data" if is_synthetic(chosen.treatment) else "Observed"
+    return [Item("observed", name, (points,))] if points.size else []
+
+
+@lru_cache(maxsize=1)  # turning the cube must not thin a million periods again
+def _paths(simulated: Simulated, space: Space) -> list[Item]:
+    return [
+        Item("path", RULES[paths.rule].title, (space.points(paths.curves["probabilities"].mean),))
+        for paths in simulated.paths
+        if paths.length
+    ]
+
+
+def _slice(scenario: Scenario, plane: Plane, results: Results) -> Answer[Any]:
+    shading, rule = scenario.space.shading, (scenario.rule, scenario.settings)
+    title, hold = "Mapping the slice", _HOLD_SECONDS
+    if shading == "replies":
+        return results.ask(title, slices.best_replies, plane, hold=hold)
+    if shading == "motion":
+        return results.ask(title, slices.first_moves, plane, *rule, hold=hold)
+    if not slices.has_end_table(scenario.game, *rule):
+        return results.ask(title, slices.simulated_ends, plane, *rule, scenario.periods)
+    table = results.ask("Settling every start", slices.end_table, scenario.game, *rule)
+    if table.value is None:
+        return Answer(problem=table.problem)
+    return results.ask(title, slices.looked_up_ends, plane, table.value, hold=hold)
+
+
+def _stand_in(older: Slice | None, plane: Plane) -> Slice | None:
+    """While the level is dragged the last map stays, so that the slice does not flicker."""
+    alike = older and (older.plane.space, older.plane.held) == (plane.space, plane.held)
+    return older if alike else None

@@ -1,0 +1,186 @@
+"""The Space view: strategies as a cube with a slice beside it, or as a square."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from core.arrays import Floats
+from core.errors import InputError, in_sentence, quoted
+from core.geometry.slices import EndMap
+from core.geometry.space import why_no_space
+from core.rules.registry import RULES
+from core.scenario.ranges import PROBABILITY
+from core.scenario.space import Layer, Shading
+from core.tables.plotted.numbers import Numbers
+from core.tables.plotted.space import space_numbers
+from gui.game.tree.pane import Moment
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.views.base import View
+from gui.views.space.cube import Cube
+from gui.views.space.legend import LayerSwitch
+from gui.views.space.requests import gather
+from gui.views.space.scene import Scene, Style
+from gui.views.space.square import Square
+from gui.widgets.controls import Choice, ShortLabel, SliderField, button, desk_only, label, row
+
+_LEVEL = replace(PROBABILITY, name="level")
+_LAYERS: dict[Layer, tuple[str, str, tuple[Style, ...]]] = {
+    "equilibria": ("Equilibria", "The sets of Nash equilibria.", ("perfect", "imperfect")),
+    "pareto": ("Pareto efficient", "Profiles that no lottery improves on.", ("pareto",)),
+    "qre": ("Quantal response", "The principal logit branch, in strategic form.", ("qre",)),
+    "paths": ("Simulated", "The mean path of each rule, from the ring.", ("path",)),
+    "observed": ("Observed", "Ten-period means of the selected data.", ("observed",)),
+}
+_SHADINGS: tuple[tuple[Shading, str], ...] = (
+    ("time", "How long each start takes to rest"),
+    ("ends", "Where each start ends"),
+    ("replies", "Best responses"),
+    ("motion", "Direction of motion"),
+)
+
+
+class SpaceView(View):
+    def __init__(self, store: Store, results: Results) -> None:
+        super().__init__(store, results)
+        self.cube, self.square, self.caption = Cube(), Square(), ShortLabel("small")
+        self.switches = {layer: LayerSwitch(*about) for layer, about in _LAYERS.items()}
+        self.badge = label("Synthetic data", "badge")
+        self.shading = Choice("Map", "What is shown for each point of the slice.", _SHADINGS)
+        self.axis = Choice("Slice axis", "The choice that is held fixed on the slice.")
+        self.level = SliderField(PROBABILITY.stops, PROBABILITY.show)
+        self.why = label(role="muted", wrap=True)
+        self._lay_out()
+        edit = partial(store.edit_view, "space")
+        for layer, switch in self.switches.items():
+            switch.clicked.connect(partial(self._switch, layer))
+        self.shading.chosen.connect(lambda shading: edit(shading=shading))
+        self.axis.chosen.connect(lambda axis: edit(axis=axis))
+        self.level.entered.connect(self._set_level)
+        self.cube.turned.connect(lambda turn, tilt: edit(turn=turn, tilt=tilt))
+        self.cube.picked.connect(self._set_start)
+        self.square.picked.connect(self._set_start)
+
+    def _lay_out(self) -> None:
+        self._holder = row(self.axis, self.level, stretch=1)
+        self.axis.setMinimumContentsLength(9)
+        side = self._side = QVBoxLayout()
+        side.setContentsMargins(0, 8, 0, 0)
+        side.setSpacing(6)
+        self.shading.setMinimumContentsLength(24)
+        side.addWidget(desk_only(self.shading))
+        side.addWidget(self._holder)
+        side.addWidget(self.square, 1)
+        pictures = QHBoxLayout()
+        pictures.addWidget(self.cube, 3)
+        pictures.addLayout(side, 2)
+        self._whole = QWidget()
+        whole = QVBoxLayout(self._whole)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.setSpacing(0)
+        whole.addWidget(row(*self.switches.values(), None, self.badge))
+        whole.addLayout(pictures, 1)
+        whole.addWidget(desk_only(self.caption))
+        self._empty = QWidget()
+        empty = QVBoxLayout(self._empty)
+        back = button("Show paths", "Any game's paths can be drawn.", self._show_paths, "primary")
+        empty.setContentsMargins(90, 0, 90, 0)
+        empty.setSpacing(10)
+        empty.addStretch(1)
+        for text in (label("This game has no square or cube", "large"), self.why):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            empty.addWidget(text)
+        empty.addWidget(row(None, back, None))
+        empty.addStretch(1)
+        self.body.addWidget(self._whole)
+        self.body.addWidget(self._empty)
+
+    def _show_paths(self) -> None:
+        self.store.edit(view="paths")
+
+    def _switch(self, layer: Layer) -> None:
+        hidden = set(self.store.scenario.space.hidden) ^ {layer}
+        self.store.edit_view("space", hidden=tuple(sorted(hidden)))
+
+    def _set_level(self, text: str) -> None:
+        try:
+            self.store.edit_view("space", level=_LEVEL.parse(text))
+        except InputError as error:
+            self.failed.emit(error)
+        self.level.show_value(self.store.scenario.space.level)
+
+    def _set_start(self, point: Floats) -> None:
+        scenario = self.store.scenario
+        assert self.square.scene
+        for action, probability in zip(self.square.scene.plane.space.rows, point, strict=True):
+            scenario = scenario.with_start(action, float(probability))
+        self.store.set(scenario)
+
+    def refresh(self) -> None:
+        scenario = self.store.scenario
+        why = why_no_space(scenario.game)
+        self.why.setText(why)
+        self._whole.setVisible(not why)
+        self._empty.setVisible(bool(why))
+        if why:
+            return
+        scene, notes = gather(scenario, self.results)
+        for layer, switch in self.switches.items():
+            switch.setChecked(layer not in scene.settings.hidden)
+        self.switches["observed"].setVisible(scenario.experiment is not None)
+        self.badge.setVisible(any(item.label == self.badge.text() for item in scene.items))
+        self.shading.show_value(scene.settings.shading)
+        held = scene.plane.held
+        self.cube.setVisible(held is not None)
+        fit = Qt.AlignmentFlag.AlignHCenter if held is None else Qt.AlignmentFlag(0)
+        self._side.setAlignment(self.shading, fit)
+        self._holder.setVisible(held is not None)
+        if held is not None:
+            self.axis.offer([(axis, f"{s.label} at") for axis, s in enumerate(scene.series)])
+            self.axis.show_value(held)
+            tip = f"The probability of {scene.plane.space.actions(held)[1]} on the slice."
+            self.level.describe("Slice level", tip, scene.series[held].colour)
+            self.level.show_value(scene.plane.level)
+            self.cube.show_scene(scene)
+        self.square.show_scene(scene)
+        self.caption.setText(" ".join([*notes, *self._remarks(scene)]))
+
+    def _remarks(self, scene: Scene) -> list[str]:
+        scenario, remarks = self.store.scenario, []
+        if any(item.style == "observed" for item in scene.items):
+            chosen = scenario.selection
+            group = "" if chosen.group is None else f", group {chosen.group}"
+            level = "" if chosen.level is None else f", {': '.join(chosen.level)}"
+            remarks.append(
+                f"Dots are ten-period means of {quoted(chosen.treatment)}{level}{group}."
+            )
+        if isinstance(scene.slice, EndMap):
+            periods = scene.slice.periods
+            span = f", over {periods:,} periods" if periods else ""
+            remarks.append(f"The map is of {in_sentence(RULES[scene.slice.rule].title)}{span}.")
+        if len(remarks) > 1:
+            return remarks
+        if scene.plane.held is None:
+            return [*remarks, "Click or drag to set the start."]
+        return [*remarks, "Drag the cube to turn it; click the slice to set the start."]
+
+    @property
+    def length(self) -> int:
+        scenario = self.store.scenario
+        return 0 if why_no_space(scenario.game) else scenario.periods
+
+    def show_cursor(self, position: int) -> None:
+        self.cube.show_cursor(position)
+        self.square.show_cursor(position)
+
+    def numbers(self) -> Numbers | None:
+        if why_no_space(self.store.scenario.game) or (scene := self.square.scene) is None:
+            return None
+        layers = [(item.label, item.pieces) for item in scene.items]
+        layers.append(("Start", (scene.start[:, None],)))
+        return space_numbers(scene.plane.space, layers, scene.slice)
+
+    def moment(self, position: int) -> Moment:
+        return Moment.of_paths(self.results.simulated, position)

@@ -1,0 +1,142 @@
+"""A column of named controls that follow the scenario."""
+
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QWidget
+
+from core.errors import InputError
+from core.scenario.scenario import Scenario
+from gui.runtime.wings import wings_of
+from gui.state.store import Store
+from gui.widgets.controls import (
+    Choice,
+    Count,
+    Slider,
+    SliderField,
+    label,
+    renew_icons,
+    show_unplaced,
+)
+
+Control = Choice | Count | SliderField
+_STOPS = (Choice, Count, Slider, QLineEdit, QPushButton)
+
+
+def order_tabs(first: QWidget, rows: Iterable[QWidget]) -> None:
+    """Tab goes from `first` through the controls in these rows."""
+    parts = (part for each in rows for part in (each, *each.findChildren(QWidget)))
+    stops = [part for part in parts if isinstance(part, _STOPS) and not part.focusProxy()]
+    for before, after in pairwise((first, *stops)):
+        QWidget.setTabOrder(before, after)
+
+
+class Form(QWidget):
+    refused = Signal(object)  # the error in a typed value, or None once a good one follows
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.setObjectName("parameters")
+        self.store = store
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(14, 6, 14, 6)
+        self.grid.setVerticalSpacing(4)
+        self.grid.setHorizontalSpacing(10)
+        self.grid.setColumnStretch(1, 1)
+        self._rows: list[tuple[list[QWidget], Callable[[Scenario], bool]]] = []
+        self._readers: list[tuple[Control, Callable[[Scenario], Any]]] = []
+
+    def add(
+        self,
+        title: str | None,
+        widget: QWidget,
+        shown: Callable[[Scenario], bool] = lambda _: True,
+    ) -> QLabel:
+        """A row, across the whole width if it has no title."""
+        name = label(title or "")
+        widgets = [widget] if title is None else [name, widget]
+        for each in widgets:
+            each.setParent(wings_of(self))
+        self._rows.append((widgets, shown))
+        self.grid.setRowStretch(len(self._rows) - 1, 0)
+        self.grid.setRowStretch(len(self._rows), 1)
+        return name
+
+    def bind(
+        self,
+        control: Control,
+        read: Callable[[Scenario], Any],
+        write: Callable[[Scenario, Any], Scenario],
+    ) -> None:
+        self._readers.append((control, read))
+
+        def edit(value: Any) -> None:
+            if self._is_gone(control):  # a game or rule arrived in the middle of the gesture
+                return
+            try:
+                scenario = write(self.store.scenario, value)
+            except InputError as error:
+                self.refused.emit(error)
+            else:
+                self.refused.emit(None)
+                self.store.set(scenario)
+            control.show_value(read(self.store.scenario))  # a refused value gives way
+
+        if isinstance(control, Choice):
+            control.chosen.connect(edit)
+        elif isinstance(control, Count):
+            control.valueChanged.connect(edit)
+        else:
+            control.entered.connect(edit)
+
+    def _is_gone(self, control: Control) -> bool:
+        rows = (shown for widgets, shown in self._rows if widgets[-1].isAncestorOf(control))
+        return not all(shown(self.store.scenario) for shown in rows)
+
+    def _is_in(self, widget: QWidget) -> bool:
+        return widget.parentWidget() is self and not widget.isHidden()
+
+    def bring_near(self, scenario: Scenario, *controls: QWidget) -> None:
+        """Styles the rows that it would show, and those of `controls`, ready to come in at once."""
+        for widgets, shown in self._rows:
+            is_wanted = shown(scenario) or widgets[-1] in controls
+            if is_wanted and widgets[0].parentWidget() is not self:
+                for widget in widgets:
+                    widget.setParent(self)
+                    widget.ensurePolished()
+                    wings_of(self).call(widget)
+
+    def _show_rows(self, scenario: Scenario) -> None:
+        has_grown = False
+        for at, (widgets, shown) in enumerate(self._rows):
+            is_in = self._is_in(widgets[0])
+            if shown(scenario) == is_in:
+                continue
+            has_grown |= not is_in
+            for column, widget in enumerate(widgets):
+                if is_in:
+                    wings_of(self).call(widget)  # hiding passes the focus on
+                    self.grid.removeWidget(widget)
+                else:
+                    renew_icons(widget)
+                    self.grid.addWidget(widget, at, column, 1, 3 - len(widgets))
+                    show_unplaced(widget)
+        if has_grown:
+            self.grid.activate()
+            self._order_tabs()
+
+    def refresh(self) -> None:
+        scenario = self.store.scenario
+        self._show_rows(scenario)
+        for control, read in self._readers:
+            if control.isVisibleTo(self) and self.isAncestorOf(control):
+                control.show_value(read(scenario))
+
+    def _order_tabs(self) -> None:
+        """A row that comes in would be last in the whole window."""
+        rows = [widgets[-1] for widgets, _ in self._rows if self._is_in(widgets[-1])]
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt orders only what can take the focus
+        order_tabs(self, rows)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -1,0 +1,132 @@
+"""The bar that moves the cursor, and shows the work that is running."""
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+
+from gui import theme
+from gui.runtime.jobs import Runner
+from gui.state.playback import PERIODS_A_SECOND, SPEEDS, Playback
+from gui.state.results import Results
+from gui.widgets.controls import Choice, Slider, button, icon, label, name_control, row
+
+_SECONDS_BEFORE_PROGRESS = 0.25  # shorter work would only make the bar flicker
+_NEWS_MILLISECONDS = 4000
+
+
+class ProgressLine(QWidget):
+    """QProgressBar would repaint the whole window at once on each new value."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Progress")
+        self.share = 0.0
+
+    def show_share(self, share: float) -> None:
+        self.share = share
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(110, 6) * theme.scale_of(self)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        height = self.sizeHint().height()
+        with QPainter(self) as painter:
+            for share, colour in ((1.0, theme.RULE), (self.share, theme.ACCENT)):
+                bar = QRectF(0, (self.height() - height) / 2, share * self.width(), height)
+                painter.fillRect(bar, QColor(colour))
+
+
+class Transport(QFrame):
+    def __init__(self, playback: Playback, runner: Runner, results: Results) -> None:
+        super().__init__()
+        self.setObjectName("transport")
+        self._playback, self._runner, self._results = playback, runner, results
+        self.rewind = button("", "Rewind", lambda: playback.step(-playback.length), "flat")
+        self.back = button("", "One period back", lambda: playback.step(-1), "flat")
+        self.play = button("Play", "Play or pause (Space)", playback.toggle, "primary")
+        self.forward = button("", "One period on", lambda: playback.step(1), "flat")
+        self.end = button("", "To the last period", lambda: playback.step(playback.length), "flat")
+        self._buttons = (self.rewind, self.back, self.play, self.forward, self.end)
+        for widget, name in zip(
+            self._buttons, ("rewind", "back", "play", "forward", "end"), strict=True
+        ):
+            widget.setIcon(icon(name))
+        self.scrubber = Slider()
+        name_control(self.scrubber, "Period", "The period that the tree shows.")
+        self.scrubber.valueChanged.connect(playback.go_to)
+        self.position = label()
+        self.position.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        tip = f"At 1×, {PERIODS_A_SECOND} periods a second."
+        self.speed = Choice("Speed", tip, [(speed, f"{speed:g}×") for speed in SPEEDS])
+        self.speed.setMinimumContentsLength(4)
+        self.speed.chosen.connect(playback.set_speed)
+        self.status, self.bar = label(role="muted"), ProgressLine()
+        self.cancel = button("Cancel", "Stop the running work (Esc)", results.cancel)
+        self.again = button("Run again", "Start the stopped work again.", results.run_again)
+        self.work = row(self.status, self.bar, self.cancel, self.again)
+        self._news, self._news_timer = (
+            "",
+            QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS),
+        )
+        self._news_timer.timeout.connect(lambda: self.say(""))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(14, 8, 14, 8)
+        for control in (*self._buttons, self.scrubber, self.position, self.speed, self.work):
+            layout.addWidget(control, int(control is self.scrubber))
+        playback.changed.connect(self.show_cursor)
+        runner.progressed.connect(self.show_work)
+        self.show_cursor()
+
+    def show_cursor(self) -> None:
+        playback = self._playback
+        if self.scrubber.maximum() != max(playback.length, 1):
+            self.scrubber.blockSignals(True)
+            self.scrubber.setRange(1, max(playback.length, 1))
+            self.scrubber.blockSignals(False)
+            self._fit()
+        for control in (*self._buttons, self.scrubber, self.speed):
+            control.setEnabled(playback.length > 1)
+        self.scrubber.show_value(playback.period)
+        self.speed.show_value(playback.speed)
+        self.position.setText(self._position_text(playback.period))
+        if self.play.text() != (text := "Pause" if playback.playing else "Play"):
+            self.play.setText(text)
+            self.play.setIcon(icon(text.lower()))
+
+    def say(self, news: str) -> None:
+        """For a few seconds."""
+        self._news = news
+        if news:
+            self._news_timer.start()
+        self.show_work()
+
+    def show_work(self) -> None:
+        activity, stopped = self._runner.activity, bool(self._results.stopped)
+        running = activity is not None and activity.seconds >= _SECONDS_BEFORE_PROGRESS
+        self.work.setVisible(running or stopped or bool(self._news))
+        state = activity.title if activity and running else "Stopped" * stopped
+        self.status.setText(" · ".join(filter(None, (self._news, state))))
+        self.bar.show_share(activity.done if activity else 0.0)
+        self.bar.setVisible(running)
+        self.cancel.setVisible(running)
+        self.again.setVisible(stopped and not running)
+
+    def _position_text(self, period: int) -> str:
+        length = self._playback.length
+        return self._playback.describe(period) if length else ""
+
+    def _fit(self) -> None:
+        """Fixed sizes, so that the scrubber does not shift under the pointer as texts change."""
+        scale = theme.scale_of(self)
+        longest = self._position_text(self._playback.length)
+        width = self.fontMetrics().horizontalAdvance(longest) + round(16 * scale)
+        width = max(width, round(130 * scale))
+        self.position.setFixedSize(width, round(26 * scale))
+        self.play.setFixedWidth(round(84 * scale))
+        for widget in self._buttons:
+            widget.setIconSize(QSize(16, 16) * scale)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
+        super().changeEvent(event)
