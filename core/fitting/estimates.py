@@ -9,7 +9,7 @@ import numpy as np
 from core.analysis.resampling import why_no_interval
 from core.arrays import Bools, Floats
 from core.errors import InputError
-from core.fitting.dimensions import ANCHOR
+from core.fitting.dimensions import ANCHOR, NOISE
 from core.fitting.losses import LogLoss, Loss, MsdLoss
 from core.fitting.models import Learning, make_model
 from core.fitting.search import Search
@@ -84,19 +84,26 @@ def fit_model(study: Study, name: str, method: Method) -> Job[Fitted]:
     yield from part(_flat_sides(search, best), 0.3, 0.3)  # a wider look for the resamples
     weights = study.resamples(loss.sizes, RESAMPLES if len(best) and not too_few else 0)
     if len(weights):
-        drawn = yield from part(_resampled(search, best, weights, study.seed), 0.3, 1.0)
+        drawn = yield from part(_resampled(search, best, weights, study.seed), 0.3, 0.8)
     points, heights = search.seen
     # The search for the resamples may have come upon a better point for the data itself.
     lowest = int(heights.sum(axis=0).argmin())
     best, losses = points[:, [lowest]], heights[:, lowest]
-    flat = yield from part(_flat_sides(search, best), 1.0, 1.0)
+    flat = yield from part(_flat_sides(search, best), 0.8, 0.8)
     points, heights = search.seen
     slack = _AS_CLOSE * losses.sum() if method == "msd" else _AS_LIKELY
-    as_good = points[:, heights.sum(axis=0) <= losses.sum() + slack]
-    level = best[:, :0]
-    if len(weights) and not loss.is_smooth:
-        level = points[:, _within_noise(heights - losses[:, None], weights, loss)]
-    estimates = _estimates(loss, best, drawn, level, as_good, flat)
+    is_as_good = heights.sum(axis=0) <= losses.sum() + slack
+    level, samples = best[:, :0], [drawn] if drawn.size else []
+    if samples:
+        is_level = _within_noise(heights - losses[:, None], weights, loss)
+        is_as_good &= is_level  # a period of many plays says more than its likelihood shows
+        if not loss.is_smooth:
+            # Resamples keep to the same few dips, so their best points span too little.
+            level = points[:, is_level]
+    if samples and ANCHOR in loss.dimensions and study.started.initial == "observed":
+        shift = yield from part(_start_bias(loss, best), 0.8, 1.0)
+        samples.append((drawn + shift).clip(0, 1))
+    estimates = _estimates(loss, best, samples, level, points[:, is_as_good], flat)
     mean = float(losses.sum() / loss.sizes.sum())
     notes = _notes(study, loss, mean, estimates)
     if too_few and estimates:
@@ -127,12 +134,22 @@ def _notes(study: Study, loss: Loss, mean: float, estimates: tuple[Estimate, ...
     return notes + [e.caveat for e in estimates if e.caveat]
 
 
-def _within_noise(excess: Floats, weights: Floats, loss: Loss) -> Bools:
-    """The points that the best does not clearly beat, from their losses above it by group.
+def _start_bias(loss: Loss, best: Floats) -> Job[Floats]:
+    """How far the rule's own parameters move when the noise of the first choices is averaged out.
 
-    Where the loss moves in steps, resamples keep to the same few dips, and their best points alone
-    give too narrow an interval.
+    A constant anchor corrects a noisy start too slowly, and faster learning makes up for that.
+    Every resample has the same bias, so resampling does not show it.
     """
+    assert isinstance(loss, LogLoss)
+    assert isinstance(loss.model, Learning)
+    search, everyone = Search(loss.of(loss.model.averaging())), np.ones((1, len(loss.groups)))
+    averaged = yield from part(search.minimise(everyone, _STARTS // 2), 0.0, 1.0)
+    is_own = [[dimension not in (ANCHOR, NOISE)] for dimension in loss.dimensions]
+    yield Progress(1.0, np.where(is_own, averaged - best, 0.0))
+
+
+def _within_noise(excess: Floats, weights: Floats, loss: Loss) -> Bools:
+    """The points that the best does not clearly beat, from their losses above it by group."""
     lows = np.quantile(weights @ excess, tail_share(int((loss.sizes > 0).sum())), axis=0)
     within: Bools = lows <= _ALIKE * loss.sizes.sum()
     return within
@@ -150,8 +167,14 @@ def _flat_sides(search: Search, best: Floats) -> Job[list[bool]]:
 
 
 def _estimates(
-    loss: Loss, best: Floats, drawn: Floats, level: Floats, as_good: Floats, flat: list[bool]
+    loss: Loss,
+    best: Floats,
+    samples: list[Floats],
+    level: Floats,
+    as_good: Floats,
+    flat: list[bool],
 ) -> tuple[Estimate, ...]:
+    """An interval spans that of each set of resampled estimates, and the `level` points."""
     sides, groups = [d.name for d in loss.dimensions], int((loss.sizes > 0).sum())
 
     def places(points: Floats) -> dict[str, Floats]:
@@ -167,9 +190,11 @@ def _estimates(
             found.append(Estimate(name, nan, nan, nan, NOT_PINNED))
             continue
         low, high, spans = nan, nan, [np.ptp(places(as_good)[name])]
-        if drawn.size:
+        if samples:
             ends, spanned = (
-                np.r_[widened_interval(of(drawn)[name], groups), of(level)[name]]
+                np.r_[
+                    *(widened_interval(of(own)[name], groups) for own in samples), of(level)[name]
+                ]
                 for of in (loss.estimates, places)
             )
             low, high = float(ends.min()), float(ends.max())

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
+from typing import Self
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from core.fitting.dimensions import ANCHOR, Dimension, payoff_unit
 from core.fitting.level_fit import FITTED_LEVELS
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
-from core.rules.anchored import Anchored
+from core.rules.anchored import Anchored, Averaging
 from core.rules.registry import RULES
 from core.rules.rule import Rule
 from core.rules.steps import StepRule
@@ -68,6 +70,7 @@ class Model(ABC):
 
 class Learning(Model):
     learns = True
+    _anchoring = Anchored
 
     def __init__(
         self, rule: type[Rule], settings: Mapping[str, float], unit: float, anchored: bool
@@ -79,10 +82,16 @@ class Learning(Model):
             self.dimensions += (ANCHOR,)
         self.is_smooth = not issubclass(rule, StepRule)
 
+    def averaging(self) -> Self:
+        """With an anchor that is stronger over a subject's first choices."""
+        other = copy(self)
+        other._anchoring = Averaging
+        return other
+
     def _with(self, values: Floats) -> Rule:
         fitted = self.estimates(values)
         rule = self.rule({**self._settings, **fitted})
-        return Anchored(rule, fitted[ANCHOR.name]) if ANCHOR in self.dimensions else rule
+        return self._anchoring(rule, fitted[ANCHOR.name]) if ANCHOR in self.dimensions else rule
 
     def predict(self, lineup: Lineup, values: Floats) -> Plays:
         engine = lineup.engine(self._with(values), values.shape[1], 0, distinct_draws=0)

@@ -13,7 +13,7 @@ from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.library import load_game
 from core.jobs import finish
-from core.rules.anchored import Anchored
+from core.rules.anchored import Anchored, Averaging
 from core.rules.registry import RULES
 from core.scenario.fitting import with_fitted
 from core.scenario.scenario import Scenario
@@ -67,6 +67,24 @@ def test_anchored_impulse_response_in_the_horse_by_a_plain_loop():
         assert_allclose(play[period, 1::2, 0], right, atol=1e-12)
         gains = np.array([p2 + p3 - 4 * p2 * p3, 1 - 4 * p3, 2 - 3 * p1 + p1 * p2]).round(12)
         right = (0.6 * right + 0.4 * chosen[period] + 0.1 * np.sign(gains)).clip(0, 1)
+
+
+def test_averaging_without_learning_plays_the_mean_of_the_choices_so_far():
+    study = study_of("ewa", plays=10, groups=1)
+    lineup, play = predicted(study, Averaging(RULES["replicator"]({"rate": 0}), 0.0))
+    means = lineup.choices.cumsum(axis=0) / np.arange(1, lineup.periods + 1)[:, None, None]
+    assert_allclose(play[1:], means[:-1])
+
+
+def test_an_interval_allows_for_the_bias_from_noisy_first_choices():
+    """With this many groups the bias is larger than the noise between samples."""
+    experiment = finish(generate(HORSE, Design("reinforcement", groups=150, periods=30), 0))
+    fitted = finish(
+        fit_model(Study(experiment, experiment.treatments[0]), "reinforcement", "likelihood")
+    )
+    propensity = fitted.estimates[0]
+    assert propensity.value < 90
+    assert propensity.low < 100 < propensity.high < 115
 
 
 def test_it_is_fitted_for_frequencies_and_for_single_actions_only_if_freed():

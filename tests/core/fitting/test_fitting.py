@@ -139,6 +139,8 @@ def test_bounds_and_loose_parameters_are_flagged():
     flags = {e.name: e.flag for e in finish(fit_model(still, "ewa", "likelihood")).estimates}
     assert NOT_PINNED in flags["phi"]
     assert finish(fit_model(study_of("replicator"), "replicator", "msd")).estimates[0].flag == ""
+    short = study_of("replicator", plays=100, periods=10)
+    assert finish(fit_model(short, "replicator", "likelihood")).estimates[0].flag == ""
 
 
 @pytest.mark.parametrize("rule", RULES)
