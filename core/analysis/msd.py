@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats, ratio
 from core.data.experiment import Group
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
 
 Initial = Literal["observed", "mean", "uniform"]
 Unit = Literal["role", "subject"]
@@ -41,7 +41,7 @@ def mean_where_known(values: Floats, axis: int) -> Floats:
 class Observed:
     """A group's counted choices, by block. Totals have shape (blocks, actions, slots, runs)."""
 
-    def __init__(self, game: Game, group: Group, block: int) -> None:
+    def __init__(self, game: ActionSets, group: Group, block: int) -> None:
         self.game = game
         self.records = block_totals(group.counted.astype(float), block)[..., None]
         self.totals = block_totals(np.where(group.counted, group.choices, 0.0), block)[..., None]

@@ -10,8 +10,9 @@ from core.data.experiment import Doubt
 from core.data.labels import find_name, number
 from core.data.table import NeedsMapping, Table
 from core.errors import InputError, listed, quoted
+from core.game.action_sets import InfoSet
 from core.game.numbers import counted_positions
-from core.game.tree import Game, InfoSet
+from core.game.tree import Game
 
 PLAYS_A_PERIOD = 100
 _LEAST_CODED_ROWS = 10  # fewer show no pattern

@@ -11,8 +11,9 @@ from core.data.experiment import Experiment, Group
 from core.data.labels import number
 from core.data.table import MAX_ROWS
 from core.errors import InputError
+from core.game.action_sets import InfoSet
 from core.game.numbers import counted_positions
-from core.game.tree import Game, InfoSet
+from core.game.tree import Game
 
 _COLUMNS = ("treatment", "group", "period", "subject", "role", "infoset", "match", "choice")
 Row = tuple[str | int, ...]

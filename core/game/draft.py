@@ -4,16 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from core.errors import InputError
-from core.game.tree import (
-    LEAF_NAME,
-    MAX_LEVELS,
-    MAX_NODES,
-    ChanceMove,
-    Game,
-    InfoSet,
-    Node,
-    Outcome,
-)
+from core.game.action_sets import InfoSet
+from core.game.tree import LEAF_NAME, MAX_LEVELS, MAX_NODES, ChanceMove, Game, Node, Outcome
 
 
 @dataclass(eq=False)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from core.errors import quoted
+from core.game.action_sets import InfoSet
 from core.game.tokens import Tokens
-from core.game.tree import MAX_LEVELS, MAX_NODES, ChanceMove, Game, InfoSet, Node, Outcome
+from core.game.tree import MAX_LEVELS, MAX_NODES, ChanceMove, Game, Node, Outcome
 
 _CHANCE = 0  # in place of a player's number
 # Old files write a third as 0.333333.

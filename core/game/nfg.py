@@ -5,8 +5,9 @@ from itertools import accumulate
 from operator import mul
 
 from core.errors import quoted
+from core.game.action_sets import InfoSet
 from core.game.tokens import Tokens
-from core.game.tree import MAX_NODES, Game, InfoSet, Node, Outcome
+from core.game.tree import MAX_NODES, Game, Node, Outcome
 
 
 def parse_nfg(text: str, source: str) -> Game:

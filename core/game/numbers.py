@@ -12,7 +12,8 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import InputError, listed, quoted
-from core.game.tree import Game, InfoSet
+from core.game.action_sets import InfoSet
+from core.game.tree import Game
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}/0*[1-9]\d{0,30}|(\d{1,30}\.?\d*|\.\d+)([eE][-+]?\d\d?)?)")
 _ROUNDING = Fraction(1, 10**9)

@@ -1,48 +1,19 @@
-"""A finite game in extensive form, as an immutable tree with exact numbers.
+"""A finite game in extensive form, as an immutable tree with exact numbers."""
 
-A *profile* is an array with one row for each action of each information set, in the order of
-`Game.infosets`. Further axes are a batch of profiles.
-"""
-
-from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
 from typing import Self
 
 import numpy as np
 
 from core.arrays import Floats, read_only
+from core.errors import InputError
+from core.game.action_sets import ActionSets, InfoSet, distinct_names
 
 MAX_NODES = 20_000
 MAX_LEVELS = 500
 LEAF_NAME = "z{}"  # of one without a label
-
-
-def distinct_names(labels: tuple[str, ...], blank: str = "{}") -> tuple[str, ...]:
-    """Names that tell the labels apart, since a file may leave them empty or repeat them."""
-    names = [label.strip() or blank.format(at) for at, label in enumerate(labels, 1)]
-    while len(uses := Counter(names)) < len(names):
-        names = [name if uses[name] == 1 else f"{name} ({at})" for at, name in enumerate(names, 1)]
-    return tuple(names)
-
-
-@dataclass(frozen=True)
-class InfoSet:
-    player: int  # from 0
-    number: int  # within the player, from 1, in order of first appearance
-    label: str
-    actions: tuple[str, ...]
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        return distinct_names(self.actions)
-
-    @cached_property
-    def by_name(self) -> tuple[int, ...]:
-        """The actions' positions in an order that does not depend on the file's."""
-        return tuple(sorted(range(len(self.actions)), key=self.names.__getitem__))
 
 
 @dataclass(frozen=True)
@@ -69,10 +40,10 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Game:
+class Game(ActionSets):
     title: str
     players: tuple[str, ...]
-    infosets: tuple[InfoSet, ...]  # by player, then by number
+    infosets: tuple[InfoSet, ...]
     nodes: tuple[Node, ...]  # depth first, so a parent comes before its children
     comment: str = ""
 
@@ -82,40 +53,6 @@ class Game:
     @cached_property
     def _hash(self) -> int:
         return hash((self.title, len(self.nodes), self.infosets[:9], self.nodes[-9:]))
-
-    @cached_property
-    def player_names(self) -> tuple[str, ...]:
-        return distinct_names(self.players, "Player {}")
-
-    @cached_property
-    def rows(self) -> tuple[range, ...]:
-        """Each information set's rows in a profile."""
-        ends = list(accumulate((len(infoset.actions) for infoset in self.infosets), initial=0))
-        return tuple(map(range, ends, ends[1:]))
-
-    @cached_property
-    def row_infoset(self) -> tuple[int, ...]:
-        return tuple(index for index, rows in enumerate(self.rows) for _ in rows)
-
-    @cached_property
-    def row_player(self) -> tuple[int, ...]:
-        return tuple(self.infosets[index].player for index in self.row_infoset)
-
-    @property
-    def action_count(self) -> int:
-        return len(self.row_infoset)
-
-    @cached_property
-    def player_infosets(self) -> tuple[tuple[int, ...], ...]:
-        owned: list[list[int]] = [[] for _ in self.players]
-        for index, infoset in enumerate(self.infosets):
-            owned[infoset.player].append(index)
-        return tuple(map(tuple, owned))
-
-    @cached_property
-    def countable_actions(self) -> tuple[str, ...]:
-        """Those that a single number can refer to: each is one of just two at some set."""
-        return tuple(sorted({name for s in self.infosets if len(s.names) == 2 for name in s.names}))
 
     @cached_property
     def members(self) -> tuple[tuple[int, ...], ...]:
@@ -173,7 +110,7 @@ class Game:
 
     def prepared(self) -> Self:
         """Fills every cache, so that a worker does it and not the window's thread."""
-        for name, member in vars(Game).items():
+        for name, member in (vars(ActionSets) | vars(Game)).items():
             if isinstance(member, cached_property):
                 getattr(self, name)
         for infoset in self.infosets:
@@ -189,12 +126,6 @@ class Game:
         nodes[index] = replace(nodes[index], outcome=replace(outcome, payoffs=tuple(payoffs)))
         return replace(self, nodes=tuple(nodes))
 
-    def mover_name(self, index: int) -> str:
-        """The set's player, with the set's number if they have several."""
-        infoset = self.infosets[index]
-        several = len(self.player_infosets[infoset.player]) > 1
-        return self.player_names[infoset.player] + f" ({infoset.number})" * several
-
     def move_names(self, node: int) -> tuple[str, ...]:
         infoset = self.nodes[node].infoset
         if infoset is None:
@@ -209,6 +140,9 @@ class Game:
             node = path[-1][0]
         return path[::-1]
 
-    def uniform(self) -> Floats:
-        sizes = np.fromiter(map(len, self.rows), int)
-        return np.repeat(1 / sizes, sizes)
+
+def as_tree(game: ActionSets, what: str) -> Game:
+    """For work that needs more than a game's action sets and values."""
+    if not isinstance(game, Game):
+        raise InputError(f"{what} needs a game tree.")
+    return game

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.game.tree import Game
-from core.game.values import evaluator
+from core.game.action_sets import ActionSets
+from core.game.batched import Values, values_of
 from core.simulate.feedback import Matches
 from core.simulate.matching import seat_cells
 
@@ -19,7 +19,7 @@ class AsPlayed:
     """
 
     def __init__(
-        self, game: Game, seats: Ints, choices: Floats, people: Ints, edges: Sequence[int]
+        self, game: ActionSets, seats: Ints, choices: Floats, people: Ints, edges: Sequence[int]
     ) -> None:
         """`seats` is -1 for a player without a move, and `choices` is NaN where none was made.
 
@@ -27,7 +27,7 @@ class AsPlayed:
         A group's slots begin at its entry of `edges`.
         """
         self._game, self._seats, self._choices = game, seats, choices
-        self._people, self._edges = people, list(edges)
+        self._values, self._people, self._edges = values_of(game), people, list(edges)
         periods, players, matches = seats.shape
         self._owns = np.equal.outer(game.row_player, range(players))[..., None]
         self._uniform = game.uniform()[:, None, None]
@@ -71,7 +71,7 @@ class AsPlayed:
         np.add.at(self._counts, past, moved)
 
     def observed(self, period: int) -> Matches:
-        return _PaidMatches(self._game, self.views[period], self._payoffs[period])
+        return _PaidMatches(self._values, self.views[period], self._payoffs[period])
 
     def replayed(self, period: int, play: Floats, luck: Floats | None) -> Matches:
         """`play` is (actions, slots, runs). A missing partner is the mean of the group's role."""
@@ -80,14 +80,14 @@ class AsPlayed:
         means = np.add.reduceat(play * self._weights[..., None], self._edges, axis=1)
         group = self._group[seats.max(axis=0)]
         profiles = np.where(slot[..., None] < 0, means[:, group], play[row, slot])
-        return Matches(evaluator(self._game), profiles, luck)
+        return Matches(self._values, profiles, luck)
 
 
 class _PaidMatches(Matches):
     """The record shows what was earned, where the profile would average over chance."""
 
-    def __init__(self, game: Game, profiles: Floats, payoffs: Floats) -> None:
-        super().__init__(evaluator(game), profiles[..., None], None)
+    def __init__(self, values: Values, profiles: Floats, payoffs: Floats) -> None:
+        super().__init__(values, profiles[..., None], None)
         self._paid = payoffs.reshape(-1, 1)
 
     def payoffs(self) -> Floats:

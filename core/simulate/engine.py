@@ -10,26 +10,22 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.errors import InputError
-from core.game.tree import Game
-from core.game.values import evaluator
+from core.game.action_sets import ActionSets
+from core.game.batched import values_of
+from core.jobs import checkpoint
 from core.rules.rule import Rule, State
 from core.simulate.as_played import AsPlayed
-from core.simulate.drawn_profiles import PureProfiles, pure_profiles
 from core.simulate.feedback import Matches, Seen, blocks_of, joined, places_of
-from core.simulate.matching import Matching, Partners, seat_cells
-from core.simulate.one_profile import play_unrolled
+from core.simulate.matching import Matching, seat_cells
 from core.simulate.randomness import Draws, Party, Seed, draw_actions
 from core.simulate.seating import Seating
 
 MAX_PERIODS = 1_000_000
 MAX_RUNS = 100_000
 _MAX_CELLS_A_PERIOD = 50_000_000
-# A stretch is a few milliseconds of work, so that it fits the cache and a job stops promptly.
-_STRETCH_CELLS = 300_000
-_QUICK_STRETCH = 250  # periods, on the short cuts
+_STRETCH_CELLS = 300_000  # so that a stretch fits the cache
+_LONGEST_STRETCH = 250  # periods
 _SEATS_AT_ONCE = 60_000
-_CELLS_A_CALL = 600  # the fixed cost of sweeping one level of the tree, as a number of cells
-_CELLS_A_NODE = 3  # and of finding a node's row, however short that is
 
 
 @dataclass(frozen=True)
@@ -52,7 +48,7 @@ class Checkpoint:
 @dataclass(frozen=True, eq=False)
 class Stretch:
     periods: range
-    held: Floats | list[Floats]  # each period's (actions x slots, runs), in the order of the blocks
+    held: list[Floats]  # each period's (actions x slots, runs), in the order of the blocks
     place: Ints  # of each action in that order
     cells: Ints  # the matches, as `seat_cells` gives them
     after: Checkpoint
@@ -68,7 +64,7 @@ class Stretch:
 class Engine:
     def __init__(
         self,
-        game: Game,
+        game: ActionSets,
         rule: Rule,
         start: Floats,
         matching: Matching,
@@ -79,29 +75,33 @@ class Engine:
         distinct_draws: int | None = None,
         parties: Sequence[Party] = (),
     ) -> None:
-        """`start` has shape (actions, slots), or (actions, slots, runs) to start each run apart.
-
-        With `distinct_draws`, that many runs in a row have their own random numbers, and then
-        those repeat, so that settings can be compared on the same luck.
-        With 0, a rule that would draw plays its mixture. `parties` take the place of `seed`.
+        """
+        Args:
+            start: First strategies, of shape (actions, slots), or (actions, slots, runs). A slot
+                is one subject of each role.
+            matching: Who meets whom in each period: partners, strangers, or as recorded.
+            runs: Repetitions side by side, which differ in their draws, starts or settings.
+            one_role: In a symmetric game, all subjects are one population and take any seat.
+            distinct_draws: After this many runs the random numbers repeat, so that settings can
+                be compared on the same luck. With 0, a rule that would draw plays its mixture.
+            parties: Groups of slots with random numbers of their own, in place of `seed`.
         """
         if not game.infosets:
             raise InputError("No player has a move in this game, so there is nothing to learn.")
         self.game, self.rule, self.matching = game, rule, matching
         self.runs, self.seed, self.one_role = runs, seed, one_role
         self.slots = start.shape[1]
-        self._is_one_match = self.slots == 1 and isinstance(matching, Partners) and not one_role
         self._parties = parties
-        self._distinct = (runs if distinct_draws is None else distinct_draws) * rule.draws_actions
-        cells = len(game.nodes) * self.slots * runs
+        distinct = runs if distinct_draws is None else distinct_draws
+        self._distinct = distinct if rule.draws_actions else 0
+        self._values = values_of(game)
+        cells = self._values.size * self.slots * runs
         if cells > _MAX_CELLS_A_PERIOD:
             raise InputError(
-                f"{len(game.nodes):,} nodes × {self.slots:,} subjects a role × {runs:,} runs is "
+                f"{self._values.size:,} nodes × {self.slots:,} subjects a role × {runs:,} runs is "
                 f"over the limit of {_MAX_CELLS_A_PERIOD:,}. Use fewer subjects or runs."
             )
-        fixed = _CELLS_A_CALL * (max(game.depths) + 9) + _CELLS_A_NODE * len(game.nodes)
-        self._stretch = max(1, _STRETCH_CELLS // (cells + fixed))
-        self._values = evaluator(game)
+        self._stretch = max(1, min(_STRETCH_CELLS // cells, _LONGEST_STRETCH))
         self._blocks = blocks_of(game)
         self.place = places_of(self._blocks)
         start = np.broadcast_to(np.atleast_3d(start), (game.action_count, self.slots, runs))
@@ -123,19 +123,12 @@ class Engine:
         span = self._stretch * max(
             1, _SEATS_AT_ONCE // (self.place.size * self.slots * self._stretch)
         )
-        is_lone = self._is_one_match and imposed is None
-        table = pure_profiles(self.game) if is_lone and draws else None
         while at.period < periods:
             ahead = range(at.period, min(at.period + span, periods))
             seating = self._seating(ahead, is_imposed=imposed is not None)
             known = seating.known(imposed) if imposed is not None and not draws else None
             while at.period < seating.periods.stop:
-                stretch = None
-                if table and draws:
-                    stretch = self._play_drawn(at, seating, table, draws)
-                elif is_lone and self.runs == 1 and not draws:
-                    stretch = self._play_unrolled(at, seating)
-                stretch = stretch or self._play(at, seating, imposed, known, draws)
+                stretch = self._play(at, seating, imposed, known, draws)
                 at = stretch.after
                 yield stretch
 
@@ -199,26 +192,6 @@ class Engine:
         sets, chances = len(self.game.infosets), self._values.chance_count
         return Draws(parties, sets, chances, self._distinct, period)
 
-    def _play_unrolled(self, at: Checkpoint, seating: Seating) -> Stretch | None:
-        most = min(_QUICK_STRETCH, seating.periods.stop - at.period)
-        if (played := play_unrolled(self.game, self.rule, at.states, most)) is None:
-            return None
-        held, states = played
-        periods, cells = range(at.period, at.period + len(held)), seating.cells[: len(held)]
-        last = Matches(self._values, held[-1][self.place, None], None)
-        return Stretch(periods, held, self.place, cells, Checkpoint(periods.stop, states), last)
-
-    def _play_drawn(
-        self, at: Checkpoint, seating: Seating, table: PureProfiles, draws: Draws
-    ) -> Stretch:
-        fitting = _STRETCH_CELLS // (len(self.game.nodes) * self.runs)
-        most = max(2 * self._stretch, min(fitting, _QUICK_STRETCH))  # a look-up is twice as quick
-        periods = range(at.period, min(at.period + most, seating.periods.stop))
-        own, _ = self._repeated(draws.next(len(periods)))
-        held, states, last = table.play(self.rule, at.states, own)
-        cells, after = seating.cells[: len(periods)], Checkpoint(periods.stop, states)
-        return Stretch(periods, held, self.place, cells, after, last)
-
     def _play(
         self,
         at: Checkpoint,
@@ -233,6 +206,7 @@ class Engine:
         drawn = zip(*self._repeated(draws.next(len(periods))), strict=True) if draws else None
         span = range(periods.start - first, periods.stop - first)
         for now, (seated, all_seats, all_met) in zip(span, seating.rounds(span), strict=True):
+            checkpoint()
             played, luck = list(map(rule.play, states)), None
             held.append(population := joined(played))
             if known and (given := known[now]):  # then every run has the same matches

@@ -1,6 +1,6 @@
 """Turning a period's matches into what each subject saw.
 
-Values and payoffs are counted from each player's base (see `core.game.ties`), so that a huge
+Values and payoffs are counted from each player's base (see `Values`), so that a huge
 constant costs them no digits. `reward` gives what a rule needs that cares about their level.
 """
 
@@ -13,11 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
-from core.game.sweeps import Sweeps
-from core.game.ties import ROUNDING, Ties, ValueKind, ties_of
-from core.game.tree import Game
+from core.errors import InputError
+from core.game.action_sets import ActionSets
+from core.game.batched import Values, values_of
+from core.game.ties import ValueKind
 from core.rules.steps import one_step
-from core.simulate.player_facts import Stakes, check_watched, stakes_of
+
+_MOST_WATCHED = 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,18 +34,18 @@ class Block:
 
 
 @lru_cache(maxsize=4)
-def blocks_of(game: Game) -> list[Block]:
+def blocks_of(game: ActionSets) -> list[Block]:
     def size(index: int) -> int:
         return len(game.rows[index])
 
     blocks = []
-    ties = ties_of(game)
-    floors = np.minimum(ties.table.min(axis=1), -ties.base) + 0.0
+    values = values_of(game)
+    floors = np.minimum(values.lowest, -values.base) + 0.0
     for _, alike in groupby(sorted(range(len(game.infosets)), key=size), key=size):
         sets = list(alike)
         rows = [[game.rows[index][at] for at in game.infosets[index].by_name] for index in sets]
         players = [game.infosets[index].player for index in sets]
-        floor, tie = floors[players, None, None], ties.least()[players, None, None]
+        floor, tie = floors[players, None, None], values.tie[players, None, None]
         owners, own_floor = np.array(players)[:, None, None], floor if floor.any() else None
         blocks.append(Block(np.array(rows).T, np.array(sets), tie, own_floor, owners))
     return blocks
@@ -61,110 +63,103 @@ def joined(blocks: list[NDArray[Any]]) -> NDArray[Any]:
     return np.concatenate([block.reshape(-1, block.shape[3]) for block in blocks])
 
 
+def other_rows(game: ActionSets) -> Ints:
+    """Shape (the most that any has, players): the rows of the others, by name; -1 fills."""
+    _check_watched(len(game.players) * game.action_count)
+    named = np.array([game.rows[i][at] for i, s in enumerate(game.infosets) for at in s.by_name])
+    lists = [named[np.array(game.row_player) != player] for player in range(len(game.players))]
+    rows = np.full((max(1, *map(len, lists)), len(lists)), -1)
+    for player, own in enumerate(lists):
+        rows[: len(own), player] = own
+    return rows
+
+
+def _check_watched(numbers: int) -> None:
+    if numbers > _MOST_WATCHED:
+        raise InputError(
+            f"This rule has every subject watch all the others' moves, which takes {numbers:,} "
+            f"numbers here, over the limit of {_MOST_WATCHED:,}."
+        )
+
+
+@lru_cache(maxsize=4)
+def _others_of(values: Values) -> tuple[Ints, Floats]:
+    """Their rows, and the number of their information sets. Found by `values`, a quicker key."""
+    own = np.array(list(map(len, values.game.player_infosets)), dtype=float)
+    return other_rows(values.game), np.maximum(own.sum() - own, 1.0)
+
+
 class Seats:
     """Where a block's subjects sat, and what follows from that alone.
 
     While a matching stays the same, one of these serves every period.
     """
 
-    def __init__(self, values: Sweeps, block: Block, cells: Ints, matches: int) -> None:
+    def __init__(self, values: Values, block: Block, cells: Ints, matches: int) -> None:
         """`cells` has the shape of a rule's state, less the runs."""
         self._values, self._matches = values, matches
         self.block, self.cells = block, cells
 
     @cached_property
-    def stakes(self) -> Stakes:
-        return stakes_of(self._values.game)
-
-    @cached_property
-    def base(self) -> Floats | None:
-        base = _ties_for(self._values).base
-        return base[self.block.players[None]] if base.any() else None
+    def base(self) -> Floats:
+        return self._values.base[self.block.players[None]]
 
     @cached_property
     def payoff_range(self) -> Floats:
-        return self.stakes.payoff_range[self.block.players[None]]
+        spans = self._values.highest - self._values.lowest
+        return np.where(spans > 0, spans, 1.0)[self.block.players[None]]
 
     @cached_property
     def maximin(self) -> Floats:
-        return self.stakes.maximin[self.block.players[None]]
+        return self._values.maximin[self.block.players[None]]
 
     @cached_property
     def other_sets(self) -> Floats:
-        return self.stakes.other_sets[self.block.players[None]]
+        return _others_of(self._values)[1][self.block.players[None]]
+
+    @cached_property
+    def _player_and_match(self) -> tuple[Ints, Ints]:
+        row, match = np.divmod(self.cells[0], self._matches)
+        return np.array(self._values.game.row_player)[row], match
 
     @cached_property
     def payoff_cells(self) -> Ints:
         """Each subject's place among the (players x matches)."""
-        return _player_cells(self._values, self._matches).take(self.cells[:1])
+        player, match = self._player_and_match
+        return (player * self._matches + match)[None]
 
     @cached_property
     def other_cells(self) -> Ints:
         """The other players' places among the (actions x matches); negative ones only fill."""
-        row, match = np.divmod(self.cells[0], self._matches)
-        rows = self.stakes.other_rows[:, self._values.row_player[row]]
-        cells: Ints = rows * self._matches + match
+        (player, match), (rows, _) = self._player_and_match, _others_of(self._values)
+        _check_watched(len(rows) * player.size)
+        cells: Ints = rows[:, player] * self._matches + match
         return cells
-
-
-@lru_cache(maxsize=16)
-def _player_cells(values: Sweeps, matches: int) -> Ints:
-    """For each of the (actions x matches), its place among the (players x matches)."""
-    return np.add.outer(values.row_player * matches, np.arange(matches)).ravel()
-
-
-@lru_cache(maxsize=4)
-def _ties_for(values: Sweeps) -> Ties:
-    """An evaluator is quicker to look up than its game, and this is asked every period."""
-    return ties_of(values.game)
 
 
 class Matches:
     """One period's matches. A value is computed when a rule first asks for it."""
 
-    __slots__ = (
-        "_conditional",
-        "_ex_ante",
-        "_luck",
-        "_payoff",
-        "_profile",
-        "_runs",
-        "_values",
-        "ties",
-    )
-
-    def __init__(self, values: Sweeps, profile: Floats, luck: Floats | None) -> None:
+    def __init__(self, values: Values, profile: Floats, luck: Floats | None) -> None:
         """`profile` is (actions, matches, runs), and values are (actions x matches, runs)."""
-        self.ties = _ties_for(values)
-        self._values = values
-        self._runs = profile.shape[2]
+        self._values, self._luck, self._runs = values, luck, profile.shape[2]
         self._profile = profile.reshape(len(profile), -1)
-        self._luck = luck
-        self._conditional: Floats | None = None
-        self._ex_ante: Floats | None = None
-        self._payoff: Floats | None = None
+        self._known: dict[str, Floats] = {}
 
     def one(self, match: int) -> tuple[Floats, Floats | None]:
         """What was played in a match of the first run, and the draw at each chance node."""
         column = match * self._runs
-        return self._profile[:, column].astype(float), None if self._luck is None else self._luck[
-            :, column
-        ]
+        luck = None if self._luck is None else self._luck[:, column]
+        return self._profile[:, column].astype(float), luck
 
-    def conditional(self) -> Floats:
-        if self._conditional is None:
-            self._conditional = self.ties.centred.conditional(self._profile).reshape(-1, self._runs)
-        return self._conditional
+    def values(self, kind: ValueKind) -> Floats:
+        if kind not in self._known:
+            self._known[kind] = getattr(self._values, kind)(self._profile).reshape(-1, self._runs)
+        return self._known[kind]
 
-    def ex_ante(self) -> Floats:
-        if self._ex_ante is None:
-            self._ex_ante = self.ties.centred.ex_ante(self._profile).reshape(-1, self._runs)
-        return self._ex_ante
-
-    def doubts(self, kind: ValueKind) -> Floats:
-        """How far rounding in outliers may have moved each value."""
-        doubts: Floats = ROUNDING * getattr(self.ties.outliers, kind)(self._profile)
-        return doubts.reshape(-1, self._runs)
+    def rounding(self, kind: ValueKind) -> Floats | None:
+        rounding = self._values.rounding(kind, self._profile)
+        return None if rounding is None else rounding.reshape(-1, self._runs)
 
     def played(self) -> Floats:
         """With one more action, which is never played."""
@@ -173,15 +168,14 @@ class Matches:
 
     def payoffs(self) -> Floats:
         """Shape (players x matches, runs). Unlike the values, these are the game's own."""
-        if self._payoff is None:
-            self._payoff = self._values.payoffs(self._profile, self._luck).reshape(-1, self._runs)
-        return self._payoff
+        if "payoffs" not in self._known:
+            paid = self._values.payoffs(self._profile, self._luck)
+            self._known["payoffs"] = paid.reshape(-1, self._runs)
+        return self._known["payoffs"]
 
 
 class Seen:
     """The `Feedback` for one block."""
-
-    __slots__ = ("_asked_for", "_matches", "_seats", "own")
 
     def __init__(self, matches: Matches, seats: Seats, own: Floats) -> None:
         self._matches = matches
@@ -192,12 +186,11 @@ class Seen:
     @property
     def tie(self) -> Floats:
         """For the values that were last asked for. Only those near the best can widen it."""
-        matches, cells, least = self._matches, self._seats.cells, self._seats.block.tie
-        if matches.ties.outliers is None:
+        cells, least = self._seats.cells, self._seats.block.tie
+        if (rounding := self._matches.rounding(self._asked_for)) is None:
             return least
-        values = getattr(matches, self._asked_for)().take(cells, 0)
-        doubt = matches.doubts(self._asked_for).take(cells, 0)
-        near = np.where(values + doubt >= np.maximum.reduce(values - doubt), doubt, 0.0)
+        values, error = self._values(self._asked_for), rounding.take(cells, 0)
+        near = np.where(values + error >= np.maximum.reduce(values - error), error, 0.0)
         tie: Floats = least + 2 * np.maximum.reduce(near)
         return tie
 
@@ -214,21 +207,22 @@ class Seen:
         return self._seats.other_sets
 
     def others(self) -> Floats:
-        seats, played = self._seats, self._matches.played()
-        check_watched(len(seats.stakes.other_rows) * seats.cells[0].size * played.shape[1])
-        return played.take(seats.other_cells, 0)
+        cells, played = self._seats.other_cells, self._matches.played()
+        _check_watched(cells.size * played.shape[1])
+        return played.take(cells, 0)
+
+    def _values(self, kind: ValueKind) -> Floats:
+        self._asked_for = kind
+        return self._matches.values(kind).take(self._seats.cells, 0)
 
     def conditional(self) -> Floats:
-        self._asked_for = "conditional"
-        return self._matches.conditional().take(self._seats.cells, 0)
+        return self._values("conditional")
 
     def ex_ante(self) -> Floats:
-        self._asked_for = "ex_ante"
-        return self._matches.ex_ante().take(self._seats.cells, 0)
+        return self._values("ex_ante")
 
     def payoff(self) -> Floats:
-        paid, base = self._matches.payoffs().take(self._seats.payoff_cells, 0), self._seats.base
-        return paid if base is None else paid - base
+        return self._matches.payoffs().take(self._seats.payoff_cells, 0) - self._seats.base
 
     def earnings(self) -> Floats:
         return self.own * self.reward(self.payoff())

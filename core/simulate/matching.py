@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from core.arrays import Ints
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
 from core.simulate.randomness import Purpose, Seed, uniforms
 
 
@@ -47,7 +47,7 @@ class Recorded:
         return self.record[periods.start : periods.stop]
 
 
-def home_rows(game: Game, one_role: bool) -> Ints:
+def home_rows(game: ActionSets, one_role: bool) -> Ints:
     """For each row of a match's profile, the row of the population that fills it.
 
     With `one_role`, in a symmetric game, everyone lives in player 1's rows and takes any seat.
@@ -58,7 +58,7 @@ def home_rows(game: Game, one_role: bool) -> Ints:
     return np.array([first.index(name) for infoset in game.infosets for name in infoset.names])
 
 
-def seat_cells(game: Game, seats: Ints, slots: int, one_role: bool) -> Ints:
+def seat_cells(game: ActionSets, seats: Ints, slots: int, one_role: bool) -> Ints:
     """Indices (periods, actions, matches) into a flat population; -1 in an unused match."""
     slot = seats[:, list(game.row_player)]
     return np.where(slot < 0, -1, home_rows(game, one_role)[:, None] * slots + slot)

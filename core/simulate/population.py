@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Floats
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
 from core.simulate.matching import Matching, Partners, Strangers
 from core.simulate.randomness import Purpose, Seed, uniforms
 
@@ -28,7 +28,7 @@ class Population:
     def own_start(self, slot: int) -> Profile:
         return self.own_starts[slot] if slot < len(self.own_starts) else self.start
 
-    def starts(self, game: Game, seed: Seed) -> Floats:
+    def starts(self, game: ActionSets, seed: Seed) -> Floats:
         """Shape (actions, subjects)."""
         if self.mode == "each":
             return np.array([self.own_start(slot) for slot in range(self.subjects)]).T
@@ -37,13 +37,13 @@ class Population:
             return common
         return common + self.spread * (_random_strategies(game, self.subjects, seed) - common)
 
-    def matches(self, game: Game, seed: Seed) -> Matching:
+    def matches(self, game: ActionSets, seed: Seed) -> Matching:
         if self.matching == "partners" or self.subjects == 1:
             return Partners(len(game.players), self.subjects)
         return Strangers(len(game.players), self.subjects, seed)
 
 
-def _random_strategies(game: Game, subjects: int, seed: Seed) -> Floats:
+def _random_strategies(game: ActionSets, subjects: int, seed: Seed) -> Floats:
     """Uniform over each set's mixtures. Adding a subject leaves the others as they were."""
     weights = -np.log1p(-uniforms(seed, Purpose.START, range(subjects), (game.action_count,)).T)
     strategies = np.empty_like(weights)

@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Floats
 
 MAX_SEED = 2**31 - 1
 Seed = tuple[int, ...]
@@ -73,12 +73,3 @@ def draw_actions(probabilities: Floats, draws: Floats) -> Bools:
     drawn[-1] = True
     drawn[1:] &= ~drawn[:-1]
     return drawn
-
-
-def places_drawn(probabilities: Floats, draws: Floats) -> Bools | Ints:
-    """The place of the action that `draw_actions` picks."""
-    if len(probabilities) == 2:
-        is_second: Bools = draws >= probabilities[0]
-        return is_second
-    places: Ints = (draws >= np.cumsum(probabilities[:-1], axis=0)).sum(axis=0)
-    return places

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.game.sweeps import Sweeps
+from core.game.batched import Values
 from core.simulate.feedback import Block, Seats
 
 
@@ -24,7 +24,7 @@ class Seating:
         self,
         periods: range,
         cells: Ints,
-        values: Sweeps,
+        values: Values,
         blocks: list[Block],
         place: Ints,
         slots: int,

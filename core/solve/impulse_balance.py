@@ -6,9 +6,9 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import InputError
+from core.game.maximin import pure_maximin
 from core.game.table import table_leaves
 from core.game.tree import Game
-from core.solve.maximin import pure_maximin
 
 
 def impulse_balance(game: Game) -> Floats:

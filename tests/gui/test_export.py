@@ -14,7 +14,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from core.errors import InputError
-from core.game.tree import Game, InfoSet, Node, Outcome
+from core.game.action_sets import InfoSet
+from core.game.tree import Game, Node, Outcome
 from core.scenario.lesson import Lesson, Scene, Work, shipped_lessons
 from core.scenario.scenario import Scenario
 from gui import theme

@@ -6,9 +6,8 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Floats
-from core.game.ties import ties_of
-from core.game.tree import Game
-from core.game.values import evaluator
+from core.game.batched import values_of
+from core.game.tree import Game, as_tree
 from core.rules.rule import Rule, State
 from core.rules.steps import StepRule
 from core.rules.terms import Operator, Term, numbers, terms_of, traced
@@ -42,12 +41,12 @@ class Turn:
     @property
     def base(self) -> float:
         """What the rule counts this player's payoffs from."""
-        return float(ties_of(self.game).base[self.player])
+        return float(values_of(self.game).base[self.player])
 
 
 def turn_of(engine: Engine, before: Checkpoint, played: Stretch, infoset: int, slot: int) -> Turn:
     """`played` is the one period that follows `before`."""
-    game = engine.game
+    game = as_tree(engine.game, "Working by hand")
     first = game.rows[infoset].start
     match = played.cells[0, first].tolist().index(first * engine.slots + slot)
     block = next(block for block in blocks_of(game) if infoset in block.sets)
@@ -89,7 +88,7 @@ class Stepped:
 class Listener(Seen):
     def __init__(self, turn: Turn) -> None:
         luck = None if turn.luck is None else turn.luck[:, None]
-        values = evaluator(turn.game)
+        values = values_of(turn.game)
         matches = Matches(values, turn.match[:, None, None], luck)
         own = numbers(turn.match[turn.rows].reshape(-1, 1, 1, 1), turn.player)
         super().__init__(matches, Seats(values, turn.block, turn.block.rows[..., None], 1), own)

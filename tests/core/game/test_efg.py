@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
+from core.game.action_sets import distinct_names
 from core.game.library import load_game
 from core.game.symmetry import is_symmetric
-from core.game.tree import distinct_names
 from tests.games import HORSE, POKER, VOLUNTEERS, game, rock_paper_scissors, simultaneous_text
 
 HEAD = 'EFG 2 R "t" { "A" "B" }\n'

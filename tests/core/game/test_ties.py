@@ -147,8 +147,7 @@ def test_verdicts_and_impulse_response_stay_as_they_were(seed, tree):
     assert_array_equal(marked, incentives(tree, plain[:, 0]).best)
     rule = RULES["impulse-response"]({"step": 0.1, "values": seed % 2})
     expected = np.insert(played(tree, rule, plain[:, 0], 30), row, 0, axis=1)
-    for runs in (1, 2):  # the unrolled loop, and the general one
-        assert_array_equal(played(huge, rule, wide[:, 0], 30, runs), expected)
+    assert_array_equal(played(huge, rule, wide[:, 0], 30), expected)
 
 
 @SEEDED

@@ -8,13 +8,13 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core.errors import InputError
+from core.game.maximin import pure_maximin
 from core.game.tree import Game
 from core.rules.registry import RULES
 from core.simulate.engine import Engine
 from core.simulate.matching import Partners
 from core.solve.hierarchy import cognitive_hierarchy
 from core.solve.impulse_balance import impulse_balance
-from core.solve.maximin import pure_maximin
 from core.solve.strategies import has_perfect_recall
 from tests import games
 from tests.core.rules.test_rules import path

@@ -1,0 +1,91 @@
+"""Who chooses among which actions: what every kind of game has, be it a tree or not.
+
+A *profile* is an array with one row for each action of each information set, in the order of
+`infosets`. Further axes are a batch of profiles.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from core.arrays import Floats
+
+
+def distinct_names(labels: tuple[str, ...], blank: str = "{}") -> tuple[str, ...]:
+    """Names that tell the labels apart, since a file may leave them empty or repeat them."""
+    names = [label.strip() or blank.format(at) for at, label in enumerate(labels, 1)]
+    while len(uses := Counter(names)) < len(names):
+        names = [name if uses[name] == 1 else f"{name} ({at})" for at, name in enumerate(names, 1)]
+    return tuple(names)
+
+
+@dataclass(frozen=True)
+class InfoSet:
+    player: int  # from 0
+    number: int  # within the player, from 1, in order of first appearance
+    label: str
+    actions: tuple[str, ...]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return distinct_names(self.actions)
+
+    @cached_property
+    def by_name(self) -> tuple[int, ...]:
+        """The actions' positions in an order that does not depend on the file's."""
+        return tuple(sorted(range(len(self.actions)), key=self.names.__getitem__))
+
+
+class ActionSets:
+    """A kind of game subclasses this, is hashable, and registers its `batched.values_of`."""
+
+    title: str
+    players: tuple[str, ...]
+    infosets: tuple[InfoSet, ...]  # by player, then by number
+
+    @cached_property
+    def player_names(self) -> tuple[str, ...]:
+        return distinct_names(self.players, "Player {}")
+
+    @cached_property
+    def rows(self) -> tuple[range, ...]:
+        """Each information set's rows in a profile."""
+        ends = list(accumulate((len(infoset.actions) for infoset in self.infosets), initial=0))
+        return tuple(map(range, ends, ends[1:]))
+
+    @cached_property
+    def row_infoset(self) -> tuple[int, ...]:
+        return tuple(index for index, rows in enumerate(self.rows) for _ in rows)
+
+    @cached_property
+    def row_player(self) -> tuple[int, ...]:
+        return tuple(self.infosets[index].player for index in self.row_infoset)
+
+    @property
+    def action_count(self) -> int:
+        return len(self.row_infoset)
+
+    @cached_property
+    def player_infosets(self) -> tuple[tuple[int, ...], ...]:
+        owned: list[list[int]] = [[] for _ in self.players]
+        for index, infoset in enumerate(self.infosets):
+            owned[infoset.player].append(index)
+        return tuple(map(tuple, owned))
+
+    @cached_property
+    def countable_actions(self) -> tuple[str, ...]:
+        """Those that a single number can refer to: each is one of just two at some set."""
+        return tuple(sorted({name for s in self.infosets if len(s.names) == 2 for name in s.names}))
+
+    def mover_name(self, index: int) -> str:
+        """The set's player, with the set's number if they have several."""
+        infoset = self.infosets[index]
+        name, owned = self.player_names[infoset.player], self.player_infosets[infoset.player]
+        return f"{name} ({infoset.number})" if len(owned) > 1 else name
+
+    def uniform(self) -> Floats:
+        sizes = np.fromiter(map(len, self.rows), int)
+        return np.repeat(1 / sizes, sizes)
