@@ -76,6 +76,7 @@ class Experiment:
     one_role: bool = False
     tables: tuple[Table, ...] = ()  # kept to be read again for another game or counted action
     doubts: tuple[Doubt, ...] = ()
+    who: str = HUMAN  # whose choices count without a filter; or ANYONE
 
     @cached_property
     def treatments(self) -> tuple[str, ...]:
@@ -96,23 +97,23 @@ class Experiment:
 
     def levels_of(self, factor: str) -> list[str]:
         labels = self.factors[factor].labels
-        return [*labels, ANYONE] if factor == WHO and self.has_bots else labels
+        return [*labels, ANYONE] if factor == WHO and self.leaves_out_bots else labels
 
     @cached_property
-    def has_bots(self) -> bool:
-        return human_rows(self.factors) is not None
+    def leaves_out_bots(self) -> bool:
+        return self.who == HUMAN and human_rows(self.factors) is not None
 
     def scoring(self, who: str) -> "Experiment":
         """With the choices of `HUMAN`s counted, as they are at first, or those of `ANYONE`."""
-        if who != ANYONE or not self.has_bots:
+        if who != ANYONE or not self.leaves_out_bots:
             return self
         notes = tuple(note for note in self.notes if note != ONLY_PEOPLE)
-        return replace(self, groups=tuple(self.select(None, (WHO, ANYONE))), notes=notes)
+        return replace(self, groups=tuple(self.select(None, (WHO, ANYONE))), notes=notes, who=who)
 
     def select(self, treatment: str | None, level: tuple[str, str] | None = None) -> list[Group]:
         """A filter changes which records count, never who is replayed."""
         groups = [group for group in self.groups if treatment in (None, group.treatment)]
-        if level is not None and level[0] == WHO and self.has_bots:
+        if level is not None and level[0] == WHO and self.leaves_out_bots:
             groups = [replace(group, counted=~np.isnan(group.choices)) for group in groups]
         if level is not None and level[1] in (column := self.factors[level[0]]).labels:
             wanted = column.codes == column.labels.index(level[1])

@@ -17,6 +17,7 @@ from core.simulate.engine import Engine
 from core.simulate.matching import Recorded
 from core.simulate.population import MatchingName, Population
 from core.simulate.randomness import Purpose, draw_actions
+from core.solve.binary_form import is_absent_minded
 
 MAX_GROUPS, MAX_PLAYS = 1000, 10_000
 _MOST_NUMBERS = 20_000_000
@@ -51,6 +52,8 @@ def generate(game: Game, design: Design, seed: int) -> Job[Experiment]:
         )
     if design.as_played and design.plays > 1:
         raise InputError("Moves are recorded as played only with one play a period.")
+    if design.as_played and is_absent_minded(game):
+        raise InputError("Data has one row for a set, and here a play can pass one set twice.")
     people = Population(tuple(game.uniform()), "spread", (), design.spread, size, design.matching)
     seeds = [(seed, group) for group in range(design.groups)]
     shape = (periods, len(game.players), size)

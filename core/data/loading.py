@@ -12,7 +12,7 @@ from core.data.experiment import ONLY_PEOPLE, Doubt, Experiment, Group, counting
 from core.data.formats.lab_files import names_of, read_own_format
 from core.data.layout import Layout
 from core.data.letter_case import letter_case_doubts
-from core.data.matches import is_partly_recorded, matches_of
+from core.data.matches import is_partly_recorded, matches_of, without_lost_rows
 from core.data.outcomes import can_go_unreached, evidence_for_as_played
 from core.data.records import check_records, ranks_of
 from core.data.table import NeedsMapping, Table
@@ -78,7 +78,10 @@ def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -
         all_complete = not incomplete[treatment] and all(g.seats is not None for g in own)
         doubts += missing_player_doubts(records, game, own, all_complete)
         as_played = _players_as_played(game, own, records.one_role)
-        groups += [replace(group, as_played=as_played) for group in own]
+        for group in (replace(group, as_played=as_played) for group in own):
+            kept, lost = without_lost_rows(game, group, records.one_role)
+            groups.append(kept)
+            incomplete[treatment] += lost
         yield Progress(1.0)
     notes = [*records.readings, *_how_recorded(game, groups)]
     notes += dict.fromkeys(doubt.note for doubt in doubts)

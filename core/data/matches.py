@@ -1,14 +1,14 @@
 """A group's complete matches, and where they ended."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.data.chance import agreeing_leaves
 from core.data.experiment import Group
-from core.data.outcomes import batches, leaf_shares
+from core.data.outcomes import batches, lack_a_plan, leaf_shares
 from core.game.tree import Game
 from core.simulate.as_played import AsPlayed
 from core.simulate.matching import seat_cells
@@ -60,6 +60,21 @@ def is_partly_recorded(game: Game, group: Group, one_role: bool) -> bool:
     if group.seats is None or one_role:
         return False
     return bool(group.chance or np.isnan(matches_of(game, group, False, every=True).profiles).any())
+
+
+def without_lost_rows(game: Game, group: Group, one_role: bool) -> tuple[Group, int]:
+    """Less the matches that lack part of a whole strategy, and how many those were.
+
+    A row that is only lost must not pass for a sign of what chance drew.
+    """
+    if group.seats is None or not is_partly_recorded(game, group, one_role):
+        return group, 0
+    matches, seats, count = matches_of(game, group, False, every=True), group.seats.copy(), 0
+    for some, profiles, drawn in matches.in_batches():
+        lost = lack_a_plan(game, profiles, group.as_played, drawn)
+        seats[matches.period[some][lost], :, matches.place[some][lost]] = -1
+        count += int(lost.sum())
+    return replace(group, seats=seats), count
 
 
 def payoffs_of(game: Game, group: Group) -> Floats:

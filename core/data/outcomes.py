@@ -111,6 +111,16 @@ def leaf_shares(
     return ratio(weights, weights.sum(axis=0))
 
 
+def lack_a_plan(
+    game: Game, profiles: Floats, as_played: Collection[int], drawn: Bools | bool = True
+) -> Bools:
+    """Whether play could come to a set at which a whole strategy has no row."""
+    planned = ~sets_of(game, as_played)[list(game.row_infoset)]
+    filled = np.where(np.isnan(profiles) & planned, game.uniform()[:, None], profiles)
+    possible = leaf_shares(game, filled, as_played, drawn) > 0
+    return np.asarray((possible & (leaf_weights(game, profiles) == 0)).any(axis=0))
+
+
 def evidence_for_as_played(game: Game, profiles: Floats, drawn: Bools | bool = True) -> Floats:
     """For each player, the log odds that their rows are the moves made, not whole strategies."""
     rows, pure = has_row(game, profiles), is_pure(profiles)

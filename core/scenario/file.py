@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from core.data.experiment import ANYONE, WHO, Experiment
+from core.data.experiment import Experiment
 from core.errors import InputError, listed, quoted
 from core.files import open_text
 from core.game.efg import parse_efg
@@ -106,10 +106,10 @@ def _decoded(text: bytes, name: str) -> Any:
 
 class _Reader:
     def __init__(self, plain: dict[str, Any], version: int) -> None:
-        self._plain, self._version = plain, version
+        self._plain = plain
         self._texts = expect(plain.pop("games", {}), dict[str, list[str]], "games")
         self._data = {
-            name: StoredData(entry, f"data[{quoted(name)}]")
+            name: StoredData(entry, f"data[{quoted(name)}]", version)
             for name, entry in expect(plain.pop("data", {}), dict, "data").items()
         }
         self._games: dict[str, Game] = {}
@@ -150,8 +150,6 @@ class _Reader:
             scenario = replace(scenario, experiment=experiment).with_selection(
                 treatment=scenario.selection.treatment or experiment.treatments[0]
             )
-            if self._version == 1 and scenario.selection.level is None and experiment.has_bots:
-                scenario = scenario.with_selection(level=(WHO, ANYONE))  # as "no filter" then was
         with placed(f"{place}."):
             check_scenario(scenario)
         return scenario

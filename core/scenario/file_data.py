@@ -14,7 +14,7 @@ import numpy as np
 from msgspec import Meta, Struct, to_builtins
 from numpy.typing import NDArray
 
-from core.data.experiment import Experiment, Group, numbered_subjects
+from core.data.experiment import ANYONE, HUMAN, Experiment, Group, numbered_subjects
 from core.data.loading import read_experiment
 from core.data.table import MAX_ROWS, Column, Table
 from core.game.tree import Game
@@ -59,10 +59,11 @@ class _Data(Struct, forbid_unknown_fields=True, omit_defaults=True):
     tables: list[_Table] = []
     groups: list[_Group] = []
     factors: dict[str, _Column] = {}
+    who: str = HUMAN
 
 
 def pack(experiment: Experiment) -> Job[dict[str, Any]]:
-    data = _Data(experiment.name, list(experiment.notes))
+    data = _Data(experiment.name, list(experiment.notes), who=experiment.who)
     for table in experiment.tables:
         columns = yield from _pack_columns(table.columns)
         lines = _packed(table.lines)
@@ -94,8 +95,10 @@ def _packed(array: NDArray[Any], kind: _Type = "<i4") -> _Array:
 class StoredData:
     """One entry of a file's data. The scenes that use it share its arrays."""
 
-    def __init__(self, plain: Any, place: str) -> None:
+    def __init__(self, plain: Any, place: str, version: int) -> None:
         self._data: _Data = expect(plain, _Data, place)
+        if version == 1:  # which scored the rows of bots too
+            self._data.who = ANYONE
         self._place, self._numbers = place, 0
         self._tables: tuple[Table, ...] = ()
         self._read: dict[tuple[Game, str | None], Experiment] = {}
@@ -107,7 +110,7 @@ class StoredData:
         if key not in self._read:
             job = self._from_tables(game, counts) if data.tables else self._from_groups(game)
             found = yield from part(job, 0.0, 1.0)
-            self._read[key] = replace(found, name=data.name)
+            self._read[key] = replace(found, name=data.name).scoring(data.who)
         yield Progress(1.0, self._read[key])
 
     def _from_tables(self, game: Game, counts: str | None) -> Job[Experiment]:

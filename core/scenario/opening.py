@@ -141,8 +141,9 @@ def read_again(scenario: Scenario, game: Game, counts: str | None) -> Job[Opened
     if experiment is not None and experiment.tables:
         from core.data.loading import read_experiment
 
-        accepted = {doubt.about for doubt in experiment.doubts}
+        accepted, who = {doubt.about for doubt in experiment.doubts}, experiment.who
         experiment = yield from part(read_experiment(experiment.tables, game, counts), 0.0, 1.0)
+        experiment = experiment.scoring(who)
         for doubt in experiment.doubts:
             if doubt.about not in accepted:
                 raise InputError(doubt.question)

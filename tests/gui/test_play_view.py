@@ -175,7 +175,7 @@ def test_a_session_survives_saving_the_scenario(window, view, tmp_path):
     window.store.set(replace(finish(read_work(path)).scenario, view="play"))
     wait_until_idle(window)
     assert record(view) == before
-    assert window.store.scenario.experiment.has_bots
+    assert window.store.scenario.experiment.leaves_out_bots
 
 
 def test_every_option_of_the_set_up_can_be_read_whole(window):

@@ -54,5 +54,5 @@ def part_pickers(view: View) -> tuple[Choice, Choice]:
 def offer_parts(treatment: Choice, level: Choice, experiment: Experiment) -> None:
     treatment.offer([(name, name) for name in experiment.treatments])
     levels = [((f, value), f"{f}: {value or '(empty)'}") for f, value in experiment.levels()]
-    level.offer([(None, "People only" if experiment.has_bots else "All rows"), *levels])
+    level.offer([(None, "People only" if experiment.leaves_out_bots else "All rows"), *levels])
     level.setEnabled(bool(levels))

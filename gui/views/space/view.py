@@ -154,7 +154,7 @@ class SpaceView(View):
             group = "" if chosen.group is None else f", group {chosen.group}"
             level = "" if chosen.level is None else f", {': '.join(chosen.level)}"
             remarks.append(
-                f"Dots are ten-period means of {quoted(chosen.treatment)}{level}{group}."
+                f"Dots are the observed means of {quoted(chosen.treatment)}{level}{group}."
             )
         if isinstance(scene.slice, EndMap):
             periods = scene.slice.periods

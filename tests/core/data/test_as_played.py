@@ -210,8 +210,27 @@ def test_the_reading_is_decided_for_each_treatment_and_survives_a_lost_row(load)
     experiment = load(CALLED, rows, f"treatment,{HEADER}")
     moves, plans = (mean_outcomes(experiment, group) for group in experiment.groups)
     assert moves == pytest.approx([12 / 20, 8 / 20, 0])
-    assert plans == pytest.approx([10.5 / 20, 9.5 / 20, 0])
+    assert plans == pytest.approx([0.5, 0.5, 0])
     assert 'Rows in "plans" read as whole strategies for B.' in experiment.notes
+
+
+def test_a_lost_row_of_a_whole_strategy_reveals_nothing_of_chance(load):
+    plan = [
+        ("s", 1, "rain", "wet"),
+        ("s", 1, "sun", "dry"),
+        ("r", 2, "wet", "coat"),
+        ("r", 2, "dry", "hat"),
+    ]
+    rows = [(period, 1, *row) for period in range(1, 21) for row in plan]
+    experiment = load(TALK, rows[:-1])
+    assert outcomes(experiment) == pytest.approx([0.5, 0, 0, 0, 0, 0, 0, 0.5])
+    assert any(note.startswith("1 match lacks a move") for note in experiment.notes)
+
+
+def test_a_play_that_can_pass_a_set_twice_is_not_generated_move_by_move():
+    design = Design("reinforcement", plays=1, as_played=True)
+    with pytest.raises(InputError, match="twice"):
+        finish(generate(load_game("absent-minded-driver"), design, 0))
 
 
 def test_frequencies_keep_the_plays_that_ended_early(load):

@@ -113,8 +113,8 @@ def test_only_people_are_scored_unless_asked(write):
     everyone = compare(path, rules=["mixed"], who="anyone").msd.item()
     assert everyone == pytest.approx(horse_msd(rows, "mixed"))
     old = as_format_1(load(path), write)  # which counted all rows
-    (group,) = old.experiment.select("A", old.selection.level)
-    assert group.counted.all()
+    again = finish(read_work(write(finish(work_bytes(Work(old))).decode(), "new.json"))).scenario
+    assert all(each.experiment.groups[0].counted.all() for each in (old, again))
 
 
 def test_single_actions_start_at_their_mean_and_frequencies_where_they_are(write):
