@@ -1,26 +1,51 @@
 """Block means, and the mean squared deviation between observed and simulated ones."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
 from core.arrays import Floats, ratio
 from core.data.experiment import Group
 from core.game.action_sets import ActionSets
+from core.settings import about, one_of
+from core.simulate.engine import MAX_PERIODS, Runs
 
 Initial = Literal["observed", "mean", "uniform"]
 Unit = Literal["role", "subject"]
 OverBlocks = Literal["mean", "sum"]
+Start = Annotated[
+    Initial | None,
+    one_of(
+        "Start",
+        "Where subjects begin. By default it is their first choice, or the role's mean where every "
+        "first choice is a single action.",
+        {
+            None: "As suits the data",
+            "observed": "Each subject's first choice",
+            "mean": "The role's mean first choice",
+            "uniform": "Uniform play",
+        },
+    ),
+]
 
 
 @dataclass(frozen=True)
 class Scoring:
-    initial: Initial | None = None  # None: as `default_initial` decides for each treatment
-    block: int = 10
-    per: Unit = "role"
-    over_blocks: OverBlocks = "mean"
-    runs: int = 1000
+    initial: Start = None
+    block: Annotated[int, about("Block", "The periods in one mean.", 1, MAX_PERIODS, "periods")] = (
+        10
+    )
+    per: Annotated[
+        Unit, one_of("Per", "Whose means are compared.", {"role": "role", "subject": "subject"})
+    ] = "role"
+    over_blocks: Annotated[
+        OverBlocks,
+        one_of(
+            "Over blocks", "How the blocks are combined.", {"mean": "averaged", "sum": "summed"}
+        ),
+    ] = "mean"
+    runs: Runs = 1000
 
     @property
     def label(self) -> str:

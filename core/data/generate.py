@@ -1,6 +1,7 @@
 """A synthetic experiment in which every subject follows one rule, to plan a study or test a fit."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from core.game.tree import Game
 from core.game.values import evaluator
 from core.jobs import Job, Progress
 from core.rules.registry import RULES
+from core.settings import about
 from core.simulate.as_played import AsPlayed
-from core.simulate.engine import Engine
+from core.simulate.engine import Engine, Periods
 from core.simulate.matching import Recorded
-from core.simulate.population import MatchingName, Population
+from core.simulate.population import Population, Rematching, Spread, Subjects
 from core.simulate.randomness import Purpose, draw_actions
 from core.solve.binary_form import is_absent_minded
 
@@ -27,13 +29,22 @@ _MOST_NUMBERS = 20_000_000
 class Design:
     rule: str
     settings: tuple[tuple[str, float], ...] = ()
-    groups: int = 18
-    subjects: int = 3  # in each role of a group
-    periods: int = 50
-    matching: MatchingName = "strangers"
-    plays: int = 100  # that a subject shares out each period; with 1, they pick one action
-    spread: float = 0.5  # the weight of a random strategy in each start, against uniform play
-    noise: float = 0.0  # the share of plays that are picked at random
+    groups: Annotated[
+        int, about("Groups", "Independent groups. A ranking holds whole groups out.", 1, MAX_GROUPS)
+    ] = 18
+    subjects: Subjects = 3
+    periods: Periods = 50
+    matching: Rematching = "strangers"
+    plays: Annotated[
+        int,
+        about(
+            "Plays a period", "Shared out among the actions. With 1, one is picked.", 1, MAX_PLAYS
+        ),
+    ] = 100
+    spread: Spread = 0.5
+    noise: Annotated[
+        float, about("Noise", "The share of plays that are picked at random.", 0, 1)
+    ] = 0.0
     as_played: bool = False  # only the moves made are recorded, and not whole strategies
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from math import sqrt
 from statistics import NormalDist
+from typing import Annotated
 
 from core.analysis.resampling import FEWEST_GROUPS
 from core.data.generate import Design, generate
@@ -12,6 +13,8 @@ from core.fitting.study import Study
 from core.game.tree import Game
 from core.jobs import Job, Progress, part
 from core.rules.registry import RULES
+from core.settings import about
+from core.simulate.randomness import SeedNumber
 from core.tables.table import ResultTable
 
 MAX_STUDIES = 1000
@@ -25,8 +28,10 @@ class Plan:
     design: Design
     rival: str
     rival_settings: tuple[tuple[str, float], ...] = ()
-    studies: int = 20  # that each rule makes
-    seed: int = 0  # of the first study; the others follow on
+    studies: Annotated[
+        int, about("Studies", "How many studies each rule makes.", 1, MAX_STUDIES)
+    ] = 20
+    seed: SeedNumber = 0  # of the first study; the others follow on
 
     @property
     def designs(self) -> tuple[Design, Design]:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from core.settings import Share
+
 
 @dataclass(frozen=True)
 class Arrangement:
-    places: tuple[tuple[int, float, float], ...] = ()  # a node, then x and y from 0 to 1
+    places: tuple[tuple[int, Share, Share], ...] = ()  # a node, then x and y from 0 to 1
     folded: tuple[int, ...] = ()
     upright: bool = False  # drawn as the library's shapes are, whatever the game
 

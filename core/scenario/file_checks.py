@@ -1,8 +1,7 @@
-"""What a scenario from a file must satisfy: all that the window's controls ensure by themselves."""
+"""What a scenario from a file must satisfy, beyond the ranges that its fields declare."""
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import inf
 
 from core.analysis.observed import period_slice
 from core.analysis.trembles import largest_tremble
@@ -12,17 +11,14 @@ from core.game.numbers import parse_number
 from core.game.tree import Game
 from core.rules.registry import RULES, parameters_of
 from core.scenario.file_values import placed, require
-from core.scenario.hand import MAX_PINNED, HandSettings, Pinned
-from core.scenario.lesson import MAX_SCENES, Work
+from core.scenario.hand import HandSettings, Pinned
+from core.scenario.lesson import Work
 from core.scenario.play import PlaySettings
 from core.scenario.scenario import Scenario
-from core.simulate.engine import MAX_PERIODS, MAX_RUNS, Intervention
-from core.simulate.population import MAX_SUBJECTS, Population, Profile
-from core.simulate.randomness import MAX_SEED
-from core.solve.levels import MAX_LEVEL
+from core.simulate.engine import MAX_PERIODS, Intervention
+from core.simulate.population import Population, Profile
 from core.teaching.by_hand.mistakes import parse_guess
-from core.teaching.play.session import MAX_CENTS, Setup
-from core.teaching.play.session import MAX_PERIODS as MAX_PLAYED_PERIODS
+from core.teaching.play.session import Setup
 
 _ROUNDING = 1e-9
 
@@ -30,11 +26,7 @@ _ROUNDING = 1e-9
 def check_work(work: Work) -> None:
     """Apart from its scenarios."""
     scenes = work.lesson.scenes if work.lesson else ()
-    require(len(scenes) <= MAX_SCENES, "lesson.scenes", f"there are more than {MAX_SCENES}.")
-    _within(work.cursor, 1, MAX_PERIODS, "cursor")
     _within(work.scene, 0, max(len(scenes) - 1, 0), "scene")
-    for at, scene in enumerate(scenes):
-        _within(scene.cursor, 1, MAX_PERIODS, f"lesson.scenes[{at}].cursor")
 
 
 def check_scenario(scenario: Scenario) -> None:
@@ -49,17 +41,10 @@ def check_scenario(scenario: Scenario) -> None:
         _among(rule, list(RULES), "beside")
     _check_settings(scenario.settings, "settings")
     _check_population(scenario.population, game, "population")
-    _within(scenario.periods, 1, MAX_PERIODS, "periods")
-    _within(scenario.seed, 0, MAX_SEED, "seed")
-    _within(scenario.runs, 1, MAX_RUNS, "runs")
-    _within(scenario.subject, 0, MAX_SUBJECTS - 1, "subject")
-    _within(scenario.scoring.block, 1, MAX_PERIODS, "scoring.block")
-    _within(scenario.scoring.runs, 1, MAX_RUNS, "scoring.runs")
     _check_arrangement(scenario)
     _check_selection(scenario)
     _check_views(scenario)
     _check_interventions(scenario.interventions, game, "interventions")
-    require(len(scenario.pinned) <= MAX_PINNED, "pinned", f"there are more than {MAX_PINNED}.")
     for at, pin in enumerate(scenario.pinned):
         _check_pin(pin, game, f"pinned[{at}]")
     _check_hand(scenario.hand, game)
@@ -82,16 +67,12 @@ def _check_population(population: Population, game: Game, place: str) -> None:
     _check_profile(population.start, game, f"{place}.start")
     for at, start in enumerate(population.own_starts):
         _check_profile(start, game, f"{place}.own_starts[{at}]")
-    _within(population.spread, 0, 1, f"{place}.spread")
-    _within(population.subjects, 1, MAX_SUBJECTS, f"{place}.subjects")
 
 
 def _check_arrangement(scenario: Scenario) -> None:
     arrangement, nodes = scenario.arrangement, scenario.game.nodes
-    for node, *place in arrangement.places:
+    for node, *_ in arrangement.places:
         _within(node, 0, len(nodes) - 1, "arrangement.places")
-        for at in place:
-            _within(at, 0, 1, "arrangement.places")
     for node in arrangement.folded:
         _within(node, 0, len(nodes) - 1, "arrangement.folded")
         require(nodes[node].children, "arrangement.folded", f"node {node} ends the game.")
@@ -110,22 +91,14 @@ def _check_selection(scenario: Scenario) -> None:
 
 
 def _check_views(scenario: Scenario) -> None:
-    game, space, equilibria = scenario.game, scenario.space, scenario.equilibria
-    _within(space.turn, -360, 360, "space.turn")
-    _within(space.tilt, 0, 90, "space.tilt")
-    _within(space.axis, 0, 2, "space.axis")
-    _within(space.level, 0, 1, "space.level")
+    game, equilibria = scenario.game, scenario.equilibria
     if equilibria.profile is not None:
         _check_profile(equilibria.profile, game, "equilibria.profile")
     one_each = len(equilibria.trembles) in (0, len(game.players))
     require(one_each, "equilibria.trembles", "expected one for each player, or none.")
     for tremble in equilibria.trembles:
         _within(tremble, 0, largest_tremble(game), "equilibria.trembles")
-    _within(equilibria.picked_set or 0, 0, inf, "equilibria.picked_set")
     _within(scenario.payoffs.commitment, 0, 1, "payoffs.commitment")
-    _within(scenario.qre.lam, 0, inf, "qre.lam")
-    _within(scenario.qre.crossing, 0, inf, "qre.crossing")
-    _within(scenario.levels.highest, 3, MAX_LEVEL, "levels.highest")
     if scenario.fit.model is not None:
         _among(scenario.fit.model, list(model_titles() | RIVALS), "fit.model")
     with placed("levels."):
@@ -136,7 +109,6 @@ def _check_views(scenario: Scenario) -> None:
 
 def _check_interventions(interventions: Sequence[Intervention], game: Game, place: str) -> None:
     for at, made in enumerate(interventions):
-        _within(made.period, 1, MAX_PERIODS, f"{place}[{at}].period")
         _within(made.infoset, 0, len(game.infosets) - 1, f"{place}[{at}].infoset")
         _check_mixture(made.mixture, game, made.infoset, f"{place}[{at}].mixture")
     order = [(made.period, made.infoset) for made in interventions]
@@ -147,8 +119,6 @@ def _check_pin(pin: Pinned, game: Game, place: str) -> None:
     _among(pin.rule, list(RULES), f"{place}.rule")
     _check_population(pin.population, game, f"{place}.population")
     _check_settings(pin.settings, f"{place}.settings")
-    _within(pin.seed, 0, MAX_SEED, f"{place}.seed")
-    _within(pin.runs, 1, MAX_RUNS, f"{place}.runs")
     _check_interventions(pin.interventions, game, f"{place}.interventions")
     for at, (leaf, player, payoff) in enumerate(pin.payoffs):
         _within(leaf, 0, len(game.leaves) - 1, f"{place}.payoffs[{at}][0]")
@@ -158,8 +128,6 @@ def _check_pin(pin: Pinned, game: Game, place: str) -> None:
 
 def _check_hand(hand: HandSettings, game: Game) -> None:
     _within(hand.infoset, 0, max(len(game.infosets) - 1, 0), "hand.infoset")
-    _within(hand.subject, 0, MAX_SUBJECTS - 1, "hand.subject")
-    _within(hand.guessed_in, 0, MAX_PERIODS, "hand.guessed_in")
     for at, (row, typed) in enumerate(hand.guesses):
         _within(row, 0, game.action_count - 1, f"hand.guesses[{at}][0]")
         if typed:  # or it was rubbed out
@@ -182,9 +150,6 @@ def _check_play(play: PlaySettings, game: Game) -> None:
 def _check_setup(setup: Setup, place: str) -> None:
     if setup.rule is not None:
         _among(setup.rule, list(RULES), f"{place}.rule")
-    _within(setup.periods, 1, MAX_PLAYED_PERIODS, f"{place}.periods")
-    _within(setup.cents, 0, MAX_CENTS, f"{place}.cents")
-    _within(setup.seed, 0, MAX_SEED, f"{place}.seed")
 
 
 def _check_profile(profile: Profile, game: Game, place: str) -> None:

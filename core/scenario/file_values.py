@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import MISSING, fields, is_dataclass
 from fractions import Fraction
-from functools import cache
 from math import inf
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 
 from core.errors import InputError, listed, quoted
 from core.game.numbers import parse_number
+from core.settings import check_value, hints_of
 
 _NAMED_NUMBERS = tuple[tuple[str, float], ...]  # an object in the file
 _KINDS = {
@@ -27,7 +27,6 @@ _LARGEST_WHOLE = 2**63 - 1
 
 Readers = Mapping[type, Callable[[Any, str], Any]]  # each takes a JSON value and its place
 Writers = Mapping[type, Callable[[Any], Any]]
-_hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 
 
 def require(holds: object, place: str, cause: str) -> None:
@@ -53,7 +52,7 @@ def to_plain(value: Any, hint: Any, writers: Writers) -> Any:
     if type(value) in writers:
         return writers[type(value)](value)
     if is_dataclass(value):
-        hints = _hints(type(value))
+        hints = hints_of(type(value))
         return {
             f.name: to_plain(getattr(value, f.name), hints[f.name], writers) for f in fields(value)
         }
@@ -66,6 +65,10 @@ def to_plain(value: Any, hint: Any, writers: Writers) -> Any:
 
 def from_plain(plain: Any, hint: Any, place: str, readers: Readers) -> Any:
     origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        value = from_plain(plain, arguments[0], place, readers)
+        check_value(value, hint, place)
+        return value
     if hint in readers:
         return readers[hint](plain, place)
     if isinstance(hint, type) and is_dataclass(hint):
@@ -97,7 +100,7 @@ def from_plain(plain: Any, hint: Any, place: str, readers: Readers) -> Any:
 
 def dataclass_from(plain: Any, kind: type, place: str, readers: Readers) -> Any:
     """A field that is left out takes its default."""
-    given, hints = expect(plain, dict, place), _hints(kind)
+    given, hints = expect(plain, dict, place), hints_of(kind)
     for name in given:
         cause = f"{quoted(name)} is unknown. It is misspelt, or from a newer version of Selten Lab."
         require(name in {field.name for field in fields(kind)}, place or "the top level", cause)

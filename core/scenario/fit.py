@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from core.analysis.msd import Initial
+from core.analysis.msd import Start
 from core.fitting.study import Anchor, Method
 
 Page = Literal["play", "estimates", "groups", "subjects"]
@@ -14,5 +14,5 @@ class FitSettings:
     model: str | None = None  # whose details stand beside the ranking
     shown: Page = "play"
     method: Method = "likelihood"  # of the estimates; a ranking is always by likelihood
-    initial: Initial | None = None  # as in a `Study`
-    anchor: Anchor | None = None  # likewise
+    initial: Start = None
+    anchor: Anchor | None = None  # as in a `Study`

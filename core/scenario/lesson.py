@@ -3,10 +3,13 @@
 import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
+
+from msgspec import Meta
 
 from core.files import RESOURCES
 from core.scenario.scenario import Scenario
+from core.simulate.engine import Period
 
 Stage = Literal["both", "tree", "view"]
 MAX_SCENES = 200
@@ -18,7 +21,7 @@ class Scene:
     scenario: Scenario
     title: str = ""
     caption: str = ""
-    cursor: int = 1  # the period, or the level, counted from 1
+    cursor: Period = 1  # the period, or the level, counted from 1
     stage: Stage = "both"  # what the presenter shows
     reveal: bool = False  # the tree appears move by move
 
@@ -26,7 +29,7 @@ class Scene:
 @dataclass(frozen=True)
 class Lesson:
     title: str = ""
-    scenes: tuple[Scene, ...] = ()
+    scenes: Annotated[tuple[Scene, ...], Meta(max_length=MAX_SCENES)] = ()
 
     def with_scene(self, at: int, scene: Scene) -> Self:
         return replace(self, scenes=(*self.scenes[:at], scene, *self.scenes[at:]))
@@ -48,7 +51,7 @@ class Work:
     scenario: Scenario
     lesson: Lesson | None = None
     scene: int = 0  # the one that was shown last
-    cursor: int = field(default=1, compare=False)  # where the playback stood when it was saved
+    cursor: Period = field(default=1, compare=False)  # where the playback stood when it was saved
 
 
 def shipped_lessons() -> list[tuple[str, Path]]:

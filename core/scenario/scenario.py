@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+from msgspec import Meta
 
 from core.analysis.comparison import Comparison
 from core.analysis.msd import Scoring
@@ -19,15 +20,16 @@ from core.scenario.analysis import AnalysisSettings
 from core.scenario.arrangement import Arrangement
 from core.scenario.equilibria import EquilibriaSettings
 from core.scenario.fit import FitSettings
-from core.scenario.hand import HandSettings, Pinned
+from core.scenario.hand import MAX_PINNED, HandSettings, Pinned
 from core.scenario.levels import LevelsSettings
 from core.scenario.payoffs import PayoffsSettings
 from core.scenario.play import PlaySettings
 from core.scenario.qre import QreSettings
 from core.scenario.space import SpaceSettings
-from core.simulate.engine import Intervention
+from core.simulate.engine import Intervention, Periods, Runs
 from core.simulate.paths import Measure, Simulation
-from core.simulate.population import Population, Profile, StartMode
+from core.simulate.population import Population, Profile, Slot, StartMode
+from core.simulate.randomness import SeedNumber
 
 ViewName = Literal[
     "paths",
@@ -69,12 +71,12 @@ class Scenario:
     rule: str = next(iter(RULES))
     beside: tuple[str, ...] = ()  # further rules, shown side by side
     settings: tuple[tuple[str, float], ...] = ()
-    periods: int = DEFAULT_PERIODS
-    seed: int = 0
-    runs: int = 100
+    periods: Periods = DEFAULT_PERIODS
+    seed: SeedNumber = 0
+    runs: Runs = 100
     interventions: tuple[Intervention, ...] = ()  # in order of period
-    pinned: tuple[Pinned, ...] = ()
-    subject: int = 0  # whose start the controls show, when each has their own
+    pinned: Annotated[tuple[Pinned, ...], Meta(max_length=MAX_PINNED)] = ()
+    subject: Slot = 0  # whose start the controls show, when each has their own
     view: ViewName = "paths"
     measure: Measure = "probabilities"
     experiment: Experiment | None = None

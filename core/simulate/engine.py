@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
@@ -14,6 +15,7 @@ from core.game.action_sets import ActionSets
 from core.game.batched import values_of
 from core.jobs import checkpoint
 from core.rules.rule import Rule, State
+from core.settings import about
 from core.simulate.as_played import AsPlayed
 from core.simulate.feedback import Matches, Seen, blocks_of, joined, places_of
 from core.simulate.matching import Matching, seat_cells
@@ -22,6 +24,11 @@ from core.simulate.seating import Seating
 
 MAX_PERIODS = 1_000_000
 MAX_RUNS = 100_000
+Periods = Annotated[
+    int, about("Periods", "How long the game is repeated. Period 1 is the start.", 1, MAX_PERIODS)
+]
+Runs = Annotated[int, about("Runs", "How often a rule that draws its actions is run.", 1, MAX_RUNS)]
+Period = Annotated[int, Meta(ge=1, le=MAX_PERIODS)]
 _MAX_CELLS_A_PERIOD = 50_000_000
 _STRETCH_CELLS = 300_000  # so that a stretch fits the cache
 _LONGEST_STRETCH = 250  # periods
@@ -32,7 +39,7 @@ _SEATS_AT_ONCE = 60_000
 class Intervention:
     """In `period`, counted from 1, everyone plays `mixture` at one set, and learns on from it."""
 
-    period: int
+    period: Period
     infoset: int
     mixture: tuple[float, ...]
 

@@ -1,12 +1,14 @@
 """Who plays in a simulation, where they start and how they meet."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
+from msgspec import Meta
 
 from core.arrays import Floats
 from core.game.action_sets import ActionSets
+from core.settings import about, one_of
 from core.simulate.matching import Matching, Partners, Strangers
 from core.simulate.randomness import Purpose, Seed, uniforms
 
@@ -14,6 +16,21 @@ MAX_SUBJECTS = 1000
 Profile = tuple[float, ...]
 StartMode = Literal["common", "each", "spread"]
 MatchingName = Literal["strangers", "partners"]
+Rematching = Annotated[
+    MatchingName,
+    one_of(
+        "Matching",
+        "Strangers are matched anew each period; partners stay together.",
+        {"strangers": "Strangers", "partners": "Partners"},
+    ),
+]
+Subjects = Annotated[
+    int, about("Subjects", "How many subjects play each role.", 1, MAX_SUBJECTS, "per role")
+]
+Spread = Annotated[
+    float, about("Spread", "The weight of a random strategy in each subject's start.", 0, 1)
+]
+Slot = Annotated[int, Meta(ge=0, le=MAX_SUBJECTS - 1)]
 
 
 @dataclass(frozen=True)
@@ -21,9 +38,9 @@ class Population:
     start: Profile
     mode: StartMode = "common"
     own_starts: tuple[Profile, ...] = ()  # for "each"; further subjects take `start`
-    spread: float = 0.5  # for "spread": the weight of a random strategy against `start`
-    subjects: int = 1  # in each role
-    matching: MatchingName = "strangers"
+    spread: Spread = 0.5  # for "spread"
+    subjects: Subjects = 1
+    matching: Rematching = "strangers"
 
     def own_start(self, slot: int) -> Profile:
         return self.own_starts[slot] if slot < len(self.own_starts) else self.start

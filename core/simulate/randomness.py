@@ -4,12 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from math import prod
+from typing import Annotated
 
 import numpy as np
 
 from core.arrays import Bools, Floats
+from core.settings import about
 
 MAX_SEED = 2**31 - 1
+SeedNumber = Annotated[
+    int, about("Seed", "The same seed gives the same starts, matches and draws.", 0, MAX_SEED)
+]
 Seed = tuple[int, ...]
 
 

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from core.data.choices import PLAYS_A_PERIOD
 from core.errors import InputError, quoted
 from core.game.tree import Game
 from core.rules.registry import PAPER_RULES, RULES
+from core.settings import about, checked, one_of
 from core.simulate.population import MatchingName
-from core.simulate.randomness import MAX_SEED, Purpose
+from core.simulate.randomness import Purpose, SeedNumber
 
 Pay = Literal["average", "random"]
 Counts = tuple[int, ...]  # for each action at each of the human's sets, in a profile's order
@@ -22,16 +23,53 @@ _MAX_OUTCOMES, _MAX_NODES, _MAX_NUMBERS = 32, 200, 12
 _STRANGERS_A_ROLE = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Setup:
     roles: tuple[int, ...] = (0,)  # the human's players, from 0
-    rule: str | None = None  # the bots'; None leaves it to the seed
-    matching: MatchingName = "strangers"
-    pay: Pay = "average"
-    periods: int = 50
-    cents: int = 20  # of a euro, for a point
-    seed: int = 0
-    hidden: bool = True  # the bots' rule and choices, until the end
+    rule: Annotated[
+        str | None,
+        one_of(
+            "Bots follow",
+            "The bots' rule. Its parameters are those set in the Paths view when you start.",
+            {None: "One of the paper's rules, by lot"}
+            | {n: rule.title for n, rule in RULES.items()},
+        ),
+    ] = None
+    hidden: Annotated[
+        bool,
+        one_of(
+            "Bots' choices",
+            "When you see the bots' rule and what they chose. The paper's subjects never did.",
+            {True: "Hidden until the end", False: "Shown each period"},
+        ),
+    ] = True
+    matching: Annotated[
+        MatchingName,
+        one_of(
+            "Matching",
+            "Whom you meet. Among strangers there are three subjects in each role.",
+            {
+                "strangers": "Strangers: rematched each period",
+                "partners": "Partners: the same in every period",
+            },
+        ),
+    ] = "strangers"
+    pay: Annotated[
+        Pay,
+        one_of(
+            "Pay",
+            "What a period earns.",
+            {
+                "average": f"Average of the {PLAYS_A_PERIOD} plays",
+                "random": "Random: the sampled play",
+            },
+        ),
+    ] = "average"
+    cents: Annotated[int, about("Cents a point", "The paper paid €0.20 a point.", 0, MAX_CENTS)] = (
+        20
+    )
+    periods: Annotated[int, about("Periods", "The paper's short run had 50.", 1, MAX_PERIODS)] = 50
+    seed: SeedNumber = 0
 
     @property
     def subjects(self) -> int:
@@ -76,13 +114,7 @@ class Setup:
             )
         if self.bots_rule not in RULES:
             raise InputError(f"The bots' rule, {quoted(self.bots_rule)}, is not known.")
-        for name, value, low, high in (
-            ("periods", self.periods, 1, MAX_PERIODS),
-            ("cents a point", self.cents, 0, MAX_CENTS),
-            ("seed", self.seed, 0, MAX_SEED),
-        ):
-            if not low <= value <= high:
-                raise InputError(f"{name}: {value} is outside its range, {low} to {high:,}.")
+        checked(self)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,110 @@
+"""A setting is a field of a frozen dataclass, declared once with its default, range and label:
+
+    periods: Annotated[int, about("Periods", "How long play lasts.", 1, 1000)] = 250
+
+Its control, its command-line option and its check in a file all follow from that.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cache, partial, reduce
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+
+import msgspec
+from msgspec import Meta
+
+from core.errors import InputError, listed, quoted
+
+T = TypeVar("T")
+Index = Annotated[int, Meta(ge=0)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+def about(title: str, meaning: str, low: float, high: float, unit: str = "") -> Meta:
+    """A number."""
+    return Meta(title=title, description=meaning, ge=low, le=high, extra={"unit": unit})
+
+
+def one_of(title: str, meaning: str, labels: Mapping[Any, str]) -> Meta:
+    """A choice, with a label for each value."""
+    return Meta(title=title, description=meaning, extra={"labels": dict(labels)})
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    default: Any
+    hint: Any
+    kind: Any  # the type without its constraints
+    title: str
+    meaning: str
+    low: Any = None
+    high: Any = None
+    unit: str = ""
+    labels: Mapping[Any, str] | None = None
+
+    @property
+    def option(self) -> str:
+        """Its name at the command line."""
+        return self.name.replace("_", "-")
+
+    def check(self, value: T) -> T:
+        if self.labels is None:
+            check_value(value, self.hint, self.option)
+        elif value not in self.labels:
+            words = listed([word for word in self.labels if isinstance(word, str)], "or")
+            raise InputError(f"{self.option}: {quoted(str(value))} is not {words}.")
+        return value
+
+
+hints_of: Callable[[Any], dict[str, Any]] = cache(partial(get_type_hints, include_extras=True))
+
+
+def setting_of(owner: type, path: str) -> Setting:
+    """`path` may lead through other dataclasses, as "population.subjects" does."""
+    *outer, name = path.split(".")
+    owner = reduce(lambda kind, part: hints_of(kind)[part], outer, owner)
+    hint, default = hints_of(owner)[name], getattr(owner, name, None)
+    kind, meta = get_args(hint)
+    described = meta.title, meta.description, meta.ge, meta.le
+    return Setting(name, default, hint, kind, *described, **meta.extra)
+
+
+def checked(settings: T) -> T:
+    """A dataclass of a user's values, once its settings are known to be in range."""
+    owner: Any = type(settings)
+    for field in fields(owner):
+        if get_origin(hint := hints_of(owner)[field.name]) is Annotated and get_args(hint)[1].title:
+            setting_of(owner, field.name).check(getattr(settings, field.name))
+    return settings
+
+
+def check_value(value: Any, hint: Any, place: str) -> None:
+    """Against the range or the length that an annotation gives."""
+    kind, meta = get_args(hint)
+    try:
+        if meta.max_length is not None:
+            msgspec.convert(value, Annotated[tuple[Any, ...], meta])
+        elif meta.ge is not None:
+            number = value.item() if hasattr(value, "item") else value  # NumPy's become plain
+            msgspec.convert(number, hint)
+    except msgspec.ValidationError:
+        if meta.max_length is not None:
+            raise InputError(f"{place}: there are more than {meta.max_length}.") from None
+        if not isinstance(value, int | float) or (kind is int and value % 1):
+            raise InputError(f"{place}: {quoted(str(value))} is not a whole number.") from None
+        span = f"{meta.ge:,} or more" if meta.le is None else f"{meta.ge:,} to {meta.le:,}"
+        raise InputError(f"{place}: {value:.15g} is outside its range, {span}.") from None
+
+
+def value_at(settings: object, path: str) -> Any:
+    return reduce(getattr, path.split("."), settings)
+
+
+def with_value(settings: T, path: str, value: object) -> T:
+    name, _, rest = path.partition(".")
+    own: Any = settings
+    changed: T = replace(
+        own, **{name: with_value(getattr(own, name), rest, value) if rest else value}
+    )
+    return changed
