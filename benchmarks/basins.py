@@ -12,7 +12,6 @@ import numpy as np
 from core.game.library import load_game
 from core.geometry.basins import count_basins
 from core.geometry.basins_kinds import IMPERFECT, PERFECT
-from core.jobs import finish
 from core.rules.impulse_response import ImpulseResponse
 
 TARGET = 5
@@ -37,7 +36,7 @@ def horse_baseline() -> Answer:
 
 
 def product() -> Answer:
-    basins = finish(count_basins(load_game("horse"), ImpulseResponse(), _STEPS, periods=2))
+    basins = count_basins(load_game("horse"), ImpulseResponse(), _STEPS, periods=2)
     return basins.starts[PERFECT], basins.starts[IMPERFECT], basins.most_steps
 
 

@@ -12,7 +12,6 @@ import pandas as pd
 
 from core.data.mapping.preview import Draft, complete
 from core.game.library import load_game
-from core.jobs import finish
 
 _PERIODS, _SUBJECTS, _STEP = 50, 9, 4
 _MOST_GROWTH = 2.0  # of the cost of a row, from the smallest file to the largest
@@ -55,12 +54,12 @@ _SHAPES: dict[str, tuple[str, int, Callable[[pd.DataFrame, Path], object]]] = {
 def _measure(path: Path, rows: int) -> tuple[float, float]:
     """Microseconds and peak bytes a row."""
     draft, began = Draft((path,), load_game()), process_time()
-    imported = finish(complete(draft)).imported
+    imported = complete(draft).imported
     seconds = process_time() - began
     if not imported.experiment or len(imported.tables[0].lines) != rows:
         raise SystemExit(f"{path.name} was not imported: {imported.problems[:1]}")
     tracemalloc.start()
-    finish(complete(draft))
+    complete(draft)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return 1e6 * seconds / rows, peak / rows

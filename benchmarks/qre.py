@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 
 from core.game.library import load_game
 from core.game.tree import Game
-from core.jobs import finish
 from core.scenario.scenario import Scenario
 from core.solve.qre import Form, trace_branch
 from gui.app import prepare, wait_until_idle
@@ -58,7 +57,7 @@ def _to_screen(window: MainWindow, watch: _PaintWatch, edited: Scenario) -> floa
 
 def _tracing(edited: Scenario) -> float:
     began = process_time()
-    finish(trace_branch(edited.game, edited.qre.form))
+    trace_branch(edited.game, edited.qre.form)
     return 1000 * (process_time() - began)
 
 

@@ -21,7 +21,7 @@ from core.fitting.exact import estimate
 from core.fitting.ranking import rank_models
 from core.fitting.study import Anchor, Study
 from core.game.library import load_game
-from core.jobs import finish
+from core.jobs import last
 from core.rules.registry import PAPER_RULES, RULES
 from core.workers import leave_the_cores_to_jobs
 
@@ -53,13 +53,13 @@ class Outcome:
 
 def run_study(case: Case) -> Outcome:
     rule, design = case.rule, Design(case.rule, plays=case.plays, spread=case.spread)
-    experiment = finish(generate(load_game(), design, case.seed))
+    experiment = generate(load_game(), design, case.seed)
     study = Study(experiment, experiment.treatments[0], initial=case.initial, anchor=case.anchor)
-    scored = finish(rank_models(study, (rule, *PAPER_RULES))).scored
+    scored = last(rank_models(study, (rule, *PAPER_RULES))).scored
     truth = RULES[rule]().settings
     estimates = {
         e.name: [truth[e.name], e.value, e.low, e.high]
-        for e in finish(estimate(study, rule)).estimates
+        for e in estimate(study, rule).estimates
         if e.name in truth
     }
     verdict = next(one.verdict for one in scored if one.model == rule)

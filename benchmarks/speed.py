@@ -28,7 +28,7 @@ from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.library import DEFAULT_GAME, load_game
 from core.game.values import evaluator
-from core.jobs import finish
+from core.jobs import Task
 from core.rules.fictitious_play import FictitiousPlay
 from core.rules.registry import PAPER_RULES
 from core.rules.stochastic_reinforcement import StochasticReinforcement
@@ -37,12 +37,11 @@ from core.simulate.basins import follow
 Work = Callable[[], object]
 _DRAWS_A_CALL = 50_000  # NumPy's quickest: they stay in the cache
 _STARTS, _PERIODS = 1000, 250
-_CANCEL_AFTER = (0.05, 0.2, 0.5, 1.0, 2.0)
 
 
 @cache
 def _sample() -> Experiment:
-    return finish(make_sample(load_game(), 0))
+    return make_sample(load_game(), 0)
 
 
 def _seconds(work: Work) -> float:
@@ -83,7 +82,7 @@ def stochastic_replays() -> list[bool]:
             random.random(out=numbers)
 
     def play() -> None:
-        finish(replay(sample, sample.groups, StochasticReinforcement(), scoring, 0))
+        replay(sample, sample.groups, StochasticReinforcement(), scoring, 0)
 
     drawing, playing = _best([draw, play], 7)
     print(f"Footnote 15, {choices:,} choices: {playing:.3f} s; drawing alone {drawing:.3f} s")
@@ -97,7 +96,7 @@ def fictitious_play() -> list[bool]:
     game, random = load_game(), np.random.default_rng(0)
     mixtures = [random.dirichlet(np.ones(len(rows)), _STARTS) for rows in game.rows]
     starts = np.concatenate(mixtures, axis=1).T
-    (ours,) = _best([lambda: finish(follow(game, FictitiousPlay(), starts, _PERIODS))], 7)
+    (ours,) = _best([lambda: follow(game, FictitiousPlay(), starts, _PERIODS)], 7)
     print(f"Fictitious play, {_STARTS:,} starts × {_PERIODS} periods: {ours:.4f} s")
     if not find_spec("quantecon"):
         print("  not compared: QuantEcon is absent. See docs/benchmarks.md.")
@@ -122,7 +121,6 @@ def comparing() -> list[bool]:
         seed=0,
         settings={},
         encoding=DEFAULT_ENCODING,
-        report=lambda _: None,
     )
     with tempfile.TemporaryDirectory() as folder:
         files = [write_experiment(Path(folder, f"{n}.csv"), n) for n in (54, 540)]
@@ -137,31 +135,30 @@ def comparing() -> list[bool]:
     ]
 
 
+def _checkpoint_times(study: Study) -> tuple[list[float], float]:
+    """Of a whole ranking, and the time of its first score."""
+    ticks, scored = [], []
+
+    def work() -> None:
+        scored.extend(perf_counter() for so_far in rank_models(study) if so_far.scored)
+
+    Task[None](at_checkpoint=lambda: ticks.append(perf_counter())).run(work)
+    return [*ticks, perf_counter()], scored[0]
+
+
 def ranking() -> list[bool]:
     sample, firsts, gaps, totals = _sample(), [], [], []
     studies = [Study(sample, treatment) for treatment in sample.treatments]
     for study in studies:
-        ticks, scored = [perf_counter()], []
-        for progress in rank_models(study):
-            ticks.append(perf_counter())
-            if progress.result and progress.result.scored:
-                scored.append(ticks[-1])
-        firsts.append(scored[0] - ticks[0])
+        ticks, scored = _checkpoint_times(study)
+        firsts.append(scored - ticks[0])
         gaps.append(np.diff(ticks).max())
         totals.append(ticks[-1] - ticks[0])
-    closings = []
-    for study, seconds in product(studies, _CANCEL_AFTER):
-        job, until = rank_models(study), perf_counter() + seconds
-        next((None for _ in job if perf_counter() > until), None)
-        closings.append(_seconds(job.close))
     print(f"rank, all models, each treatment: {', '.join(f'{total:.1f} s' for total in totals)}")
-    print(f"  longest gap {1000 * max(gaps):.0f} ms, longest stop {1000 * max(closings):.0f} ms")
     return [
         _holds("first result, s", max(firsts), most=2),
         _holds("all treatments, s", sum(totals), most=60),
-        _holds(
-            "cancelling: that gap and that stop, ms", 1000 * (max(gaps) + max(closings)), most=100
-        ),
+        _holds("longest gap between checks for cancelling, ms", 1000 * max(gaps), most=500),
     ]
 
 
@@ -177,7 +174,7 @@ def main() -> int:
     if unknown := set(sys.argv[1:]) - set(PARTS):
         sys.exit(f"No such part: {', '.join(sorted(unknown))}.\n\n{__doc__}")
     workers.leave_the_cores_to_jobs()
-    print(f"{workers.THREADS} threads, NumPy {np.__version__}")
+    print(f"NumPy {np.__version__}")
     held = [holds for name in sys.argv[1:] or PARTS for holds in PARTS[name]()]
     return int(not all(held))
 

@@ -57,7 +57,6 @@ def simulate(
         spread=spread,
         runs=runs,
         game_encoding=encoding,
-        report=lambda _: None,
     )
     return _frame(rows)
 
@@ -90,7 +89,6 @@ def compare(
         settings=settings or {},
         encoding=encoding,
         game_encoding=game_encoding or encoding,
-        report=lambda _: None,
     )
     return _frame(rows)
 

@@ -15,13 +15,12 @@ from core.data.generate import Design, generate
 from core.fitting.exact import estimate
 from core.fitting.study import Study
 from core.game.library import load_game
-from core.jobs import finish
 from core.scenario.scenario import Scenario
 from gui import app
 
 name, horse = "partial-adjustment", load_game()
-data = finish(generate(horse, Design(name, (("pace", 0.3),), 2, 1, 12, plays=10**9), 0))
-print(finish(estimate(Study(data, data.treatments[0]), name)).estimates[0].value)
+data = generate(horse, Design(name, (("pace", 0.3),), 2, 1, 12, plays=10**9), 0)
+print(estimate(Study(data, data.treatments[0]), name).estimates[0].value)
 app.prepare(QApplication(["", "-platform", "offscreen"]))
 window = app.MainWindow(Scenario.of(horse))
 window.show()

@@ -9,7 +9,6 @@ from core import api
 from core.data.mapping.mapping import mapping_text
 from core.data.mapping.preview import Draft, complete
 from core.game.nfg import parse_nfg
-from core.jobs import finish
 from main import main
 from tests import lab_files
 from tests.experiments import HEADER, as_csv, horse_rows
@@ -31,7 +30,7 @@ def named_files(write, tmp_path, monkeypatch):
     write(as_csv([(*row, f"pay {row[1]}") for row in rows], f"{HEADER},pay"))
     write(lab_files.MARKET, "game.nfg")
     session = write(lab_files.ztree_text(lab_files.session()), "session.xls")
-    draft = finish(complete(Draft((session,), parse_nfg(lab_files.MARKET, "market"))))
+    draft = complete(Draft((session,), parse_nfg(lab_files.MARKET, "market")))
     write(mapping_text(draft.mapping), "session.mapping.json")
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from core.jobs import finish
 from core.scenario.file import read_work, work_bytes
 
 FORMAT_1 = Path(__file__).parent / "core" / "scenario" / "format-1.json"
@@ -51,8 +50,8 @@ def mangled(seed, under=()):
 
 
 def reopened(work, folder):
-    (folder / "again.json").write_bytes(finish(work_bytes(work)))
-    return finish(read_work(folder / "again.json"))
+    (folder / "again.json").write_bytes(work_bytes(work))
+    return read_work(folder / "again.json")
 
 
 def same(a, b):

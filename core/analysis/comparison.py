@@ -1,6 +1,6 @@
-"""Observed against simulated play for the groups of one treatment, as a job."""
+"""Observed against simulated play for the groups of one treatment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from core.analysis.replay import replay
 from core.analysis.starts import is_frozen
 from core.arrays import Bools, Floats, ratio, read_only
 from core.data.experiment import Experiment, Group
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint, stage
 from core.rules.registry import PAPER_RULES, RULES
 
 _SAME_MSD = 1e-9
@@ -74,7 +74,7 @@ def block_middles(periods: int, block: int) -> Floats:
     return block_totals(counted, block) / block_totals(np.ones(periods), block)
 
 
-def compare_groups(comparison: Comparison, first: str = "") -> Job[Compared]:
+def compare_groups(comparison: Comparison, first: str = "") -> Iterator[Compared]:
     """The observed paths come first, then the rule `first`, then the others by speed."""
     experiment, scoring = comparison.experiment, comparison.scoring
     groups = experiment.select(comparison.treatment, comparison.level)
@@ -82,7 +82,7 @@ def compare_groups(comparison: Comparison, first: str = "") -> Job[Compared]:
     rules, overlays = comparison.rules, []
     for group in groups:
         overlays.append(_observed(experiment, group, block))
-        yield Progress(0.0)
+        checkpoint()
     msd = np.full((len(groups), len(rules)), np.nan)
     why = next((group.why_no_replay for group in groups if group.seats is None), "")
     stuck = not why and is_frozen(experiment, comparison.treatment, scoring.initial)
@@ -95,14 +95,16 @@ def compare_groups(comparison: Comparison, first: str = "") -> Job[Compared]:
     effort = {name: scoring.runs / 25 if RULES[name].draws_actions else 1 for name in rules}
     done = 0.0
     for name in sorted(rules, key=lambda name: (name != first, effort[name])):
-        yield Progress(done, so_far())
+        yield so_far()
         rule, share = RULES[name](dict(comparison.settings)), effort[name] / sum(effort.values())
-        job = replay(experiment, groups, rule, scoring, comparison.seed)
-        fits = drawn = yield from part(job, done, done + share)
+        with stage(done, done + share):
+            fits = drawn = replay(experiment, groups, rule, scoring, comparison.seed)
         done += share
         if block != scoring.block:
-            job = replay(experiment, groups, rule, replace(scoring, block=block), comparison.seed)
-            drawn = yield from part(job, done, done)
+            with stage(done, done):
+                drawn = replay(
+                    experiment, groups, rule, replace(scoring, block=block), comparison.seed
+                )
         for at, group in enumerate(groups):
             if fit := fits.get(group):
                 msd[at, rules.index(name)] = fit.msd
@@ -110,7 +112,7 @@ def compare_groups(comparison: Comparison, first: str = "") -> Job[Compared]:
         # A pooled simulation is only comparable if it has every group that the observed path has.
         if pooled and not why:
             pooled = _with_rule(pooled, name, _mean([o.simulated[name] for o in overlays]))
-    yield Progress(1.0, so_far())
+    yield so_far()
 
 
 def _with_rule(overlay: Overlay, rule: str, means: Floats) -> Overlay:

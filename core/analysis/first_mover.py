@@ -1,6 +1,6 @@
 """What the first mover gains by committing to a probability, as in the paper's section 4.3."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import groupby, pairwise
@@ -13,7 +13,7 @@ from core.game.numbers import counted_positions
 from core.game.ties import ROUNDING, ties_of
 from core.game.tree import ChanceMove, Game, Node
 from core.game.values import evaluator
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint, tracked
 from core.solve.binary_form import is_absent_minded
 from core.solve.equilibria import find_equilibria, solves_exactly
 from core.solve.pareto import is_efficient
@@ -21,8 +21,6 @@ from core.solve.pareto import is_efficient
 _STEPS = 60
 _NEAR = Fraction(1, 10**6)  # how closely a change in the replies is located
 _SIMPLE = 200  # the largest denominator with which a change is tried as a fraction
-
-_Kind = Generator[Progress[None], None, object]  # finds the replies, and returns what sorts them
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,12 +108,12 @@ def _committed(game: Game, row: int, probability: Fraction) -> Game:
     return replace(game, infosets=infosets, nodes=tuple(map(renumbered, game.nodes)))
 
 
-def reply_to(game: Game, counts: str | None, probability: Fraction) -> Job[Replies]:
-    yield from _replies(game, committed_row(game, counts), probability)
+def reply_to(game: Game, counts: str | None, probability: Fraction) -> Replies:
+    return _replies(game, committed_row(game, counts), probability)
 
 
-def _replies(game: Game, row: int, probability: Fraction) -> Job[Replies]:
-    found = yield from part(find_equilibria(_committed(game, row, probability)), 0.0, 1.0)
+def _replies(game: Game, row: int, probability: Fraction) -> Replies:
+    found = find_equilibria(_committed(game, row, probability))
     if not found.components:
         raise InputError("The others have no equilibrium in behaviour strategies to reply with.")
     rows = game.rows[game.row_infoset[row]]
@@ -132,7 +130,7 @@ def _replies(game: Game, row: int, probability: Fraction) -> Job[Replies]:
     paid = [ties.centred.payoffs(points) + ties.base[:, None] for points in sets]
     profiles, payoffs = np.hstack(sets), np.hstack(paid)
     best = ties.centred.payoffs(profiles)[game.row_player[row]].argmax()
-    replies = Replies(
+    return Replies(
         game,
         probability,
         read_only(np.array([each.min(axis=1) for each in paid]).T),
@@ -145,7 +143,6 @@ def _replies(game: Game, row: int, probability: Fraction) -> Job[Replies]:
         efficient=bool(is_efficient(game, profiles).all()),
         pattern=tuple(pattern for pattern, _, _ in sorted(patterns)),
     )
-    yield Progress(1.0, replies)
 
 
 def _payoffs_with_slack(game: Game, profiles: Floats, sign: int) -> Floats:
@@ -155,9 +152,9 @@ def _payoffs_with_slack(game: Game, profiles: Floats, sign: int) -> Floats:
     return payoffs
 
 
-def study_first_mover(game: Game, counts: str | None) -> Job[FirstMover]:
+def study_first_mover(game: Game, counts: str | None) -> FirstMover:
     row = committed_row(game, counts)
-    equilibria = yield from part(find_equilibria(game), 0.0, 0.1)
+    equilibria = find_equilibria(game)
     known = equilibria.complete and bool(equilibria.components)
     floor = np.full(len(game.players), -np.inf)
     if known:
@@ -168,43 +165,44 @@ def study_first_mover(game: Game, counts: str | None) -> Job[FirstMover]:
     def acceptable(replies: Replies) -> bool:
         return replies.efficient and bool((replies.assured >= floor).all())
 
-    def kind(probability: Fraction) -> _Kind:
+    def kind(probability: Fraction) -> object:
+        """Finds the replies, and returns what sorts them."""
+        checkpoint()
         if probability not in found:
-            found[probability] = yield from part(_replies(game, row, probability), 0.0, 0.0)
+            found[probability] = _replies(game, row, probability)
         replies = found[probability]
         return replies.pattern, replies.efficient, acceptable(replies)
 
-    for step in range(_STEPS):
-        for _ in _narrow(Fraction(step, _STEPS), Fraction(step + 1, _STEPS), kind):
-            yield Progress(0.1 + 0.9 * step / _STEPS)
+    for step in tracked(range(_STEPS)):
+        _narrow(Fraction(step, _STEPS), Fraction(step + 1, _STEPS), kind)
     ordered = [found[probability] for probability in sorted(found)]
     runs = tuple(tuple(run) for _, run in groupby(ordered, lambda replies: replies.pattern))
     efficient = _stretches(ordered, lambda replies: replies.efficient)
     fair = _stretches(ordered, acceptable) if known else None
-    yield Progress(1.0, FirstMover(game, row, runs, efficient, fair))
+    return FirstMover(game, row, runs, efficient, fair)
 
 
-def _narrow(low: Fraction, high: Fraction, kind: Callable[[Fraction], _Kind]) -> Job[None]:
+def _narrow(low: Fraction, high: Fraction, kind: Callable[[Fraction], object]) -> None:
     """Tries probabilities until each change of kind lies between two that are `_NEAR`."""
-    same = (yield from kind(low)) == (yield from kind(high))
-    if same or high - low <= _NEAR:
+    if kind(low) == kind(high) or high - low <= _NEAR:
         return
     middle = (low + high) / 2
     # Changes mostly happen at simple fractions, so those and their neighbours go first.
-    tries = [low + _NEAR] * _is_simple(low) + [high - _NEAR] * _is_simple(high)
+    tries = [near for end, near in ((low, low + _NEAR), (high, high - _NEAR)) if _is_simple(end)]
     split = next(p for p in (*tries, middle.limit_denominator(_SIMPLE), middle) if low < p < high)
-    yield from _narrow(low, split, kind)
-    yield from _narrow(split, high, kind)
+    _narrow(low, split, kind)
+    _narrow(split, high, kind)
 
 
 def _stretches(ordered: list[Replies], holds: Callable[[Replies], bool]) -> tuple[Stretch, ...]:
     """An end is the simple fraction at or just beside the last probability that qualifies."""
-    ends = [(Fraction(0), True)] * holds(ordered[0])
+    ends = [(Fraction(0), True)] if holds(ordered[0]) else []
     for pair in pairwise(ordered):
         if holds(pair[0]) != holds(pair[1]):
             end = min(pair, key=lambda r: (not _is_simple(r.probability), not holds(r)))
             ends.append((end.probability, holds(end)))
-    ends += [(Fraction(1), True)] * holds(ordered[-1])
+    if holds(ordered[-1]):
+        ends.append((Fraction(1), True))
     return tuple(
         Stretch(low, high, has_low, has_high)
         for (low, has_low), (high, has_high) in zip(ends[::2], ends[1::2], strict=True)

@@ -16,7 +16,7 @@ from core.arrays import Floats, Ints
 from core.data.experiment import Experiment, Group
 from core.data.matches import is_partly_recorded, payoffs_of
 from core.errors import InputError
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.rules.rule import Rule
 from core.simulate.as_played import AsPlayed
 from core.simulate.engine import Engine
@@ -97,7 +97,7 @@ class Lineup:
         block: int,
         runs: int,
         place: Ints | None = None,
-    ) -> Job[Floats]:
+    ) -> Floats:
         """The counted play in each block: (blocks, actions, slots, runs).
 
         With `place`, the plays are as a `Stretch` holds them, and the totals are in that order too.
@@ -125,8 +125,8 @@ class Lineup:
                     own += play[:, live[period] :]
                 else:
                     totals[period // block] += play * counted[period]
-            yield Progress(periods.stop / self.periods)
-        yield Progress(1.0, totals)
+            checkpoint(periods.stop / self.periods)
+        return totals
 
     def engine(self, rule: Rule, runs: int, seed: int, distinct_draws: int | None = None) -> Engine:
         parties = [

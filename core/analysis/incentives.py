@@ -10,7 +10,6 @@ from core.errors import listed
 from core.game.ties import ties_of
 from core.game.tree import Game
 from core.game.values import evaluator, node_flow
-from core.jobs import Job, Progress, part
 from core.solve.binary_form import is_absent_minded
 from core.solve.regret import are_equilibria, is_regret_exact, regret
 
@@ -49,22 +48,18 @@ class Verdict:
     reasons: tuple[str, ...]
 
 
-def judge(
-    game: Game, profile: tuple[float, ...], trembles: tuple[Fraction, ...] = ()
-) -> Job[Verdict]:
+def judge(game: Game, profile: tuple[float, ...], trembles: tuple[Fraction, ...] = ()) -> Verdict:
     play = np.array(profile)
     seen = incentives(game, play)
     forgets = is_absent_minded(game)
     if any(trembles) and not forgets and _only_trembles_err(game, play, seen, trembles):
         reason = "Every choice is now tested, and a worse action is played only as a tremble."
-        yield Progress(1.0, Verdict("An equilibrium of the perturbed game", (reason,)))
-        return
+        return Verdict("An equilibrium of the perturbed game", (reason,))
     gain = float(regret(game, play[:, None])[0])
-    is_nash = bool((yield from part(are_equilibria(game, play[:, None], _CLOSE), 0.0, 1.0))[0])
+    is_nash = bool((are_equilibria(game, play[:, None], _CLOSE))[0])
     if is_nash and not is_regret_exact(game):
         reason = "No change that was tried gains. Another may, since a player forgets."
-        yield Progress(1.0, Verdict("Undecided", (reason,)))
-        return
+        return Verdict("Undecided", (reason,))
     costly, untested, blind = [], [], []
     for index, (infoset, rows) in enumerate(zip(game.infosets, game.rows, strict=True)):
         who, values = game.mover_name(index), seen.values[rows]
@@ -95,7 +90,7 @@ def judge(
         headline += " of the game without trembles"
     elif is_nash and untested:
         headline += ", but it fails if a hand trembles"
-    yield Progress(1.0, Verdict(headline, tuple(reasons[:_MOST_SENTENCES])))
+    return Verdict(headline, tuple(reasons[:_MOST_SENTENCES]))
 
 
 def _told_apart(less: float, more: float) -> tuple[str, str]:

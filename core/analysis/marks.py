@@ -1,5 +1,6 @@
 """Where a game's equilibrium sets lie on each scale that paths are drawn on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -7,9 +8,9 @@ import numpy as np
 
 from core.arrays import Floats
 from core.game.tree import Game
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.simulate.paths import Measure, measures_of
-from core.solve.equilibria import Equilibria, find_equilibria
+from core.solve.equilibria import search_equilibria
 
 _KINDS = {"yes": "Perfect", "no": "Imperfect", "partly": "Partly perfect"}
 
@@ -33,12 +34,10 @@ class Marks:
     is_pending: bool = False  # then there is only the note so far
 
 
-def mark_equilibria(game: Game, trembles: tuple[Fraction, ...] = ()) -> Job[Marks]:
-    found = Equilibria(game, (), False)
-    for progress in find_equilibria(game, trembles):
-        found = progress.result or found
-        early = progress.result and progress.done < 1
-        yield Progress(0.9 * progress.done, Marks(game, (), found.note, True) if early else None)
+def mark_equilibria(game: Game, trembles: tuple[Fraction, ...] = ()) -> Iterator[Marks]:
+    for found in search_equilibria(game, trembles):
+        if found.is_pending:
+            yield Marks(game, (), found.note, is_pending=True)
     marks = []
     for component in found.components:
         points = component.points
@@ -48,5 +47,5 @@ def mark_equilibria(game: Game, trembles: tuple[Fraction, ...] = ()) -> Job[Mark
         example = tuple(points[:, np.square(points).sum(axis=0).argmax()].tolist())
         kind = "Nash" if any(trembles) else _KINDS.get(component.perfect, "Nash")
         marks.append(Mark(kind, spans, example))
-        yield Progress(0.9)
-    yield Progress(1.0, Marks(game, tuple(marks), found.note))
+        checkpoint()
+    yield Marks(game, tuple(marks), found.note)

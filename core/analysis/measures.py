@@ -10,7 +10,7 @@ from core.analysis.outcomes import mean_outcomes
 from core.arrays import Floats, ratio
 from core.data.experiment import Experiment, Group
 from core.game.numbers import counted_positions
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.simulate.matching import home_rows
 
 CLOSE = 1e-9
@@ -39,13 +39,13 @@ def mean_play(experiment: Experiment, group: Group) -> Floats:
     return mean[home_rows(experiment.game, experiment.one_role)]
 
 
-def outcome_shares(experiment: Experiment, groups: Sequence[Group]) -> Job[Floats]:
+def outcome_shares(experiment: Experiment, groups: Sequence[Group]) -> Floats:
     """Shape (groups, leaves); NaN for a group without matches."""
     shares = np.empty((len(groups), len(experiment.game.leaves)))
     for at, group in enumerate(groups):
         shares[at] = mean_outcomes(experiment, group)
-        yield Progress(at / len(groups))
-    yield Progress(1.0, shares)
+        checkpoint()
+    return shares
 
 
 def groups_why(groups: Sequence[Group]) -> str:

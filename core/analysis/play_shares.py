@@ -12,11 +12,11 @@ from core.data.matches import matches_of
 from core.data.outcomes import batches, leaf_weights
 from core.errors import InputError
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.solve.components import Component
 from core.solve.equilibria import Equilibria, find_equilibria
 from core.solve.nearest import nearest
-from core.solve.pareto import judge_profiles
+from core.solve.pareto import is_efficient
 from core.solve.regret import are_equilibria
 
 SHARES = ("pure", "equilibrium", "perfect", "imperfect", "efficient")
@@ -29,9 +29,7 @@ _UNKNOWN = {
 }
 
 
-def play_shares(
-    experiment: Experiment, groups: Sequence[Group]
-) -> Job[tuple[Floats, tuple[str, ...]]]:
+def play_shares(experiment: Experiment, groups: Sequence[Group]) -> tuple[Floats, tuple[str, ...]]:
     """Shape (groups, SHARES), and why any is NaN. No match is left out for being hard to judge."""
     game, notes = experiment.game, []
     shares = np.full((len(groups), len(SHARES)), np.nan)
@@ -43,52 +41,52 @@ def play_shares(
             notes.append(f"Only pure play is known without matches. {groups_why(groups)}")
         elif (profiles := matches_of(game, group, experiment.one_role).profiles).size:
             played[at] = profiles
-        yield Progress(0.1 * at / len(groups))
+        checkpoint()
     if played:
         every = np.nan_to_num(np.hstack([*played.values()]), nan=-1.0)  # NaN equals nothing
         distinct, which = np.unique(every, axis=1, return_inverse=True)
         distinct = np.where(distinct < 0, np.nan, distinct)
-        verdicts, causes = yield from part(_verdicts(game, distinct), 0.1, 1.0)
+        verdicts, causes = _verdicts(game, distinct)
         ends = np.cumsum([profiles.shape[1] for profiles in played.values()])
         shares[list(played), 1:] = [
             own.mean(1) for own in np.split(verdicts[:, which], ends[:-1], 1)
         ]
         shares[:, 1:][:, np.isnan(verdicts).any(axis=1)] = np.nan  # or a mean would pick groups
         notes += causes
-    yield Progress(1.0, (shares, tuple(dict.fromkeys(notes))))
+    return shares, tuple(dict.fromkeys(notes))
 
 
-def _verdicts(game: Game, profiles: Floats) -> Job[tuple[Floats, list[str]]]:
+def _verdicts(game: Game, profiles: Floats) -> tuple[Floats, list[str]]:
     """For each kind but "pure" and each profile: 1, 0, or NaN where that is not known."""
     verdicts, notes = np.full((len(SHARES) - 1, profiles.shape[1]), np.nan), []
     whole = ~np.isnan(profiles).any(axis=0)
     for some in batches(game, int(whole.sum())):
         these = np.flatnonzero(whole)[some]
-        verdicts[0, these] = yield from part(are_equilibria(game, profiles[:, these]), 0.0, 0.0)
+        verdicts[0, these] = are_equilibria(game, profiles[:, these])
     if not whole.all():
         notes.append(_PARTLY)
     try:
-        found = yield from part(find_equilibria(game), 0.0, 0.5)
+        found = find_equilibria(game)
         verdicts[1:3, verdicts[0] == 0] = 0
         for at in np.flatnonzero(verdicts[0] != 0).tolist():
             verdicts[:3, at] = _judged(found, profiles[:, at])
-            yield Progress(0.5)
+            checkpoint()
         notes += [_UNKNOWN[SHARES[1 + at]] for at in (0, 1) if np.isnan(verdicts[at]).any()]
     except InputError as error:
         notes.append(str(error))
     try:
-        verdicts[3] = yield from part(_efficient(game, profiles), 0.5, 1.0)
+        verdicts[3] = _efficient(game, profiles)
     except InputError as error:
         notes.append(str(error))
-    yield Progress(1.0, (verdicts, notes))
+    return verdicts, notes
 
 
-def _efficient(game: Game, profiles: Floats) -> Job[Bools]:
+def _efficient(game: Game, profiles: Floats) -> Bools:
     for some in batches(game, profiles.shape[1]):
         if (leaf_weights(game, profiles[:, some]).sum(axis=0) < 1 - CLOSE).any():
             raise InputError(_UNKNOWN["efficient"])
     # No play could have reached a set without a row, so any mixture serves there.
-    yield from judge_profiles(game, np.where(np.isnan(profiles), game.uniform()[:, None], profiles))
+    return is_efficient(game, np.where(np.isnan(profiles), game.uniform()[:, None], profiles))
 
 
 def _judged(found: Equilibria, profile: Floats) -> tuple[float, float, float]:

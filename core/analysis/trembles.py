@@ -9,7 +9,6 @@ import numpy as np
 from core.errors import InputError
 from core.game.numbers import parse_number
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
 from core.solve.equilibria import Component, Equilibria, find_equilibria
 
 _SAME_SET = 0.15  # no probability is taken to move further between neighbouring trembles
@@ -72,7 +71,7 @@ def _sizes_for(game: Game) -> tuple[Fraction, ...]:
 
 def tremble_stops(game: Game) -> tuple[float, ...]:
     """Falling, as in the picture, where the trembles vanish toward the right."""
-    return (*map(float, _sizes_for(game)), 0.0)
+    return *map(float, _sizes_for(game)), 0.0
 
 
 def parse_tremble(game: Game, text: str) -> Fraction:
@@ -88,14 +87,13 @@ def proportions(trembles: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
     return tuple(tremble / largest if largest else Fraction(1) for tremble in trembles)
 
 
-def shrink_trembles(game: Game, shares: tuple[Fraction, ...]) -> Job[Shrinking]:
+def shrink_trembles(game: Game, shares: tuple[Fraction, ...]) -> Shrinking:
     sizes = _sizes_for(game)
     found: list[Equilibria] = []
-    for at, size in enumerate(sizes):
-        job = find_equilibria(game, tuple(size * share for share in shares))
-        found.append((yield from part(job, at / len(sizes), (at + 1) / len(sizes))))
+    for size in sizes:
+        found.append(find_equilibria(game, tuple(size * share for share in shares)))
     joins = tuple(_joins(first.components, second.components) for first, second in pairwise(found))
-    yield Progress(1.0, Shrinking(game, tuple(map(float, sizes)), tuple(found), joins))
+    return Shrinking(game, tuple(map(float, sizes)), tuple(found), joins)
 
 
 def _joins(

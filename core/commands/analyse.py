@@ -15,7 +15,7 @@ from core.commands.options import (
     game_encoding,
     parse_setting,
 )
-from core.commands.tables import Report, Rows, check_range, finish_reporting
+from core.commands.tables import Rows, check_range
 from core.data.experiment import HUMAN, MAX_FACTOR_LEVELS, Experiment
 from core.data.labels import find_name
 from core.data.loading import load_experiment
@@ -23,6 +23,7 @@ from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING
 from core.game.library import load_game
 from core.game.numbers import find_counted
+from core.jobs import stage
 from core.simulate.randomness import MAX_SEED
 from core.tables.analysis.catalogue import TABLES, analyse
 from core.tables.analysis.findings import Request
@@ -42,7 +43,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--published", action="store_true", help="the paper's own numbers, in place of DATA")
 
 
-def run(options: argparse.Namespace, report: Report) -> Rows:
+def run(options: argparse.Namespace) -> Rows:
     return analyse_rows(
         data=options.data,
         table=options.table,
@@ -58,7 +59,6 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
         seed=options.seed,
         published=options.published,
         encoding=options.encoding,
-        report=report,
     )
 
 
@@ -67,7 +67,6 @@ def analyse_rows(
     data: Sequence[Path],
     table: str,
     game: str | Path,
-    report: Report,
     counts: str | None = None,
     treatment: str | None = None,
     where: Level = None,
@@ -92,23 +91,26 @@ def analyse_rows(
             raise InputError("Published numbers come as printed: give no data, factor or periods.")
         if treatment is not None and (paper := published_for(tree)):
             treatment = _named("treatment", treatment, paper.treatments)
-        job = published_table(tree, table, treatment)
+        found = published_table(tree, table, treatment).table
     elif not data:
         raise InputError("An analysis needs a data file, or --published for the paper's numbers.")
     else:
-        experiment = finish_reporting(load_experiment(data, tree, counted, encoding), report, 0, 2)
+        with stage(0.0, 0.5):
+            experiment = load_experiment(data, tree, counted, encoding)
         if treatment is not None:
             treatment = _named("treatment", treatment, experiment.treatments)
         experiment = experiment.scoring(who)
         level, by = _factors(experiment, where, by)
         scoring, readings = Scoring(initial), experiment.notes
-        job = analyse(
-            Request(experiment, table, treatment, level, by, periods, counted, seed, (), scoring)
+        request = Request(
+            experiment, table, treatment, level, by, periods, counted, seed, (), scoring
         )
-    found = finish_reporting(job, report, 1, 2).table
-    return Rows(
-        *found.tidy(), (*readings, *found.notes, *["The data is synthetic."] * found.synthetic)
-    )
+        with stage(0.5, 1.0):
+            found = analyse(request).table
+    notes = [*readings, *found.notes]
+    if found.synthetic:
+        notes.append("The data is synthetic.")
+    return Rows(*found.tidy(), tuple(notes))
 
 
 def _factors(experiment: Experiment, where: Level, by: str | None) -> tuple[Level, str | None]:

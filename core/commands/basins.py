@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from core.commands.options import add_settings, game_encoding
-from core.commands.tables import Report, Rows, check_range, finish_reporting, load_checked
+from core.commands.tables import Rows, check_range, load_checked
 from core.files import DEFAULT_ENCODING
 from core.geometry.basins import count_basins, is_tabled
 from core.geometry.basins_kinds import ATTRACTORS
@@ -35,7 +35,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, "+", "values=ex-ante")
 
 
-def run(options: argparse.Namespace, report: Report) -> Rows:
+def run(options: argparse.Namespace) -> Rows:
     return basins_rows(
         game=options.game,
         game_encoding=game_encoding(options),
@@ -44,7 +44,6 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
         step=options.step,
         periods=options.periods,
         settings=dict(options.set),
-        report=report,
     )
 
 
@@ -56,7 +55,6 @@ def basins_rows(
     step: float | str,
     periods: int,
     settings: Mapping[str, object],
-    report: Report,
     game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     check_range("periods", periods, 2, MAX_PERIODS)
@@ -64,8 +62,7 @@ def basins_rows(
     if rule in RULES and STEP in RULES[rule].parameters:
         settings = {STEP.name: step, **settings}
     (learner,) = make_rules([rule], settings)
-    job = count_basins(load_checked(game, counts, game_encoding), learner, count, periods)
-    basins = finish_reporting(job, report)
+    basins = count_basins(load_checked(game, counts, game_encoding), learner, count, periods)
     starts = dict(zip(ATTRACTORS, basins.starts, strict=True))
     notes = []
     if not is_tabled(learner, count):

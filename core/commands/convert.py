@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.commands.options import add_data, chosen_game, parse_setting
-from core.commands.tables import Report, Row, Rows, finish_reporting
+from core.commands.tables import Row, Rows
 from core.data.choices import PLAYS_A_PERIOD
 from core.data.formats.lab_files import LabFile, is_from_ztree, read_lab_files, title_in
 from core.data.mapping.importing import import_files
@@ -17,7 +17,7 @@ from core.data.mapping.restating import as_probabilities, counted_sets, largest_
 from core.data.table import FIELDS, Table
 from core.errors import InputError, listed, quoted
 from core.game.library import DEFAULT_GAME
-from core.jobs import finish
+from core.jobs import stage
 
 _ROWS_A_PIECE = 10_000
 
@@ -52,7 +52,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "The rows are refused for not fitting a game only if --game is given."
 
 
-def run(options: argparse.Namespace, report: Report) -> Rows:
+def run(options: argparse.Namespace) -> Rows:
     if not options.data:
         raise InputError("convert needs a data file, named before the options.")
     mapping = read_mapping(options.mapping) if options.mapping else Mapping()
@@ -60,11 +60,13 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
     assumed = chosen_game(options)
     game = assumed if options.game or options.counts else None
     counted = counted_sets(assumed, options.counts or [])
-    files = finish_reporting(read_lab_files(options.data, mapping.encoding), report, 0, 2)
+    with stage(0.0, 0.5):
+        files = read_lab_files(options.data, mapping.encoding)
     given = mapping = _with_options(mapping, options, files[0])
     if not options.mapping:
         mapping = propose(files, given, game)
-    result = finish_reporting(import_files(files, mapping, game), report, 1, 2)
+    with stage(0.5, 1.0):
+        result = import_files(files, mapping, game)
     if result.problems:
         count = result.problem_count
         more = f" That is the first of {count:,} problems." if count > 1 else ""
@@ -75,8 +77,7 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
         counted = sets_counted_by_title(source, mapping, game)
     if counted or mapping.small_counts or _mix_counts_and_probabilities(tables):
         tables = [
-            finish(restated(table, game, counted)) if game else as_probabilities(table)
-            for table in tables
+            restated(table, game, counted) if game else as_probabilities(table) for table in tables
         ]
         notes = [note for note in notes if not note.startswith("Choices")]
         if names := list(dict.fromkeys(assumed.infosets[at].names[0] for at in sorted(counted))):
@@ -89,7 +90,7 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
                 f"Subjects change their {quoted(seat)}, so it is taken for a seat. If it is their "
                 f"role, give --game, or --column role={seat}."
             )
-        misfit = finish_reporting(import_files(files, mapping, assumed), report, 1, 2).problems
+        misfit = import_files(files, mapping, assumed).problems
         unsaid = [cause for cause in misfit if cause not in notes][:1]
         notes += [f"The {DEFAULT_GAME} would refuse this data. {cause}" for cause in unsaid]
     found = dict.fromkeys(title for table in tables for title in table.columns)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.commands.options import game_encoding
-from core.commands.tables import Report, Rows, action_keys, finish_reporting, load_checked
+from core.commands.tables import Rows, action_keys, load_checked
 from core.files import DEFAULT_ENCODING
 from core.game.numbers import parse_number
 from core.solve.equilibria import find_equilibria
@@ -23,13 +23,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace, report: Report) -> Rows:
+def run(options: argparse.Namespace) -> Rows:
     return equilibria_rows(
         game=options.game,
         game_encoding=game_encoding(options),
         counts=options.counts,
         tremble=options.tremble.split(","),
-        report=report,
     )
 
 
@@ -38,14 +37,13 @@ def equilibria_rows(
     game: str | Path,
     counts: str | None,
     tremble: Sequence[float | str],
-    report: Report,
     game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     """`tremble` has one number for all players, or one for each."""
     tree = load_checked(game, counts, game_encoding)
     trembles = tuple(parse_number(str(number), "tremble") for number in tremble)
     floors = trembles * (len(tree.players) if len(trembles) == 1 else 1)
-    found, actions = finish_reporting(find_equilibria(tree, floors), report), action_keys(tree)
+    found, actions = find_equilibria(tree, floors), action_keys(tree)
     rows = [
         (number, component.perfect, *action, low, high)
         for number, component in enumerate(found.components, 1)

@@ -16,14 +16,14 @@ from core.commands.options import (
     chosen_game,
     files_and_names,
 )
-from core.commands.tables import Report, Row, Rows, check_range, check_word, finish_reporting
+from core.commands.tables import Row, Rows, check_range, check_word
 from core.data.loading import load_experiment
 from core.errors import InputError, listed, quoted
 from core.fitting.exact import estimate
 from core.fitting.models import model_titles
 from core.fitting.study import Anchor, Method, Study
 from core.game.numbers import find_counted
-from core.jobs import finish
+from core.jobs import stage, tracked
 from core.rules.registry import RULES, make_rules, parameters_of
 from core.simulate.engine import MAX_PERIODS
 from core.simulate.randomness import MAX_SEED
@@ -64,7 +64,7 @@ def studies_of(
     settings = _held_settings([name for name in models if name in RULES], dict(options.set))
     game = chosen_game(options)
     counts = find_counted(game, options.counts)
-    experiment = finish(load_experiment(data, game, counts, options.encoding)).scoring(options.who)
+    experiment = load_experiment(data, game, counts, options.encoding).scoring(options.who)
     asked = options.periods, options.initial, Scoring(block=block), settings, options.seed
     studies = [
         Study(experiment, treatment, None, *asked, options.anchor)
@@ -88,7 +88,7 @@ def _held_settings(rules: list[str], typed: dict[str, object]) -> tuple[tuple[st
     return tuple({n: v for rule in made for n, v in rule.settings.items() if n in typed}.items())
 
 
-def run(options: argparse.Namespace, report: Report) -> Rows:
+def run(options: argparse.Namespace) -> Rows:
     data, models = files_and_names(options.data, options.model, model_titles())
     for model in (models := list(dict.fromkeys(models))):
         check_word("model", model, tuple(model_titles()))
@@ -97,12 +97,12 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
         raise InputError("form: it applies only to the model qre.")
     if options.anchor == "fitted" and options.method == "msd":
         raise InputError("anchor: a replay has none, so it cannot be fitted by msd.")
-    studies, notes = studies_of(options, data, models, options.block)
+    with stage(0.0, 0.05):
+        studies, notes = studies_of(options, data, models, options.block)
     rows: list[Row] = []
     tasks = [(study, model) for study in studies for model in models]
-    for stage, (study, model) in enumerate(tasks):
-        job = estimate(study, model, options.method, options.form or "strategic")
-        fitted = finish_reporting(job, report, stage, len(tasks))
+    for study, model in tracked(tasks):
+        fitted = estimate(study, model, options.method, options.form or "strategic")
         rows += [(study.treatment, model, e.name, e.value, e.low, e.high) for e in fitted.estimates]
         if not fitted.estimates:
             rows.append((study.treatment, model, fitted.method, fitted.loss, nan, nan))

@@ -4,7 +4,7 @@ import argparse
 from typing import get_args
 
 from core.commands.options import add_settings, chosen_game
-from core.commands.tables import Report, Rows, check_range, finish_reporting
+from core.commands.tables import Rows, check_range
 from core.data.generate import MAX_GROUPS, MAX_PLAYS, Design, generate, usual_plays
 from core.data.generated_rows import generated_columns, generated_rows
 from core.game.numbers import find_counted
@@ -38,7 +38,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--as-played", action="store_true", help=only)
 
 
-def run(options: argparse.Namespace, report: Report) -> Rows:
+def run(options: argparse.Namespace) -> Rows:
     numbers = {name: getattr(options, name) for name in _NUMBERS}
     for name, (_, low, high, _) in _NUMBERS.items():
         check_range(name, numbers[name], low, high)
@@ -51,6 +51,6 @@ def run(options: argparse.Namespace, report: Report) -> Rows:
     settings = tuple(rule.settings.items())
     numbers |= {"matching": options.matching, "plays": plays, "as_played": options.as_played}
     design = Design(rule.name, settings, **numbers)
-    experiment = finish_reporting(generate(game, design, seed), report)
+    experiment = generate(game, design, seed)
     rows = generated_rows(experiment, plays, counts)
     return Rows(generated_columns(experiment), rows, experiment.notes)

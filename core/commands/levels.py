@@ -5,11 +5,9 @@ from pathlib import Path
 
 from core.commands.options import game_encoding
 from core.commands.tables import (
-    Report,
     Rows,
     action_keys,
     check_range,
-    finish_reporting,
     load_checked,
 )
 from core.files import DEFAULT_ENCODING
@@ -26,13 +24,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace, report: Report) -> Rows:
+def run(options: argparse.Namespace) -> Rows:
     return levels_rows(
         game=options.game,
         game_encoding=game_encoding(options),
         counts=options.counts,
         highest=options.max,
-        report=report,
     )
 
 
@@ -41,12 +38,11 @@ def levels_rows(
     game: str | Path,
     counts: str | None,
     highest: int,
-    report: Report,
     game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     check_range("max", highest, 0, MAX_LEVEL)
     tree = load_checked(game, counts, game_encoding)
-    levels = finish_reporting(find_levels(tree, highest), report)
+    levels = find_levels(tree, highest)
     keys = action_keys(tree)
     rows = (
         (level, *key, probability)

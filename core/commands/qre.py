@@ -6,11 +6,9 @@ from typing import cast, get_args
 
 from core.commands.options import game_encoding
 from core.commands.tables import (
-    Report,
     Rows,
     action_keys,
     check_word,
-    finish_reporting,
     load_checked,
 )
 from core.files import DEFAULT_ENCODING
@@ -32,14 +30,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(options: argparse.Namespace, report: Report) -> Rows:
+def run(options: argparse.Namespace) -> Rows:
     return qre_rows(
         game=options.game,
         game_encoding=game_encoding(options),
         counts=options.counts,
         form=options.form,
         lam=options.lam,
-        report=report,
     )
 
 
@@ -49,13 +46,12 @@ def qre_rows(
     counts: str | None = None,
     form: str = "strategic",
     lam: float | str | None = None,
-    report: Report,
     game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     check_word("form", form, get_args(Form))
     wanted = None if lam is None else parse_lambda(str(lam))
     tree = load_checked(game, counts, game_encoding)
-    branch = finish_reporting(trace_branch(tree, cast(Form, form)), report)
+    branch = trace_branch(tree, cast(Form, form))
     notes = []
     if wanted is None:
         points = list(zip(branch.lambdas.tolist(), branch.profiles.T, strict=True))

@@ -4,10 +4,11 @@ import argparse
 
 from core.commands.fit import add_study_options, studies_of
 from core.commands.options import files_and_names
-from core.commands.tables import Report, Row, Rows, check_word, finish_reporting
+from core.commands.tables import Row, Rows, check_word
 from core.errors import InputError, quoted
 from core.fitting.models import RIVALS, model_titles
 from core.fitting.ranking import rank_models
+from core.jobs import last, stage, tracked
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -16,17 +17,18 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_study_options(parser)
 
 
-def run(options: argparse.Namespace, report: Report) -> Rows:
+def run(options: argparse.Namespace) -> Rows:
     known = model_titles() | RIVALS
     data, models = files_and_names(options.data, options.model, known)
     for model in models:
         check_word("model", model, tuple(known))
-    studies, notes = studies_of(options, data, models or list(known))
+    with stage(0.0, 0.05):
+        studies, notes = studies_of(options, data, models or list(known))
     rows: list[Row] = []
-    for stage, study in enumerate(studies):
+    for study in tracked(studies):
         name = quoted(study.treatment) if study.treatment else "The data"
         try:
-            ranking = finish_reporting(rank_models(study, models), report, stage, len(studies))
+            ranking = last(rank_models(study, models))
         except InputError as error:
             notes.append(f"{name} is left out. {error}")
             if not rows and study is studies[-1]:

@@ -8,6 +8,7 @@ from core.analysis.msd import Scoring
 from core.commands import tables
 from core.commands.options import command_parser, files_and_names, game_encoding
 from core.commands.output import ProgressLine, write_csv
+from core.jobs import Task
 from core.rules.registry import PAPER_RULES, RULES
 
 
@@ -17,17 +18,24 @@ def run_command(command: str, arguments: list[str]) -> None:
         module.add_options(parser)
     options = parser.parse_intermixed_args(arguments)
     progress = ProgressLine()
-    try:
-        table = (module.run if module else _RUN[command])(options, progress)
-        write_csv(table, sys.stdout)
+    task: Task[tables.Rows] = Task(at_checkpoint=lambda: progress(task.done))
+
+    def work() -> tables.Rows:
+        table = (module.run if module else _RUN[command])(options)
+        write_csv(table, sys.stdout)  # its rows may be computed only now
         sys.stdout.flush()
+        return table
+
+    try:
+        task.run(work)
     finally:
         progress.clear()
-    for note in table.notes:
+    assert task.result is not None
+    for note in task.result.notes:
         print(note, file=sys.stderr)
 
 
-def _describe(options: argparse.Namespace, _: tables.Report) -> tables.Rows:
+def _describe(options: argparse.Namespace) -> tables.Rows:
     return tables.describe(
         game=options.game,
         game_encoding=game_encoding(options),
@@ -36,7 +44,7 @@ def _describe(options: argparse.Namespace, _: tables.Report) -> tables.Rows:
     )
 
 
-def _simulate(options: argparse.Namespace, report: tables.Report) -> tables.Rows:
+def _simulate(options: argparse.Namespace) -> tables.Rows:
     return tables.simulate(
         options.rule,
         game=options.game,
@@ -50,11 +58,10 @@ def _simulate(options: argparse.Namespace, report: tables.Report) -> tables.Rows
         matching=options.matching,
         spread=options.spread,
         runs=options.runs,
-        report=report,
     )
 
 
-def _compare(options: argparse.Namespace, report: tables.Report) -> tables.Rows:
+def _compare(options: argparse.Namespace) -> tables.Rows:
     data, rules = files_and_names(options.data, options.rule, RULES)
     return tables.compare(
         data,
@@ -69,7 +76,6 @@ def _compare(options: argparse.Namespace, report: tables.Report) -> tables.Rows:
         settings=dict(options.set),
         encoding=options.encoding,
         who=options.who,
-        report=report,
     )
 
 

@@ -1,9 +1,9 @@
 """What each command computes, as rows. The command line and the Python functions share it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar, cast, get_args
+from typing import cast, get_args
 
 from core.analysis.msd import Initial, OverBlocks, Scoring, Unit
 from core.analysis.replay import replay
@@ -17,14 +17,13 @@ from core.game.library import load_game
 from core.game.numbers import find_counted, parse_number, profile_from
 from core.game.tree import Game
 from core.game.values import evaluator
-from core.jobs import Job
+from core.jobs import checkpoint, stage, tracked
 from core.rules.registry import make_rules
 from core.simulate.engine import MAX_PERIODS, MAX_RUNS
 from core.simulate.paths import engine_for
 from core.simulate.population import MAX_SUBJECTS, MatchingName, Population
 from core.simulate.randomness import MAX_SEED
 
-T = TypeVar("T")
 Row = tuple[str | int | float, ...]
 Start = Sequence[float | str] | None
 
@@ -34,9 +33,6 @@ class Rows:
     columns: tuple[str, ...]
     rows: Iterable[Row]  # may be computed as they are read; all checks come before
     notes: tuple[str, ...] = ()
-
-
-Report = Callable[[float], None]
 
 
 def describe(
@@ -64,7 +60,6 @@ def simulate(
     matching: str,
     spread: float,
     runs: int,
-    report: Report,
     game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     check_range("periods", periods, 1, MAX_PERIODS)
@@ -89,7 +84,7 @@ def simulate(
             means = stretch.play.mean(axis=(2, 3)).tolist()
             for period, profile in zip(stretch.periods, means, strict=True):
                 yield from ((period + 1, *key, p) for key, p in zip(keys, profile, strict=True))
-            report(stretch.after.period / periods)
+            checkpoint(stretch.after.period / periods)
 
     return Rows(("period", "player", "infoset", "action", "probability"), rows())
 
@@ -105,7 +100,6 @@ def compare(
     settings: Mapping[str, object],
     encoding: str,
     who: str,
-    report: Report,
     game_encoding: str = DEFAULT_ENCODING,
 ) -> Rows:
     check_range("block", scoring.block, 1, MAX_PERIODS)
@@ -119,17 +113,14 @@ def compare(
     if not data or not rules:
         raise InputError("A comparison needs at least one data file and one rule.")
     tree, learners = load_game(game, game_encoding), make_rules(rules, settings)
-    stages = len(learners) + 1
-    loading = load_experiment(data, tree, find_counted(tree, counts), encoding)
-    experiment = finish_reporting(loading, report, 0, stages).scoring(who)
+    with stage(0.0, 0.2):
+        experiment = load_experiment(data, tree, find_counted(tree, counts), encoding).scoring(who)
     groups = experiment.select(None)
     for group in groups:
         if group.seats is None:
             raise InputError(f"{group.why_no_replay} It cannot be replayed.")
-    fits = [
-        finish_reporting(replay(experiment, groups, learner, scoring, seed), report, stage, stages)
-        for stage, learner in enumerate(learners, 1)
-    ]
+    with stage(0.2, 1.0):
+        fits = [replay(experiment, groups, one, scoring, seed) for one in tracked(learners)]
     notes = [*experiment.notes, f"{scoring.label}."]
     if experiment.synthetic:
         notes.append("The data is synthetic.")
@@ -154,12 +145,6 @@ def load_checked(game: str | Path, counts: str | None, game_encoding: str) -> Ga
     tree = load_game(game, game_encoding)
     find_counted(tree, counts)
     return tree
-
-
-def finish_reporting(job: Job[T], report: Report, stage: int = 0, stages: int = 1) -> T:
-    for progress in job:
-        report((stage + progress.done) / stages)
-    return cast(T, progress.result)
 
 
 def _profile(game: Game, start: Start, counts: str | None) -> Floats:

@@ -11,7 +11,7 @@ from core.data.experiment import SYNTHETIC, ChanceMoves, Experiment, Group, numb
 from core.errors import InputError
 from core.game.tree import Game
 from core.game.values import evaluator
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.rules.registry import RULES
 from core.settings import about
 from core.simulate.as_played import AsPlayed
@@ -53,7 +53,7 @@ def usual_plays(game: Game) -> int:
     return Design.plays if all(len(rows) <= 2 for rows in game.rows) else 1
 
 
-def generate(game: Game, design: Design, seed: int) -> Job[Experiment]:
+def generate(game: Game, design: Design, seed: int) -> Experiment:
     """Each play is drawn from the rule's probabilities, and all learn from what was played."""
     size, periods, rule = design.subjects, design.periods, RULES[design.rule](dict(design.settings))
     if (numbers := periods * game.action_count * size * design.groups) > _MOST_NUMBERS:
@@ -72,7 +72,7 @@ def generate(game: Game, design: Design, seed: int) -> Job[Experiment]:
     for seeded in seeds:
         seats.append(np.broadcast_to(people.matches(game, seeded).seats(range(periods)), shape))
         firsts.append(people.starts(game, seeded))
-        yield Progress(0.0)
+        checkpoint()
     every_seat = np.concatenate([own + size * at for at, own in enumerate(seats)], axis=2)
     starts, random = np.concatenate(firsts, axis=1), np.random.default_rng([seed, Purpose.SAMPLE])
     choices, ends = np.full((periods, *starts.shape), np.nan), np.zeros_like(every_seat[:, 0])
@@ -89,7 +89,7 @@ def generate(game: Game, design: Design, seed: int) -> Job[Experiment]:
             ends[period] = _play_out(game, every_seat[period], choices[period], random)
             as_played.record(period, game.payoff_table[:, ends[period]])
         at = next(engine.run(period + 1, at, choices)).after
-        yield Progress(period / periods)
+        checkpoint(period / periods)
     treatment, groups = f"{SYNTHETIC} {rule.title.lower()}", []
     records, names = (
         np.zeros((periods, len(game.infosets), size), np.intp),
@@ -106,7 +106,7 @@ def generate(game: Game, design: Design, seed: int) -> Job[Experiment]:
         f"{design.matching}, plays {design.plays}, spread {design.spread:g} and noise "
         f"{design.noise:g}. No people took part."
     )
-    yield Progress(1.0, Experiment(game, "Synthetic experiment", tuple(groups), {}, (note,)))
+    return Experiment(game, "Synthetic experiment", tuple(groups), {}, (note,))
 
 
 def _play_out(game: Game, seats: Ints, choices: Floats, random: np.random.Generator) -> Ints:

@@ -19,7 +19,7 @@ from core.data.table import NeedsMapping, Table
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint, stage, tracked
 
 _MAX_CELLS = 100_000_000
 _MANY_ROWS = 10  # where groups or subjects have as many, one with a single row is suspect
@@ -27,19 +27,19 @@ _MANY_ROWS = 10  # where groups or subjects have as many, one with a single row 
 
 def load_experiment(
     paths: Sequence[Path], game: Game, counts: str | None = None, encoding: str = DEFAULT_ENCODING
-) -> Job[Experiment]:
-    tables, share = [], 0.7 / len(paths)
-    for at, (path, name) in enumerate(zip(paths, names_of(paths), strict=True)):
-        job = read_own_format(path, name, encoding)
-        tables.append((yield from part(job, at * share, (at + 1) * share)))
-    experiment = yield from part(read_experiment(tuple(tables), game, counts), 0.7, 1.0)
+) -> Experiment:
+    with stage(0.0, 0.7):
+        named = list(zip(paths, names_of(paths), strict=True))
+        tables = tuple(read_own_format(path, name, encoding) for path, name in tracked(named))
+    with stage(0.7, 1.0):
+        experiment = read_experiment(tables, game, counts)
     refuse_doubts(experiment)
-    yield Progress(1.0, experiment)
+    return experiment
 
 
-def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -> Job[Experiment]:
+def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -> Experiment:
     """What is in doubt is read as it stands, and listed in the result."""
-    records = yield from part(check_records(tables, game, counts), 0.0, 0.4)
+    records = check_records(tables, game, counts)
     keys = (
         records.treatment.codes.astype(np.int64) * len(records.group.labels) + records.group.codes
     )
@@ -72,7 +72,7 @@ def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -
         incomplete[group.treatment] += layout.incomplete
         if layout.chance_clash:
             doubts.append(Doubt("chance", "Chance's moves clash in a match.", layout.chance_clash))
-        yield Progress(0.4 + 0.6 * done / len(starts))
+        checkpoint(0.4 + 0.6 * done / len(starts))
     groups: list[Group] = []
     for treatment, own in treatments.items():
         all_complete = not incomplete[treatment] and all(g.seats is not None for g in own)
@@ -97,9 +97,7 @@ def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -
         notes.append(f"Subject {subject} has only one row ({records.place(row)}){others}.")
     name = listed([table.name for table in tables], most=3)
     experiment = Experiment(game, name, tuple(groups), records.factors, tuple(notes))
-    yield Progress(
-        1.0, replace(experiment, one_role=records.one_role, tables=tables, doubts=tuple(doubts))
-    )
+    return replace(experiment, one_role=records.one_role, tables=tables, doubts=tuple(doubts))
 
 
 def _players_as_played(game: Game, groups: Sequence[Group], one_role: bool) -> tuple[int, ...]:

@@ -15,7 +15,7 @@ from core.data.table import FIELDS, Column, NeedsMapping, Table
 from core.errors import listed, quoted
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 
 _NO = ("", "0", "no", "false", "n")
 
@@ -48,19 +48,19 @@ class Records:
         return f"{table.name}, line {table.lines[row]}"
 
 
-def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> Job[Records]:
+def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> Records:
     one_role = not any(_has(table, "role") for table in tables) and is_symmetric(game)
     first_row = np.array([rows.start for rows in game.rows], dtype=np.intp)
     periods, infosets, actions, shares = [], [], [], []
     readings: list[str] = []
     doubts: list[Doubt] = []
     files_by_reading: dict[str, list[str]] = {}
-    for at, table in enumerate(tables):
+    for table in tables:
         _check_filled(table, one_role)
         periods.append(_read(table, "period", whole_number, "{} is not a whole number."))
         players = np.zeros_like(periods[-1]) if one_role else _players(table, game)
         infosets.append(_infosets(table, game, players))
-        yield Progress(at / len(tables) / 2)
+        checkpoint()
         choices = read_choices(table, game, infosets[-1], counts)
         actions.append(first_row[infosets[-1]] + choices.positions)
         shares.append(choices.shares)
@@ -76,13 +76,13 @@ def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> 
         readings.insert(at, f"Choices{where} read as {reading}.")
     if one_role:
         readings.append("The game is symmetric and no roles are given, so all share one role.")
-    yield Progress(0.5)
+    checkpoint()
     factors = {}
     titles = (title for table in tables for title in table.columns)
     others = dict.fromkeys(title for title in titles if title not in FIELDS or title == CHANCE)
     for title in others:
         factors[title] = merged([_column(table, title, "") for table in tables], True)
-        yield Progress(0.6)
+        checkpoint()
     if len(tables) > 1:
         factors.setdefault(
             "file", merged([constant(table.name, len(table.lines)) for table in tables])
@@ -106,7 +106,7 @@ def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> 
     )
     if _files_overlap(records):
         records = _with_own_groups(records, groups)
-    yield Progress(1.0, _with_chance(records, game))
+    return _with_chance(records, game)
 
 
 def _stem(table: Table) -> str:

@@ -11,7 +11,7 @@ from core.data.experiment import SYNTHETIC, Experiment, Group, numbered_subjects
 from core.data.table import Column
 from core.errors import InputError
 from core.game.tree import Game
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.rules.registry import PAPER_RULES, RULES
 from core.rules.steps import whole_steps
 from core.simulate.engine import Engine
@@ -30,7 +30,7 @@ _SPREAD, _NOISE, _NOISE_MEMORY = 0.8, 0.05, 0.9
 _MAX_NODES = 500
 
 
-def make_sample(game: Game, seed: int) -> Job[Experiment]:
+def make_sample(game: Game, seed: int) -> Experiment:
     if len(game.nodes) > _MAX_NODES:
         raise InputError(f"A sample is made only for games of up to {_MAX_NODES} nodes.")
     random = np.random.default_rng([seed, Purpose.SAMPLE])
@@ -48,7 +48,7 @@ def make_sample(game: Game, seed: int) -> Job[Experiment]:
             stretches = []
             for stretch in engine.run(periods):
                 stretches.append(stretch.play[..., 0])
-                yield Progress(index / count)
+                checkpoint()
             choices = np.concatenate(stretches)
             noise = np.zeros(choices.shape[1:])
             for period in range(1, periods):
@@ -70,10 +70,10 @@ def make_sample(game: Game, seed: int) -> Job[Experiment]:
                     numbered_subjects(game, subjects),
                 )
             )
-            yield Progress(len(groups) / count)
+            checkpoint()
     factors = {
         "pay": Column(_PAY, np.arange(count) % _GROUPS * len(_PAY) // _GROUPS),
         "made by": Column([RULES[name].title.lower() for name in PAPER_RULES], rule_of),
     }
     note = f"Made from seed {seed}: each group follows one rule, with noise. No people took part."
-    yield Progress(1.0, Experiment(game, "Synthetic sample", tuple(groups), factors, (note,)))
+    return Experiment(game, "Synthetic sample", tuple(groups), factors, (note,))

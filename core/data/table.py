@@ -14,7 +14,7 @@ from core.arrays import Bools, Ints
 from core.data.formats.header import LINES_SEARCHED, likeliest_header
 from core.errors import InputError, quoted
 from core.files import DEFAULT_ENCODING, bytes_read, open_text
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 
 FIELDS = ("treatment", "group", "period", "subject", "role", "match", "choice", "infoset")
 REQUIRED = ("period", "subject", "choice")
@@ -98,7 +98,7 @@ def distinct_titles(titles: Sequence[str]) -> list[str]:
 
 def read_table(
     path: Path, name: str, encoding: str = DEFAULT_ENCODING, any_header: bool = False
-) -> Job[Table]:
+) -> Table:
     """`name` stands for the file in messages. With `any_header`, titles stay as they are."""
     import pandas as pd  # slow to load, and the window starts without it
 
@@ -107,7 +107,7 @@ def read_table(
         cells = _Cells(name, separator, titles, header_line + 1)
         size = max(path.stat().st_size, 1)
         if size > MAX_ROWS * len(titles):  # a cell takes a byte at least
-            yield from _count_lines(file, name, separator)
+            _count_lines(file, name, separator)
         try:
             with pd.read_csv(
                 file,
@@ -123,23 +123,23 @@ def read_table(
                     if not isinstance(piece.index, pd.RangeIndex):  # pandas' use of extra cells
                         raise cells.too_many(cells.next_line)
                     cells.add([pd.factorize(column) for column in piece.to_numpy().T])
-                    yield Progress(min(bytes_read(file) / size, 1.0))
+                    checkpoint(min(bytes_read(file) / size, 1.0))
         except pd.errors.ParserError as error:
             place = re.search(r"(line|row) (\d+)", str(error))
             line = header_line + (int(place[2]) + (place[1] == "row") if place else 1)
             if "Expected" in str(error):
                 raise cells.too_many(line) from None
             raise InputError(f"{name}, line {line}: a quotation mark is never closed.") from None
-    yield Progress(1.0, cells.table(header_line))
+    return cells.table(header_line)
 
 
-def _count_lines(file: TextIO, name: str, separator: str) -> Job[Table]:
+def _count_lines(file: TextIO, name: str, separator: str) -> None:
     """Refuses a file that is too long, in a small part of the time that reading it would take."""
     start, count, blanks = file.tell(), 0, f' \t"{separator}'.encode()
     while text := file.read(_CHARACTERS_A_COUNT) + file.readline(_MAX_LINE_CHARACTERS):
         count += len(text.encode(errors="replace").translate(None, blanks).split())
         check_rows(count, name)
-        yield Progress(0.0)
+        checkpoint()
     file.seek(start)
 
 

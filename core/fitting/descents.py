@@ -1,11 +1,10 @@
 """Ways downhill in a cube, as generators: each yields points, and is sent their heights.
 
-Many descents can then share one batched evaluation, and a job can stop between two of them.
+Many descents can then share one batched evaluation, and the work can stop between two of them.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import suppress
-from importlib import import_module
 from queue import SimpleQueue
 from threading import Thread
 
@@ -18,19 +17,10 @@ _NUDGE = 1e-6
 _OPTIONS = {"ftol": 1e-11, "gtol": 1e-7, "maxiter": 60, "maxfun": 70, "maxls": 8}
 _FIRST_STRIDE, _LAST_STRIDE = 2**-4, 2**-10
 _MOST_STRIDES = 40
-_GLANCE_SECONDS = 0.005
 
 
 class _AbandonedError(Exception):
     pass
-
-
-def load_optimiser() -> Iterator[None]:
-    """SciPy's first import is long and cannot be stopped, so a job does not wait inside it."""
-    (thread := Thread(target=import_module, args=["scipy.optimize"], name="selten-import")).start()
-    while thread.is_alive():
-        thread.join(_GLANCE_SECONDS)
-        yield
 
 
 def quasi_newton(start: Floats) -> Descent:

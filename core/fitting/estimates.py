@@ -14,7 +14,7 @@ from core.fitting.losses import LogLoss, Loss, MsdLoss
 from core.fitting.models import Learning, make_model
 from core.fitting.search import Search
 from core.fitting.study import Method, Study, tail_share, widened_interval
-from core.jobs import Job, Progress, part
+from core.jobs import stage, tracked
 
 RESAMPLES = 400
 AT_BOUND, NOT_PINNED = "at a bound", "not pinned down"
@@ -64,13 +64,12 @@ class Fitted:
         return ("log-likelihood", -self.loss * self.choices), ("choices", self.choices)
 
 
-def fit_model(study: Study, name: str, method: Method) -> Job[Fitted]:
+def fit_model(study: Study, name: str, method: Method) -> Fitted:
     experiment, groups = study.experiment, study.groups
     if not groups:
         raise InputError("There are no choices to fit.")
     anchored = method == "likelihood" and study.is_anchored
-    making = make_model(name, experiment.game, dict(study.settings), anchored)
-    model = yield from part(making, 0.0, 0.05)
+    model = make_model(name, experiment.game, dict(study.settings), anchored)
     loss: Loss
     if method == "msd":
         loss = MsdLoss(model, experiment, groups, study.started, study.seed)
@@ -79,17 +78,19 @@ def fit_model(study: Study, name: str, method: Method) -> Job[Fitted]:
     if not loss.sizes.any():
         raise InputError("Nobody chose twice, so there is no next choice to predict.")
     search, everyone = Search(loss), np.ones((1, len(groups)))
-    best = yield from part(search.minimise(everyone, _STARTS), 0.05, 0.3)
+    with stage(0.0, 0.3):
+        best = search.minimise(everyone, _STARTS)
     too_few, drawn = why_no_interval(int((loss.sizes > 0).sum())), best[:, :0]
-    yield from part(_flat_sides(search, best), 0.3, 0.3)  # a wider look for the resamples
+    _flat_sides(search, best)  # a wider look for the resamples
     weights = study.resamples(loss.sizes, RESAMPLES if len(best) and not too_few else 0)
     if len(weights):
-        drawn = yield from part(_resampled(search, best, weights, study.seed), 0.3, 0.8)
+        with stage(0.3, 0.8):
+            drawn = _resampled(search, best, weights, study.seed)
     points, heights = search.seen
     # The search for the resamples may have come upon a better point for the data itself.
     lowest = int(heights.sum(axis=0).argmin())
     best, losses = points[:, [lowest]], heights[:, lowest]
-    flat = yield from part(_flat_sides(search, best), 0.8, 0.8)
+    flat = _flat_sides(search, best)
     points, heights = search.seen
     slack = _AS_CLOSE * losses.sum() if method == "msd" else _AS_LIKELY
     is_as_good = heights.sum(axis=0) <= losses.sum() + slack
@@ -101,7 +102,8 @@ def fit_model(study: Study, name: str, method: Method) -> Job[Fitted]:
             # Resamples keep to the same few dips, so their best points span too little.
             level = points[:, is_level]
     if samples and ANCHOR in loss.dimensions and study.started.initial == "observed":
-        shift = yield from part(_start_bias(loss, best), 0.8, 1.0)
+        with stage(0.8, 1.0):
+            shift = _start_bias(loss, best)
         samples.append((drawn + shift).clip(0, 1))
     estimates = _estimates(loss, best, samples, level, points[:, is_as_good], flat)
     mean = float(losses.sum() / loss.sizes.sum())
@@ -112,9 +114,7 @@ def fit_model(study: Study, name: str, method: Method) -> Job[Fitted]:
     known = sorted((e.name, e.value) for e in own if not isnan(e.value))
     settings = tuple(known) if isinstance(model, Learning) else ()
     choices = round(loss.sizes.sum()) if method == "likelihood" else 0
-    yield Progress(
-        1.0, Fitted(study, name, method, estimates, mean, settings, " ".join(notes), choices)
-    )
+    return Fitted(study, name, method, estimates, mean, settings, " ".join(notes), choices)
 
 
 def _notes(study: Study, loss: Loss, mean: float, estimates: tuple[Estimate, ...]) -> list[str]:
@@ -134,7 +134,7 @@ def _notes(study: Study, loss: Loss, mean: float, estimates: tuple[Estimate, ...
     return notes + [e.caveat for e in estimates if e.caveat]
 
 
-def _start_bias(loss: Loss, best: Floats) -> Job[Floats]:
+def _start_bias(loss: Loss, best: Floats) -> Floats:
     """How far the rule's own parameters move when the noise of the first choices is averaged out.
 
     A constant anchor corrects a noisy start too slowly, and faster learning makes up for that.
@@ -143,9 +143,9 @@ def _start_bias(loss: Loss, best: Floats) -> Job[Floats]:
     assert isinstance(loss, LogLoss)
     assert isinstance(loss.model, Learning)
     search, everyone = Search(loss.of(loss.model.averaging())), np.ones((1, len(loss.groups)))
-    averaged = yield from part(search.minimise(everyone, _STARTS // 2), 0.0, 1.0)
+    averaged = search.minimise(everyone, _STARTS // 2)
     is_own = [[dimension not in (ANCHOR, NOISE)] for dimension in loss.dimensions]
-    yield Progress(1.0, np.where(is_own, averaged - best, 0.0))
+    return np.where(is_own, averaged - best, 0.0)
 
 
 def _within_noise(excess: Floats, weights: Floats, loss: Loss) -> Bools:
@@ -155,15 +155,15 @@ def _within_noise(excess: Floats, weights: Floats, loss: Loss) -> Bools:
     return within
 
 
-def _flat_sides(search: Search, best: Floats) -> Job[list[bool]]:
+def _flat_sides(search: Search, best: Floats) -> list[bool]:
     """For each dimension, whether the loss is the same all along it, through the best point."""
     flat = []
     if len(best):
         along = _along_the_axes(best, np.linspace(0, 1, _ALONG_A_SIDE))
-        losses = yield from part(search.evaluate(np.column_stack([best, along])), 0.0, 1.0)
+        losses = search.evaluate(np.column_stack([best, along]))
         means = losses.sum(axis=0) / search.loss.sizes.sum()
         flat = (abs(means[1:] - means[0]).reshape(len(best), -1).max(axis=1) <= _ALIKE).tolist()
-    yield Progress(1.0, flat)
+    return flat
 
 
 def _estimates(
@@ -210,7 +210,7 @@ def _along_the_axes(point: Floats, places: Floats) -> Floats:
     return np.where(on_axis, np.tile(places, len(point)), point)
 
 
-def _resampled(search: Search, best: Floats, weights: Floats, seed: int) -> Job[Floats]:
+def _resampled(search: Search, best: Floats, weights: Floats, seed: int) -> Floats:
     """A resample's estimate is the best of all points seen, some of which are made to suit it."""
 
     def winners() -> Floats:
@@ -218,29 +218,30 @@ def _resampled(search: Search, best: Floats, weights: Floats, seed: int) -> Job[
         return points[:, (weights @ losses).argmin(axis=1)]
 
     if search.loss.is_smooth:
-        guesses = yield from part(_newton_steps(search, best[:, 0], weights), 0.0, 0.1)
-        yield from part(search.evaluate(guesses), 0.1, 0.1)
+        guesses = _newton_steps(search, best[:, 0], weights)
+        search.evaluate(guesses)
     if len(best) > 1:
         # The outermost are refitted in full, which leaves a trail of points along any ridge.
         outermost = np.argsort(winners(), axis=1, kind="stable")[:, [0, 1, -2, -1]]
-        yield from part(search.minimise(weights[np.unique(outermost)], 1), 0.2, 0.8)
+        with stage(0.2, 0.8):
+            search.minimise(weights[np.unique(outermost)], 1)
     random = np.random.default_rng(seed)
-    for done in np.linspace(0.8, 0.95, 4 if len(best) > 1 else 2).tolist():
+    for _ in tracked(range(4 if len(best) > 1 else 2)):
         found = winners()
         picks = found[:, random.integers(len(weights), size=(3, _CLOUD))].swapaxes(0, 1)
         jitter = random.normal(size=picks[0].shape) * 2.0 ** random.uniform(-11, -4, _CLOUD)
         cloud = picks[0] + (picks[1] - picks[2]) * 1.5 * random.random(_CLOUD) + jitter
-        yield from part(search.evaluate(cloud.clip(0, 1)), done, done)
-    yield Progress(1.0, winners())
+        search.evaluate(cloud.clip(0, 1))
+    return winners()
 
 
-def _newton_steps(search: Search, best: Floats, weights: Floats) -> Job[Floats]:
+def _newton_steps(search: Search, best: Floats, weights: Floats) -> Floats:
     """For each resample, the lowest point in the cube of its loss's quadratic approximation."""
     size, centre = len(best), best.clip(_STENCIL, 1 - _STENCIL)
     unit, pairs = np.eye(size), list(combinations(range(size), 2))
     both = np.array([unit[a] + unit[b] for a, b in pairs]).reshape(-1, size)
     moves = np.concatenate([0 * unit[:1], unit, -unit, both, -both])
-    losses = yield from part(search.evaluate(centre[:, None] + _STENCIL * moves.T), 0.0, 1.0)
+    losses = search.evaluate(centre[:, None] + _STENCIL * moves.T)
     middle, up, down, both_up, both_down = np.split(
         weights @ losses, np.cumsum([1, size, size, len(pairs)]), axis=1
     )
@@ -256,4 +257,5 @@ def _newton_steps(search: Search, best: Floats, weights: Floats) -> Job[Floats]:
     for at in list(range(size)) * _SWEEPS:  # the bounds may have cut it short
         pull = slope[:, at] + (curve[:, at] * step).sum(axis=1)
         step[:, at] = (step[:, at] - pull / curve[:, at, at]).clip(-centre[at], 1 - centre[at])
-    yield Progress(1.0, (centre + step).clip(0, 1).T)
+    lowest: Floats = (centre + step).clip(0, 1).T
+    return lowest

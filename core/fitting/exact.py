@@ -10,19 +10,18 @@ from core.fitting.estimates import AT_BOUND, NOT_PINNED, Estimate, Fitted, fit_m
 from core.fitting.level_fit import fit_levels
 from core.fitting.qre_fit import fit_lambda
 from core.fitting.study import Method, Study
-from core.jobs import Job, Progress, part
 from core.solve.qre import Form, trace_branch
 
 
 def estimate(
     study: Study, model: str, method: Method | None = None, form: Form = "strategic"
-) -> Job[Fitted]:
+) -> Fitted:
     """Without a method: least squares for levels, as in the paper, and otherwise likelihood."""
     method = method or ("msd" if model == "levels" else "likelihood")
     game, counts = study.experiment.game, np.array(list(map(counts_of, study.groups)))
     if (model, method) == ("qre", "likelihood") and study.groups:
-        branch = yield from part(trace_branch(game, form), 0.0, 0.3)
-        fit = yield from part(fit_lambda(branch, counts, study.seed), 0.3, 1.0)
+        branch = trace_branch(game, form)
+        fit = fit_lambda(branch, counts, study.seed)
         flag = NOT_PINNED if isnan(fit.estimate) else AT_BOUND * (fit.estimate in (0, inf))
         found = [Estimate("lambda", fit.estimate, fit.low, fit.high, flag)]
         loss = -fit.log_likelihood / counts.sum()
@@ -31,7 +30,7 @@ def estimate(
             round(counts.sum()),
         )
     elif (model, method) == ("levels", "msd") and study.groups:
-        mix = yield from part(fit_levels(game, counts, study.seed), 0.0, 1.0)
+        mix = fit_levels(game, counts, study.seed)
         found, loss, choices, note = [], nan, 0, f"Least squares. {mix.note}"
         for level, (weight, *ends) in enumerate(
             np.array([mix.weights, mix.low, mix.high]).T.tolist()
@@ -41,7 +40,6 @@ def estimate(
     elif model == "qre" and form != "strategic":
         raise InputError("form: the agent form is fitted by likelihood only.")
     else:
-        yield from fit_model(study, model, method)
-        return
+        return fit_model(study, model, method)
     note = " ".join([note.strip(), *(e.caveat for e in found if e.caveat)])
-    yield Progress(1.0, Fitted(study, model, method, tuple(found), loss, (), note, choices))
+    return Fitted(study, model, method, tuple(found), loss, (), note, choices)

@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from core.analysis.resampling import RESAMPLES, interval, resampled_totals, why_no_interval
+from core.analysis.resampling import interval, resampled_totals, why_no_interval
 from core.arrays import Bools, Floats, ratio, read_only
 from core.errors import InputError
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.solve.levels import find_levels
 
 FITTED_LEVELS = 4
@@ -28,12 +28,12 @@ class LevelFit:
     note: str = ""
 
 
-def fit_levels(game: Game, counts: Floats, seed: int = 0) -> Job[LevelFit]:
+def fit_levels(game: Game, counts: Floats, seed: int = 0) -> LevelFit:
     """`counts` has shape (groups, actions), and holds summed frequencies."""
     counts = counts[counts.sum(axis=1) > 0]
     if not len(counts):
         raise InputError("There are no choices to fit the levels to.")
-    levels = yield from part(find_levels(game, FITTED_LEVELS - 1, search=0), 0.0, 0.05)
+    levels = find_levels(game, FITTED_LEVELS - 1, search=0)
     observed = _shares(game, counts.sum(axis=0)[:, None])
     weights, unique = _closest(levels.profiles, observed)
     low = high = np.full(FITTED_LEVELS, np.nan)
@@ -41,7 +41,7 @@ def fit_levels(game: Game, counts: Floats, seed: int = 0) -> Job[LevelFit]:
     if too_few := why_no_interval(len(counts)):
         notes.append(too_few)
     else:
-        fits = yield from part(_resampled(game, levels.profiles, counts, seed), 0.05, 1.0)
+        fits = _resampled(game, levels.profiles, counts, seed)
         low, high = interval(fits)
     if not unique[0]:
         notes.append(
@@ -50,21 +50,20 @@ def fit_levels(game: Game, counts: Floats, seed: int = 0) -> Job[LevelFit]:
         )
     arrays = (weights[:, 0], low, high, observed[:, 0], levels.profiles @ weights[:, 0])
     best, low, high, seen, fitted = map(read_only, arrays)
-    fit = LevelFit(best, low, high, seen, fitted, len(counts), bool(unique[0]), " ".join(notes))
-    yield Progress(1.0, fit)
+    return LevelFit(best, low, high, seen, fitted, len(counts), bool(unique[0]), " ".join(notes))
 
 
-def _resampled(game: Game, levels: Floats, counts: Floats, seed: int) -> Job[Floats]:
+def _resampled(game: Game, levels: Floats, counts: Floats, seed: int) -> Floats:
     fits = []
-    for batch, totals in enumerate(resampled_totals(game, counts, seed)):
+    for totals in resampled_totals(game, counts, seed):
         shares = _shares(game, totals.T)
         alike: dict[bytes, list[int]] = {}
         for at, missing in enumerate(np.isnan(shares).T):
             alike.setdefault(missing.tobytes(), []).append(at)
         for columns in alike.values():
             fits.append(_closest(levels, shares[:, columns])[0])
-            yield Progress(batch * len(totals) / RESAMPLES)
-    yield Progress(1.0, np.hstack(fits))
+            checkpoint()
+    return np.hstack(fits)
 
 
 def _shares(game: Game, counts: Floats) -> Floats:

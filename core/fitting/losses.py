@@ -15,7 +15,7 @@ from core.arrays import Floats, Ints
 from core.data.experiment import Experiment, Group
 from core.fitting.dimensions import NOISE, Dimension
 from core.fitting.models import Model
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 
 _CELLS_A_BATCH = 24_000  # of one period's play, so that it stays in the cache
 _MOST_RUNS = 50  # of a rule that draws, at each point of a search
@@ -45,7 +45,7 @@ class Loss(ABC):
         )
 
     @abstractmethod
-    def __call__(self, points: Floats) -> Job[Floats]:
+    def __call__(self, points: Floats) -> Floats:
         """Shape (groups, points)."""
 
     def _batches(
@@ -129,11 +129,11 @@ class LogLoss(Loss):
             totals[places] = np.add.reduceat(own.sum(axis=0), lineup.edges[:-1])
         return totals
 
-    def __call__(self, points: Floats) -> Job[Floats]:
-        predicted = yield from part(self.predictions(points), 0.0, 1.0)
-        yield Progress(1.0, self.by_group([own.losses for own in predicted]))
+    def __call__(self, points: Floats) -> Floats:
+        predicted = self.predictions(points)
+        return self.by_group([own.losses for own in predicted])
 
-    def predictions(self, points: Floats, keep_play: bool = False) -> Job[list[Predicted]]:
+    def predictions(self, points: Floats, keep_play: bool = False) -> list[Predicted]:
         values, found = self.values(points), []
         for lineup, targets in zip(self.lineups, self.targets, strict=True):
             losses = np.zeros((*targets.shape[1:], points.shape[1]))
@@ -150,10 +150,10 @@ class LogLoss(Loss):
                         kept[span, ..., these] = mixed
                     chosen = targets[span] if len(play) > 1 else targets[span].sum(0, keepdims=True)
                     logs += np.einsum("tas,tasp->asp", chosen, np.log(mixed, out=mixed))
-                    yield Progress(0.0)
+                    checkpoint()
                 losses[..., these] = -logs
             found.append(Predicted(losses, kept))
-        yield Progress(1.0, found)
+        return found
 
 
 class MsdLoss(Loss):
@@ -174,17 +174,15 @@ class MsdLoss(Loss):
         self._scoring, self._seed = scoring, seed
         self._observed = {g: Observed(experiment.game, g, scoring.block) for g in groups}
 
-    def __call__(self, points: Floats) -> Job[Floats]:
+    def __call__(self, points: Floats) -> Floats:
         values, block, runs = self.values(points), self._scoring.block, self.runs
         losses = np.empty((len(self.groups), points.shape[1]))
         for lineup in self.lineups:
             for settings, these, used in self._batches(values, lineup, runs):
                 plays = self.model.replay(lineup, settings, runs, self._seed)
-                totals = yield from part(
-                    lineup.totals(plays, block, settings.shape[1] * runs), 0, 0
-                )
+                totals = lineup.totals(plays, block, settings.shape[1] * runs)
                 for group, slots in lineup.slots.items():
                     by_run = self._observed[group].msd_by_run(totals[:, :, slots], self._scoring)
                     losses[self.places[group], these] = by_run.reshape(-1, runs).mean(axis=1)[used]
-                    yield Progress(0.0)
-        yield Progress(1.0, losses)
+                    checkpoint()
+        return losses

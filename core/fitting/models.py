@@ -14,7 +14,6 @@ from core.arrays import Floats
 from core.fitting.dimensions import ANCHOR, Dimension, payoff_unit
 from core.fitting.level_fit import FITTED_LEVELS
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
 from core.rules.anchored import Anchored, Averaging
 from core.rules.registry import RULES
 from core.rules.rule import Rule
@@ -123,39 +122,38 @@ def fixed(profile: Floats) -> Static:
 
 def make_model(
     name: str, game: Game, settings: Mapping[str, float], anchored: bool = False
-) -> Job[Model]:
+) -> Model:
     """Any but a rival. If it does not apply to the game, the error says why."""
     model: Model
     if name in RULES:
         model = Learning(RULES[name], settings, payoff_unit(game), anchored)
     elif name == "qre":
-        model = yield from part(_on_the_branch(game), 0.0, 1.0)
+        model = _on_the_branch(game)
     elif name == "levels":
-        levels = yield from part(find_levels(game, FITTED_LEVELS - 1, search=0), 0.0, 1.0)
+        levels = find_levels(game, FITTED_LEVELS - 1, search=0)
         model = _mixture(levels.profiles)
     elif name == "cognitive-hierarchy":
         tau, play = Dimension("tau", 0, MOST_TAU, "square"), partial(cognitive_hierarchy, game)
         model = Static(lambda values: play(values[0]), (tau,), is_smooth=False)
     else:
         model = fixed(impulse_balance(game))
-    yield Progress(1.0, model)
+    return model
 
 
-def _on_the_branch(game: Game) -> Job[Model]:
-    branch = yield from part(trace_branch(game, "strategic"), 0.0, 1.0)
+def _on_the_branch(game: Game) -> Model:
+    branch = trace_branch(game, "strategic")
     points = np.arange(len(branch.lambdas))
 
     def along(row: Floats, values: Floats) -> Floats:
         found: Floats = np.interp(values[0], points, row)
         return found
 
-    model = Static(
+    return Static(
         lambda values: np.array([along(row, values) for row in branch.profiles]),
         (Dimension("lambda", 0, len(points) - 1),),
         is_smooth=False,
         named=lambda values: {"lambda": along(branch.lambdas, values)},
     )
-    yield Progress(1.0, model)
 
 
 def _mixture(levels: Floats) -> Static:

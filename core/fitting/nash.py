@@ -10,10 +10,9 @@ from core.analysis.measures import player_name
 from core.arrays import Floats
 from core.data.experiment import Experiment
 from core.errors import InputError, listed
-from core.fitting.descents import load_optimiser
 from core.fitting.dimensions import NOISE
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.simulate.matching import home_rows
 from core.solve.equilibria import Equilibria, find_equilibria
 from core.solve.nearest import likeliest
@@ -44,14 +43,12 @@ class _Fit:
     loss: float
 
 
-def best_equilibria(
-    experiment: Experiment, counts: Floats, training: Floats
-) -> Job[BestEquilibria]:
+def best_equilibria(experiment: Experiment, counts: Floats, training: Floats) -> BestEquilibria:
     """`counts` is (groups, actions), and `training` has a row of weights for each fold."""
-    choose, limits = yield from part(_chooser(experiment, counts.sum(axis=0)), 0.0, 0.3)
+    choose, limits = _chooser(experiment, counts.sum(axis=0))
     fits = []
     for own in (counts.sum(axis=0), *(training @ counts)):
-        fits.append((yield from part(_fitted(experiment.game, choose, own), 0.5, 0.5)))
+        fits.append(_fitted(experiment.game, choose, own))
     overall, *by_fold = fits
     note = (
         f"Nash is the equilibrium that fits the other groups best. For all groups that is "
@@ -63,16 +60,15 @@ def best_equilibria(
         note += f" In {others} of {len(by_fold)} folds it is another."
     profiles = np.column_stack([fit.profile for fit in by_fold])
     noises = np.array([fit.noise for fit in by_fold])
-    yield Progress(1.0, BestEquilibria(profiles, noises, f"{note} {limits}".strip()))
+    return BestEquilibria(profiles, noises, f"{note} {limits}".strip())
 
 
-def _chooser(experiment: Experiment, counts: Floats) -> Job[tuple[_Chooser, str]]:
+def _chooser(experiment: Experiment, counts: Floats) -> tuple[_Chooser, str]:
     """And what there is to say of the equilibria that it cannot choose."""
     game = experiment.game
     same_as = home_rows(game, one_role=True) if experiment.one_role else None
-    yield from (Progress(0.0) for _ in load_optimiser())
     try:
-        equilibria = _quick_to_search((yield from part(find_equilibria(game), 0.0, 0.8)))
+        equilibria = _quick_to_search(find_equilibria(game))
     except InputError as error:
         why = str(error)
     else:
@@ -83,14 +79,13 @@ def _chooser(experiment: Experiment, counts: Floats) -> Job[tuple[_Chooser, str]
             return found.profile
 
         if likeliest(equilibria, counts, 0.5, same_as):
-            yield Progress(1.0, (choose, equilibria.note))
-            return
+            return choose, equilibria.note
         why = equilibria.note or "No symmetric equilibrium was found."
-    limit = yield from part(branch_limit(game), 0.8, 1.0)
+    limit = branch_limit(game)
     if limit is None:
         raise InputError(why)
     note = f"{why} The only candidate is the limit of the quantal response branch."
-    yield Progress(1.0, (lambda counts, noise: limit, note))
+    return lambda counts, noise: limit, note
 
 
 def _quick_to_search(equilibria: Equilibria) -> Equilibria:
@@ -116,20 +111,20 @@ def _large_ones_as_corners(patches: Iterable[Patch]) -> Iterator[Patch]:
             yield patch
 
 
-def _fitted(game: Game, choose: _Chooser, counts: Floats) -> Job[_Fit]:
+def _fitted(game: Game, choose: _Chooser, counts: Floats) -> _Fit:
     """The equilibrium and the noise depend on each other, so they are fitted in turn."""
     shares, tried = counts / counts.sum(), []
     for noise in _FIRST_NOISES:
         tried.append(_with_noise(game, choose(counts, noise), shares))
-        yield Progress(0.0)
+        checkpoint()
     best = min(tried, key=lambda fit: round(fit.loss, 10))
     for _ in range(_MOST_ROUNDS):
         fit = _with_noise(game, choose(counts, min(best.noise, _MOST_NOISE)), shares)
         if fit.loss > best.loss - _SETTLED:
             break
         best = fit
-        yield Progress(0.0)
-    yield Progress(1.0, best)
+        checkpoint()
+    return best
 
 
 def _with_noise(game: Game, profile: Floats, shares: Floats) -> _Fit:

@@ -1,5 +1,6 @@
 """Could a design tell two rules apart? Each makes studies in turn, and both are ranked on them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import sqrt
 from statistics import NormalDist
@@ -11,7 +12,7 @@ from core.errors import InputError
 from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import last, stage, tracked
 from core.rules.registry import RULES
 from core.settings import about
 from core.simulate.randomness import SeedNumber
@@ -112,7 +113,7 @@ def share_interval(count: int, total: int) -> tuple[float, float]:
     return max((middle - half) / (total + _Z**2), 0), min((middle + half) / (total + _Z**2), 1)
 
 
-def tell_apart(game: Game, plan: Plan) -> Job[Power]:
+def tell_apart(game: Game, plan: Plan) -> Iterator[Power]:
     """Each study gives a partial result."""
     if plan.rival == plan.design.rule:
         raise InputError("Pick two different rules to tell apart.")
@@ -123,30 +124,32 @@ def tell_apart(game: Game, plan: Plan) -> Job[Power]:
         )
     designs, count = plan.designs, 2 * plan.studies
     tallies = [Tally(design.rule) for design in designs]
-    for at in range(count):
-        yield Progress(at / count, Power(plan, tuple(tallies)))
+    for at in tracked(range(count)):
+        yield Power(plan, tuple(tallies))
         study, side = divmod(at, 2)
-        job = _one_more(game, designs[side], designs[1 - side], plan.seed + study, tallies[side])
-        tallies[side] = yield from part(job, at / count, (at + 1) / count)
-    yield Progress(1.0, Power(plan, tuple(tallies)))
+        tallies[side] = _one_more(
+            game, designs[side], designs[1 - side], plan.seed + study, tallies[side]
+        )
+    yield Power(plan, tuple(tallies))
 
 
-def _one_more(game: Game, true: Design, other: Design, seed: int, tally: Tally) -> Job[Tally]:
-    experiment = yield from part(generate(game, true, seed), 0.0, 0.05)
+def _one_more(game: Game, true: Design, other: Design, seed: int, tally: Tally) -> Tally:
+    with stage(0.0, 0.1):
+        experiment = generate(game, true, seed)
     settings = (*other.settings, *true.settings)
     study = Study(experiment, experiment.treatments[0], settings=settings, seed=seed)
-    ranking = yield from part(rank_models(study, (true.rule, other.rule), rivals=()), 0.05, 1.0)
+    with stage(0.1, 1.0):
+        ranking = last(rank_models(study, (true.rule, other.rule), rivals=()))
     for model, why in ranking.left_out:
         if model in (true.rule, other.rule):
             raise InputError(f"{RULES[model].title} cannot be ranked here. {why}")
     scored = {one.model: one for one in ranking.scored}
     own, rival = scored[true.rule], scored[other.rule]
     lead = rival.score - own.score
-    counted = Tally(
+    return Tally(
         tally.rule,
         tally.studies + 1,
         tally.first + (lead > _SAME),
         tally.clearly + own.clearly_beats(rival),
         tally.misled + rival.clearly_beats(own),
     )
-    yield Progress(1.0, counted)

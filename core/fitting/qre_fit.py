@@ -11,7 +11,7 @@ from core.analysis.observed import Level, action_counts
 from core.analysis.resampling import interval, resampled_totals, why_no_interval
 from core.arrays import Bools, Floats
 from core.data.experiment import Experiment
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.solve.qre import Branch
 
 _NODES = chebyshev.chebpts2(13)  # between two traced points, a polynomial through these is exact
@@ -32,34 +32,33 @@ class LambdaFit:
     note: str = ""
 
 
-def fit_lambda(branch: Branch, counts: Floats, seed: int = 0) -> Job[LambdaFit]:
+def fit_lambda(branch: Branch, counts: Floats, seed: int = 0) -> LambdaFit:
     """`counts` has shape (groups, actions): each group's summed frequencies."""
     counts = counts[counts.any(axis=1)]
     groups, total = len(counts), counts.sum(axis=0)
     traced = total @ branch.log_profiles
     if np.ptp(traced) <= _TIE * total.sum() or _stands_still(branch, total > 0):
         why = "Every lambda fits these choices equally well." if groups else "There are no choices."
-        yield Progress(1.0, LambdaFit(nan, nan, nan, float(traced[0]), groups, why))
-        return
+        return LambdaFit(nan, nan, nan, float(traced[0]), groups, why)
     samples, too_few = [total], why_no_interval(groups)
     if not too_few:
         for totals in resampled_totals(branch.game, counts, seed):
             samples += list(totals)
-            yield Progress(0.0)
-    lambdas, heights = yield from part(_maximise(branch, np.array(samples)), 0.0, 1.0)
+            checkpoint()
+    lambdas, heights = _maximise(branch, np.array(samples))
     estimate = float(lambdas[0])
     low, high = (nan, nan) if too_few else interval(lambdas[1:]).tolist()
     note = f"{_note_on(estimate, branch)} {too_few}".strip()
-    yield Progress(1.0, LambdaFit(estimate, low, high, float(heights[0]), groups, note))
+    return LambdaFit(estimate, low, high, float(heights[0]), groups, note)
 
 
 def fit_treatment(
     branch: Branch, experiment: Experiment, treatment: str, level: Level, seed: int
-) -> Job[LambdaFit]:
-    yield from fit_lambda(branch, action_counts(experiment, treatment, level), seed)
+) -> LambdaFit:
+    return fit_lambda(branch, action_counts(experiment, treatment, level), seed)
 
 
-def closest_lambda(branches: Sequence[Branch], observed: Floats) -> Job[float]:
+def closest_lambda(branches: Sequence[Branch], observed: Floats) -> float:
     """By least squares over all actions; infinite for the limit, and NaN if all fit alike.
 
     `observed` has a profile for each of `branches`, with NaN at a set without a record.
@@ -71,8 +70,7 @@ def closest_lambda(branches: Sequence[Branch], observed: Floats) -> Job[float]:
         return float(np.nansum((observed - [play[branch] for branch in branches]) ** 2))
 
     if all(map(_stands_still, branches, ~np.isnan(observed))):
-        yield Progress(1.0, nan)
-        return
+        return nan
     most = min(inf if b.limit is not None else float(b.lambdas.max()) for b in distinct)
     low = np.log10(1e-3 / max(branch.payoff_range for branch in distinct))
     high = np.log10(max(branch.lambdas.max() for branch in distinct))
@@ -82,14 +80,13 @@ def closest_lambda(branches: Sequence[Branch], observed: Floats) -> Job[float]:
         lambdas = np.minimum(10**decades, most).tolist()
         for lam in lambdas:
             errors.append(error(lam))
-            yield Progress(zoom / _ZOOMS)
+            checkpoint()
         if not zoom and np.ptp([*errors, error(0.0)]) <= tie:
-            yield Progress(1.0, nan)
-            return
+            return nan
         best = int(np.argmin(errors))
         low, high = decades[max(best - 1, 0)], decades[min(best + 1, len(decades) - 1)]
     ends = (end for end in (0.0, most) if error(end) <= errors[best] + tie)
-    yield Progress(1.0, next(ends, lambdas[best]))
+    return next(ends, lambdas[best])
 
 
 def _stands_still(branch: Branch, rows: Bools) -> bool:
@@ -106,7 +103,7 @@ def _note_on(estimate: float, branch: Branch) -> str:
     return ""
 
 
-def _maximise(branch: Branch, samples: Floats) -> Job[tuple[Floats, Floats]]:
+def _maximise(branch: Branch, samples: Floats) -> tuple[Floats, Floats]:
     """For each row of counts, the best lambda and its log-likelihood."""
     traced, tie = samples @ branch.log_profiles, _TIE * samples.sum(axis=1)
     heights, lambdas = traced.max(axis=1), branch.lambdas[traced.argmax(axis=1)]
@@ -117,12 +114,12 @@ def _maximise(branch: Branch, samples: Floats) -> Job[tuple[Floats, Floats]]:
     peaks = (drops.min(axis=0) >= 0) & (traced + drops.max(axis=0) >= heights[:, None])
     beside_peak = (peaks[:, :-1] | peaks[:, 1:]) & ~at_end[:, None]
     stretches = np.flatnonzero(beside_peak.any(axis=0))
-    for done, stretch in enumerate(stretches):
+    for stretch in stretches:
         exact = []
         for node in _NODES:
             lam, logs = branch.along(stretch + (node + 1) / 2)
             exact.append([*logs, lam])
-            yield Progress(done / len(stretches))
+            checkpoint()
         series = chebyshev.chebfit(_NODES, exact, len(_NODES) - 1)
         which = np.flatnonzero(beside_peak[:, stretch])
         place, height = _highest(series[:, :-1] @ samples[which].T)
@@ -132,7 +129,7 @@ def _maximise(branch: Branch, samples: Floats) -> Job[tuple[Floats, Floats]]:
         lambdas[which[better]] = chebyshev.chebval(place[better], series[:, -1])
     lambdas[traced[:, 0] >= heights - tie] = 0.0
     lambdas[at_end] = branch.lambdas[-1] if branch.limit is None else inf
-    yield Progress(1.0, (lambdas, heights))
+    return lambdas, heights
 
 
 def _highest(series: Floats) -> tuple[Floats, Floats]:

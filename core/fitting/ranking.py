@@ -1,7 +1,6 @@
 """Models ranked by how well they predict the choices of groups that they were not fitted to."""
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import isnan, nan
 from typing import Literal
@@ -17,8 +16,7 @@ from core.fitting.nash import best_equilibria
 from core.fitting.rivals import Habit, Markov, Profiles, Repeating, training_means
 from core.fitting.search import Search
 from core.fitting.study import Study, widened_interval
-from core.jobs import Job, Progress, part
-from core.workers import side_by_side
+from core.jobs import stage
 
 Verdict = Literal["first", "level", "behind"]
 MOST_FOLDS = 6
@@ -101,7 +99,7 @@ class Ranking:
 
 def rank_models(
     study: Study, names: Sequence[str] | None = None, rivals: Sequence[str] = tuple(RIVALS)
-) -> Job[Ranking]:
+) -> Iterator[Ranking]:
     """Quick models come first, and each gives a partial result."""
     game, titles = study.experiment.game, model_titles() | RIVALS
     waiting = sorted(dict.fromkeys([*rivals, *(names or titles)]), key=_order)
@@ -127,23 +125,22 @@ def rank_models(
     subjects = _subjects(plain)
     ranking = Ranking(study, subjects, _mean_play(plain, plain.targets), notes, tuple(waiting))
     efforts = np.cumsum([0, *(1 if name in RIVALS | STATIC else 10 for name in waiting)])
-    yield Progress(0.0, ranking)
-    jobs = (_or_why_not(_score(study, name, plain, folds, drawn, subjects)) for name in waiting)
-    with closing(side_by_side(jobs)) as news:
-        for count_done, outcomes in news:
-            done = float(np.interp(count_done, range(len(efforts)), efforts / efforts[-1]))
-            yield Progress(done)
-            for outcome in outcomes:
-                ranking = _with_next(ranking, outcome)
-                yield Progress(done, ranking)
-    yield Progress(1.0, ranking)
+    ends = efforts / efforts[-1]
+    yield ranking
+    for name, start, end in zip(waiting, ends.tolist(), ends[1:].tolist(), strict=False):
+        with stage(start, end):
+            outcome = _score_or_why_not(study, name, plain, folds, drawn, subjects)
+        ranking = _with_next(ranking, outcome)
+        yield ranking
 
 
-def _or_why_not(job: Job[Scored]) -> Job[Scored | str]:
+def _score_or_why_not(
+    study: Study, name: str, plain: LogLoss, folds: Ints, drawn: Floats, subjects: Sequence[Subject]
+) -> Scored | str:
     try:
-        yield Progress(1.0, (yield from part(job, 0.0, 1.0)))
+        return _score(study, name, plain, folds, drawn, subjects)
     except InputError as error:
-        yield Progress(1.0, str(error))
+        return str(error)
 
 
 def _with_next(ranking: Ranking, outcome: Scored | str) -> Ranking:
@@ -178,30 +175,30 @@ def _ends(resampled: Floats, by_group: Floats) -> tuple[float, float]:
 
 def _trained(
     study: Study, name: str, plain: LogLoss, training: Floats
-) -> Job[tuple[Model, Floats, str]]:
+) -> tuple[Model, Floats, str]:
     """The model, its point for each row of `training`, and a note."""
     if name == "nash":
-        best = yield from part(best_equilibria(study.experiment, plain.counts, training), 0.0, 1.0)
+        best = best_equilibria(study.experiment, plain.counts, training)
         equilibria = Profiles(best.profiles)
-        yield Progress(1.0, (equilibria, equilibria.points(best.noises), best.note))
-    elif name in ("mean", "markov"):
+        return equilibria, equilibria.points(best.noises), best.note
+    if name in ("mean", "markov"):
         table = training_means(plain, training) if name == "mean" else Markov(plain, training)
-        yield Progress(1.0, (table, table.points(), ""))
-    else:
-        rivals = {"uniform": plain.model, "repeat": Repeating(), "habit": Habit()}
-        making = make_model(name, plain.game, dict(study.settings), study.is_anchored)
-        model = rivals.get(name) or (yield from part(making, 0.0, 0.0))
-        points = yield from part(Search(plain.of(model)).minimise(training, _STARTS), 0.0, 1.0)
-        yield Progress(1.0, (model, points, ""))
+        return table, table.points(), ""
+    rivals = {"uniform": plain.model, "repeat": Repeating(), "habit": Habit()}
+    model = rivals.get(name) or (
+        make_model(name, plain.game, dict(study.settings), study.is_anchored)
+    )
+    points = Search(plain.of(model)).minimise(training, _STARTS)
+    return model, points, ""
 
 
 def _score(
     study: Study, name: str, plain: LogLoss, folds: Ints, drawn: Floats, subjects: Sequence[Subject]
-) -> Job[Scored]:
+) -> Scored:
     training = (folds != np.arange(folds.max() + 1)[:, None]).astype(float)
-    model, points, note = yield from part(_trained(study, name, plain, training), 0.0, 0.95)
+    model, points, note = _trained(study, name, plain, training)
     loss = plain.of(model)
-    predicted = yield from part(loss.predictions(points, keep_play=True), 0.95, 0.95)
+    predicted = loss.predictions(points, keep_play=True)
     losses, plays = [], []
     for lineup, targets, own in zip(loss.lineups, loss.targets, predicted, strict=True):
         assert own.play is not None
@@ -213,7 +210,7 @@ def _score(
     by_slot = _by_slot(loss, losses)
     by_subject = [sum(by_slot[s.group][seat] for seat in s.seats) / s.choices for s in subjects]
     by_group, resampled = ratio(totals, loss.sizes), drawn @ totals / (drawn @ loss.sizes)
-    scored = Scored(
+    return Scored(
         name,
         (model_titles() | RIVALS)[name],
         float(totals.sum() / loss.sizes.sum()),
@@ -224,7 +221,6 @@ def _score(
         resampled,
         note,
     )
-    yield Progress(1.0, scored)
 
 
 def _by_slot(loss: LogLoss, amounts: Sequence[Floats]) -> dict[int, Floats]:

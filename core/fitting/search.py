@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 
 from core.arrays import Floats
-from core.fitting.descents import load_optimiser, pattern_search, quasi_newton
+from core.fitting.descents import pattern_search, quasi_newton
 from core.fitting.dimensions import ANCHOR
 from core.fitting.losses import Loss
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 
 _SMOOTH_SCREEN = 16  # points for each dimension
 _GRID = {1: 65, 2: 17, 3: 9}  # points along a side, by the number of dimensions
@@ -31,24 +31,22 @@ class Search:
         points, losses = zip(*self._known.values(), strict=True)
         return np.array(points).T, np.array(losses).T
 
-    def evaluate(self, points: Floats) -> Job[Floats]:
+    def evaluate(self, points: Floats) -> Floats:
         keys = [values.tobytes() for values in self.loss.values(points).T]
         new = {key: at for at, key in enumerate(keys) if key not in self._known}
         if new:
             fresh = points[:, list(new.values())]
-            losses = yield from part(self.loss(fresh), 0.0, 0.0)
+            losses = self.loss(fresh)
             self._known.update(zip(new, zip(fresh.T, losses.T, strict=True), strict=True))
-        yield Progress(0.0, np.array([self._known[key][1] for key in keys]).T)
+        return np.array([self._known[key][1] for key in keys]).T
 
-    def minimise(self, weights: Floats, starts: int) -> Job[Floats]:
+    def minimise(self, weights: Floats, starts: int) -> Floats:
         """The best point for each row of weights. A group with no weight has no say in it."""
         weights = weights / (weights @ self.loss.sizes)[:, None]
         screen = self._screen()
-        heights = weights @ (yield from part(self.evaluate(screen), 0.0, 0.0))
+        heights = weights @ self.evaluate(screen)
         best, lowest = screen[:, heights.argmin(axis=1)], heights.min(axis=1)
         descend = quasi_newton if self.loss.is_smooth else pattern_search
-        if self.loss.is_smooth:
-            yield from (Progress(0.0) for _ in load_optimiser())
         with ExitStack() as stack:
             going = [
                 (row, descent, next(descent))
@@ -58,9 +56,10 @@ class Search:
             ]
             rounds = 0
             while going:
-                done, rounds = rounds / (rounds + _USUAL_ROUNDS / 2), rounds + 1
-                job = self.evaluate(np.concatenate([points for *_, points in going], axis=1))
-                losses, asking, going = (yield from part(job, done, done)), going, []
+                checkpoint(rounds / (rounds + _USUAL_ROUNDS / 2))
+                rounds += 1
+                losses = self.evaluate(np.concatenate([points for *_, points in going], axis=1))
+                asking, going = going, []
                 for row, descent, points in asking:
                     own, losses = (
                         weights[row] @ losses[:, : points.shape[1]],
@@ -72,7 +71,7 @@ class Search:
                         going.append((row, descent, descent.send(own)))
                     except StopIteration:
                         continue
-        yield Progress(1.0, best)
+        return best
 
     def _screen(self) -> Floats:
         """Where the starts are picked from. It does not depend on the data."""

@@ -14,26 +14,25 @@ from core.errors import InputError
 from core.game.draft import Draft, DraftNode, DraftSet, Edited
 from core.game.table import table_leaves
 from core.game.tree import ChanceMove, Game, Node, Outcome
-from core.jobs import Job, Progress, finish
+from core.jobs import checkpoint
 
 MAX_PLAYERS = 99
 Edit = Callable[..., DraftNode]
 
 
-def edit_game(game: Game, node: int, edit: Edit, *arguments: object) -> Job[Edited]:
+def edit_game(game: Game, node: int, edit: Edit, *arguments: object) -> Edited:
     draft = Draft(game)
-    yield Progress(0.3)
+    checkpoint()
     edited = draft.edited(edit(draft, draft.nodes[node], *arguments))
-    yield Progress(0.6)
     edited.game.prepared()
-    yield Progress(1.0, edited)
+    return edited
 
 
 def blank_game(simultaneous: bool) -> Game:
     """Two players. The first has a move, and in a simultaneous game so has the second."""
     draft = Draft(Game("New game", ("",) * (2 - simultaneous), (), (Node(),)))
     game = draft.edited(set_mover(draft, draft.root, 0)).game
-    return finish(edit_game(game, 0, add_player)).game if simultaneous else game
+    return edit_game(game, 0, add_player).game if simultaneous else game
 
 
 def set_mover(draft: Draft, node: DraftNode, mover: int | None) -> DraftNode:

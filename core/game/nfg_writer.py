@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from core.game.efg_writer import as_number, as_text
 from core.game.tree import Game, Outcome
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 
 
-def table_text(game: Game, labels: Sequence[Sequence[str]], cells: Sequence[Outcome]) -> Job[str]:
+def table_text(game: Game, labels: Sequence[Sequence[str]], cells: Sequence[Outcome]) -> str:
     """`labels` name each player's strategies, and `cells` run through the first's fastest."""
     lines = [f"NFG 1 R {as_text(game.title)} {_listed(game.players)}", "{"]
     lines += [*map(_listed, labels), "}", as_text(game.comment), "{"]
@@ -19,10 +19,10 @@ def table_text(game: Game, labels: Sequence[Sequence[str]], cells: Sequence[Outc
             payoffs = ", ".join(map(as_number, outcome.payoffs))
             lines.append(f"{{ {as_text(outcome.label)} {payoffs} }}")
         body.append(str(numbers[outcome]))
-        yield Progress(at / len(cells))
+        checkpoint(at / len(cells))
     width = len(labels[0])
     rows = (" ".join(body[at : at + width]) for at in range(0, len(body), width))
-    yield Progress(1.0, "\n".join([*lines, "}", *rows]))
+    return "\n".join([*lines, "}", *rows])
 
 
 def _listed(labels: Sequence[str]) -> str:

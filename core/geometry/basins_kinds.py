@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.solve.binary import is_perfect_point
 from core.solve.equilibria import Equilibria, solves_exactly
 from core.solve.regret import are_equilibria
@@ -19,7 +19,7 @@ NO_SET = -1
 _NEAR = 1e-9
 
 
-def classify(found: Equilibria, rests: Floats) -> Job[tuple[Ints, Ints]]:
+def classify(found: Equilibria, rests: Floats) -> tuple[Ints, Ints]:
     """For rest points of shape (actions, points): their kinds, and their sets in `found`.
 
     An equilibrium lies in one of the sets whose bounds hold it. It takes their verdict only if
@@ -35,7 +35,7 @@ def classify(found: Equilibria, rests: Floats) -> Job[tuple[Ints, Ints]]:
             may_be_perfect |= within & (component.perfect != "no")
             may_be_imperfect |= within & (component.perfect != "yes")
             sets[within], holders = index, holders + within
-    stable = yield from part(are_equilibria(game, rests), 0.0, 0.0)
+    stable = are_equilibria(game, rests)
     nash = stable & ((holders > 0) | (not found.complete))
     completely_mixed = (rests > _NEAR).all(axis=0)  # such an equilibrium is its own tremble
     kinds = np.select(
@@ -47,8 +47,8 @@ def classify(found: Equilibria, rests: Floats) -> Job[tuple[Ints, Ints]]:
         verdict = lru_cache(maxsize=None)(_exact_kind)  # many starts share a rest point
         for at in np.flatnonzero(kinds == UNDECIDED):
             kinds[at] = verdict(game, tuple(rests[:, at].tolist()))
-            yield Progress(float(at) / count)
-    yield Progress(1.0, (kinds, np.where(nash & (holders == 1), sets, NO_SET)))
+            checkpoint(float(at) / count)
+    return kinds, np.where(nash & (holders == 1), sets, NO_SET)
 
 
 def _exact_kind(game: Game, profile: tuple[float, ...]) -> int:

@@ -12,7 +12,7 @@ from core.data.experiment import Experiment, Group
 from core.errors import InputError
 from core.game.tree import Game
 from core.game.values import evaluator
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.simulate.matching import home_rows
 from core.solve.components import Perfection
 from core.solve.equilibria import find_equilibria
@@ -58,14 +58,14 @@ class ObservedPayoffs:
     matched: bool  # False where some group's matches are unknown
 
 
-def payoff_planes(game: Game, pair: Pair | None) -> Job[Planes]:
+def payoff_planes(game: Game, pair: Pair | None) -> Planes:
     if len(game.players) < 2:
         raise InputError("A payoff plot sets two players against each other. This game has one.")
     points, note = np.empty((len(game.players), 0)), ""
     efficient: tuple[Floats, ...] = ()
     try:
         points = pure_payoffs(game)
-        efficient = yield from part(efficient_faces(game), 0.0, 0.9)
+        efficient = efficient_faces(game)
     except InputError as refusal:
         note = str(refusal)
     planes = []
@@ -75,8 +75,8 @@ def payoff_planes(game: Game, pair: Pair | None) -> Job[Planes]:
         frontier = tuple(outline(face[both]) for face in efficient)
         outcomes, names = _outcomes(game, game.payoff_table[both])
         planes.append(Plane((across, up), outcomes, names, outline(points[both]), frontier))
-        yield Progress(0.9)
-    yield Progress(1.0, Planes(game, tuple(planes), note))
+        checkpoint()
+    return Planes(game, tuple(planes), note)
 
 
 def _outcomes(game: Game, payoffs: Floats) -> tuple[Floats, tuple[str, ...]]:
@@ -104,21 +104,21 @@ def outline(points: Floats) -> Floats:
     return read_only(np.array(hull).reshape(-1, 2).T)
 
 
-def equilibrium_payoffs(game: Game) -> Job[EquilibriumPayoffs]:
-    found = yield from part(find_equilibria(game), 0.0, 0.9)
+def equilibrium_payoffs(game: Game) -> EquilibriumPayoffs:
+    found = find_equilibria(game)
     sets = []
     for component in found.components:
         paid = tuple(read_only(evaluator(game).payoffs(piece)) for piece in component.pieces)
         sets.append((component.perfect, paid))
-        yield Progress(0.9)
+        checkpoint()
     note = "" if found.complete else "There may be further equilibria."
-    yield Progress(1.0, EquilibriumPayoffs(tuple(sets), note))
+    return EquilibriumPayoffs(tuple(sets), note)
 
 
-def observed_payoffs(experiment: Experiment) -> Job[tuple[ObservedPayoffs, ...]]:
+def observed_payoffs(experiment: Experiment) -> tuple[ObservedPayoffs, ...]:
     """For each treatment, the mean over its groups of what their matches could expect."""
     game, found = experiment.game, []
-    for at, treatment in enumerate(experiment.treatments):
+    for treatment in experiment.treatments:
         groups, means, matched = experiment.select(treatment), [], True
         for group in groups:
             outcomes = mean_outcomes(experiment, group)
@@ -126,11 +126,11 @@ def observed_payoffs(experiment: Experiment) -> Job[tuple[ObservedPayoffs, ...]]
                 play, matched = _mean_play(experiment, [group]), False
                 outcomes = evaluator(game).outcomes(play[:, None])[:, 0]
             means.append(outcomes)
-            yield Progress(at / len(experiment.treatments))
+            checkpoint()
         mean = read_only(np.mean(means, axis=0))
         play = read_only(_mean_play(experiment, groups))
         found.append(ObservedPayoffs(treatment, game.payoff_table @ mean, mean, play, matched))
-    yield Progress(1.0, tuple(found))
+    return tuple(found)
 
 
 def _mean_play(experiment: Experiment, groups: list[Group]) -> Floats:

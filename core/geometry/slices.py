@@ -12,7 +12,7 @@ from core.game.values import TIE
 from core.geometry.basins import Ends, followed_ends, tabled_ends
 from core.geometry.basins_kinds import NO_SET
 from core.geometry.space import Space
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.rules.registry import RULES
 from core.rules.steps import whole_steps
 from core.simulate.basins import check_work, lone_players
@@ -103,7 +103,7 @@ class EndTable:
     ends: Ends
 
 
-def best_replies(plane: Plane) -> Job[Replies]:
+def best_replies(plane: Plane) -> Replies:
     """By conditional value."""
     space, game = plane.space, plane.space.game
     ticks = (np.arange(_REPLY_CELLS) + 0.5) / _REPLY_CELLS
@@ -112,7 +112,7 @@ def best_replies(plane: Plane) -> Job[Replies]:
     for low in range(0, profiles.shape[1], batch):
         below = ties_of(game).shortfalls(profiles[:, low : low + batch])
         parts.append(below[list(space.others)] - below[list(space.rows)])
-        yield Progress(low / profiles.shape[1])
+        checkpoint()
     gains = np.concatenate(parts, axis=1).reshape(-1, len(ticks), len(ticks))
     signs = np.sign(gains).astype(np.intp)
     codes = np.tensordot(3 ** np.arange(len(signs)), signs + 1, 1)
@@ -121,7 +121,7 @@ def best_replies(plane: Plane) -> Job[Replies]:
         Region(tuple(signs.reshape(len(signs), -1)[:, first].tolist()), *_middle(cells == index))
         for index, first in enumerate(firsts)
     )
-    yield Progress(1.0, Replies(plane, cells, regions, tuple(_border(g, ticks) for g in gains)))
+    return Replies(plane, cells, regions, tuple(_border(g, ticks) for g in gains))
 
 
 def _middle(region: Bools) -> tuple[Floats, float]:
@@ -156,12 +156,12 @@ def _border(gain: Floats, ticks: Floats) -> Floats:
     return np.array([ticks[a] + share * (ticks[b] - ticks[a]) for a, b in ((x0, x1), (y0, y1))])
 
 
-def first_moves(plane: Plane, rule: str, settings: Settings) -> Job[Motion]:
+def first_moves(plane: Plane, rule: str, settings: Settings) -> Motion:
     starts = plane.lattice(np.arange(_ARROW_STEPS + 1) / _ARROW_STEPS)
     engine = lone_players(plane.space.game, RULES[rule](dict(settings)), starts)
     first, second = np.concatenate([stretch.play[:, :, 0] for stretch in engine.run(2)])
     at, change = plane.space.points(first), plane.space.points(second - first)
-    yield Progress(1.0, Motion(plane, at, np.where(np.abs(change) > TIE, change, 0.0)))
+    return Motion(plane, at, np.where(np.abs(change) > TIE, change, 0.0))
 
 
 def has_end_table(game: Game, rule: str, settings: Settings) -> bool:
@@ -172,15 +172,15 @@ def has_end_table(game: Game, rule: str, settings: Settings) -> bool:
     return Grid(game, count).size * len(game.nodes) <= _MOST_TABLE_WORK
 
 
-def end_table(game: Game, rule: str, settings: Settings) -> Job[EndTable]:
+def end_table(game: Game, rule: str, settings: Settings) -> EndTable:
     learner = RULES[rule](dict(settings))
     grid = Grid(game, round(1 / learner.settings["step"]))
-    found = yield from part(find_equilibria(game), 0.0, 0.0)
-    ends = yield from part(tabled_ends(grid, learner, found), 0.0, 1.0)
-    yield Progress(1.0, EndTable(rule, grid, found, ends))
+    found = find_equilibria(game)
+    ends = tabled_ends(grid, learner, found)
+    return EndTable(rule, grid, found, ends)
 
 
-def looked_up_ends(plane: Plane, table: EndTable) -> Job[EndMap]:
+def looked_up_ends(plane: Plane, table: EndTable) -> EndMap:
     game, count, ends = plane.space.game, table.grid.count, table.ends
     starts = plane.lattice(np.linspace(0, 1, min(count, _FINEST_STEPS) + 1))
     for rows, infoset in zip(game.rows, game.infosets, strict=True):
@@ -188,16 +188,16 @@ def looked_up_ends(plane: Plane, table: EndTable) -> Job[EndMap]:
         starts[named] = whole_steps(starts[named], count)
     at = table.grid.numbers(starts)
     on_plane = Ends(ends.kinds[at], ends.sets[at], ends.steps[at])
-    yield Progress(1.0, _end_map(plane, table.rule, table.found, on_plane, None))
+    return _end_map(plane, table.rule, table.found, on_plane, None)
 
 
-def simulated_ends(plane: Plane, rule: str, settings: Settings, periods: int) -> Job[EndMap]:
+def simulated_ends(plane: Plane, rule: str, settings: Settings, periods: int) -> EndMap:
     game, learner = plane.space.game, RULES[rule](dict(settings))
     starts = plane.lattice(np.arange(_FOLLOWED_STEPS + 1) / _FOLLOWED_STEPS)
     check_work(game, starts.shape[1], periods, "Use fewer periods.")
-    found = yield from part(find_equilibria(game), 0.0, 0.0)
-    ends = yield from part(followed_ends(found, learner, starts, periods), 0.0, 1.0)
-    yield Progress(1.0, _end_map(plane, rule, found, ends, periods))
+    found = find_equilibria(game)
+    ends = followed_ends(found, learner, starts, periods)
+    return _end_map(plane, rule, found, ends, periods)
 
 
 def _end_map(plane: Plane, rule: str, found: Equilibria, ends: Ends, periods: int | None) -> EndMap:

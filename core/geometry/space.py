@@ -12,8 +12,7 @@ from core.data.experiment import Experiment
 from core.errors import InputError
 from core.game.numbers import counted_rows
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
-from core.solve.pareto import efficient_pieces, judge_profiles
+from core.solve.pareto import efficient_pieces, is_efficient
 
 
 @dataclass(frozen=True)
@@ -68,21 +67,17 @@ class Efficient:
     pieces: tuple[Floats, ...]
 
 
-def efficient_profiles(game: Game) -> Job[Efficient]:
+def efficient_profiles(game: Game) -> Efficient:
     """Uniform play uses every pure profile, so it is efficient only if all profiles are."""
-    (everywhere,) = yield from part(judge_profiles(game, game.uniform()[:, None]), 0.0, 0.1)
-    pieces = () if everywhere else (yield from part(efficient_pieces(game), 0.1, 1.0))
-    yield Progress(1.0, Efficient(bool(everywhere), pieces))
+    (everywhere,) = is_efficient(game, game.uniform()[:, None])
+    pieces = () if everywhere else efficient_pieces(game)
+    return Efficient(bool(everywhere), pieces)
 
 
 def observed_means(
     experiment: Experiment, treatment: str, level: tuple[str, str] | None, group: str | None
-) -> Job[Floats]:
+) -> Floats:
     """Shape (actions, blocks): ten-period means of one group, or of all, and NaN where unknown."""
-    for progress in compare_groups(Comparison(experiment, treatment, level, (), Scoring(), 0)):
-        if progress.result:  # the observed play comes before any replay
-            overlay = progress.result.overlay(group)
-            means = overlay.observed.T if overlay else np.empty((experiment.game.action_count, 0))
-            yield Progress(1.0, read_only(means))
-            return
-        yield Progress(0.0)
+    comparison = Comparison(experiment, treatment, level, (), Scoring(), 0)
+    overlay = next(compare_groups(comparison)).overlay(group)  # it comes before any replay
+    return read_only(overlay.observed.T if overlay else np.empty((experiment.game.action_count, 0)))

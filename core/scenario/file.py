@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Generator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from core.game.efg import parse_efg
 from core.game.efg_writer import efg_text
 from core.game.library import DEFAULT_GAME, library_names, load_game
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.scenario.file_checks import check_scenario, check_work
 from core.scenario.file_data import StoredData, pack
 from core.scenario.file_values import dataclass_from, expect, from_plain, placed, require, to_plain
@@ -29,14 +28,14 @@ _LINE_WIDTH = 100
 _as_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
-def work_bytes(work: Work) -> Job[bytes]:
+def work_bytes(work: Work) -> bytes:
     games: dict[Game, str] = {}
     data: list[dict[str, Any]] = []
     data_names: dict[int, str] = {}
     scenes = work.lesson.scenes if work.lesson else ()
     for scenario in (work.scenario, *(scene.scenario for scene in scenes)):
         if scenario.experiment and _source(scenario.experiment) not in data_names:
-            packed = yield from part(pack(scenario.experiment), 0.0, 0.8)
+            packed = pack(scenario.experiment)
             data += [packed] * (packed not in data)
             data_names[_source(scenario.experiment)] = f"data {data.index(packed) + 1}"
     writers = {
@@ -46,9 +45,9 @@ def work_bytes(work: Work) -> Job[bytes]:
     plain = {"format": FORMAT, **to_plain(work, Work, writers)}
     plain["games"] = {name: tuple(efg_text(game).split("\n")) for game, name in games.items()}
     plain["data"] = {f"data {number}": packed for number, packed in enumerate(data, 1)}
-    yield Progress(0.9)
+    checkpoint()
     # A file's name may hold bytes that are no text.
-    yield Progress(1.0, f"{_laid_out(plain, '')}\n".encode(errors="replace"))
+    return f"{_laid_out(plain, '')}\n".encode(errors="replace")
 
 
 def _source(experiment: Experiment) -> int:
@@ -71,7 +70,7 @@ def _laid_out(value: Any, indent: str) -> str:
     return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"
 
 
-def read_work(path: Path) -> Job[Work]:
+def read_work(path: Path) -> Work:
     with open_text(path, _MAX_MEGABYTES) as file:
         plain = _decoded(file.read().encode(), path.name)
     version = plain.pop("format", None) if isinstance(plain, dict) else None
@@ -86,7 +85,7 @@ def read_work(path: Path) -> Job[Work]:
             f"this version reads up to format {FORMAT}. Update Selten Lab to open it."
         )
     with placed(f"{path.name} is damaged at "):
-        yield from _Reader(plain, version).work()
+        return _Reader(plain, version).work()
 
 
 def _decoded(text: bytes, name: str) -> Any:
@@ -114,7 +113,7 @@ class _Reader:
         }
         self._games: dict[str, Game] = {}
 
-    def work(self) -> Job[Work]:
+    def work(self) -> Work:
         """The scenarios are read first, one by one, since reading their data is long work."""
         plain, scenes = self._plain, []
         if plain.get("lesson") is not None:
@@ -125,18 +124,18 @@ class _Reader:
             place = f"lesson.scenes[{at}]"
             if "scenario" in expect(scene, dict, place):
                 place += ".scenario"
-                read[place] = yield from self._scenario(scene["scenario"], place)
-            yield Progress(at / len(scenes))
+                read[place] = self._scenario(scene["scenario"], place)
+            checkpoint()
         if "scenario" in plain:
-            read["scenario"] = yield from self._scenario(plain["scenario"], "scenario")
+            read["scenario"] = self._scenario(plain["scenario"], "scenario")
         elif read:  # a lesson opens on its first scene
             plain["scenario"], read["scenario"] = {}, next(iter(read.values()))
             plain.setdefault("cursor", scenes[0].get("cursor", 1))
-        work = dataclass_from(plain, Work, "", {Scenario: lambda _, place: read[place]})
+        work: Work = dataclass_from(plain, Work, "", {Scenario: lambda _, place: read[place]})
         check_work(work)
-        yield Progress(1.0, work)
+        return work
 
-    def _scenario(self, plain: Any, place: str) -> Generator[Progress[Work], None, Scenario]:
+    def _scenario(self, plain: Any, place: str) -> Scenario:
         plain = {"game": DEFAULT_GAME, **expect(plain, dict, place)}
         game = self._game(plain["game"], f"{place}.game")
         population = expect(plain.get("population", {}), dict, f"{place}.population")
@@ -145,8 +144,7 @@ class _Reader:
         scenario: Scenario = dataclass_from(plain, Scenario, place, {Game: self._game})
         if name is not None:
             require(name in self._data, f"{place}.experiment", f"there is no data {quoted(name)}.")
-            job = self._data[name].experiment(game, scenario.counts)
-            experiment = yield from part(job, 0.0, 1.0)
+            experiment = self._data[name].experiment(game, scenario.counts)
             scenario = replace(scenario, experiment=experiment).with_selection(
                 treatment=scenario.selection.treatment or experiment.treatments[0]
             )

@@ -5,7 +5,6 @@ cells, so its arrays are kept.
 """
 
 import zlib
-from collections.abc import Generator
 from dataclasses import replace
 from math import prod
 from typing import Annotated, Any, Literal
@@ -18,7 +17,7 @@ from core.data.experiment import ANYONE, HUMAN, Experiment, Group, numbered_subj
 from core.data.loading import read_experiment
 from core.data.table import MAX_ROWS, Column, Table
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.scenario.file_values import expect, placed, require
 
 _MOST_NUMBERS = 150_000_000  # in all, however well they are compressed
@@ -62,29 +61,30 @@ class _Data(Struct, forbid_unknown_fields=True, omit_defaults=True):
     who: str = HUMAN
 
 
-def pack(experiment: Experiment) -> Job[dict[str, Any]]:
+def pack(experiment: Experiment) -> dict[str, Any]:
     data = _Data(experiment.name, list(experiment.notes), who=experiment.who)
     for table in experiment.tables:
-        columns = yield from _pack_columns(table.columns)
+        columns = _pack_columns(table.columns)
         lines = _packed(table.lines)
         data.tables.append(
             _Table(table.name, table.header_line, lines, columns, table.notes, table.titles)
         )
     if not experiment.tables:
-        data.factors = yield from _pack_columns(experiment.factors)
+        data.factors = _pack_columns(experiment.factors)
         for group in experiment.groups:
             assert group.seats is not None
             arrays = _packed(group.choices, "<f8"), _packed(group.rows), _packed(group.seats)
             data.groups.append(_Group(group.treatment, group.label, *arrays))
-            yield Progress(len(data.groups) / len(experiment.groups))
-    yield Progress(1.0, to_builtins(data))
+            checkpoint()
+    plain: dict[str, Any] = to_builtins(data)
+    return plain
 
 
-def _pack_columns(columns: dict[str, Column]) -> Generator[Progress[Any], None, dict[str, _Column]]:
+def _pack_columns(columns: dict[str, Column]) -> dict[str, _Column]:
     packed = {}
     for title, column in columns.items():
         packed[title] = _Column(column.labels, _packed(column.codes))
-        yield Progress(len(packed) / len(columns))
+        checkpoint()
     return packed
 
 
@@ -105,29 +105,28 @@ class StoredData:
         one_kind = bool(self._data.tables) != bool(self._data.groups)
         require(one_kind, place, "expected either tables or groups.")
 
-    def experiment(self, game: Game, counts: str | None) -> Job[Experiment]:
+    def experiment(self, game: Game, counts: str | None) -> Experiment:
         data, key = self._data, (game, counts if self._data.tables else None)
         if key not in self._read:
-            job = self._from_tables(game, counts) if data.tables else self._from_groups(game)
-            found = yield from part(job, 0.0, 1.0)
+            found = self._from_tables(game, counts) if data.tables else self._from_groups(game)
             self._read[key] = replace(found, name=data.name).scoring(data.who)
         yield Progress(1.0, self._read[key])
 
-    def _from_tables(self, game: Game, counts: str | None) -> Job[Experiment]:
+    def _from_tables(self, game: Game, counts: str | None) -> Experiment:
         for at, table in list(enumerate(self._data.tables))[len(self._tables) :]:
             place = f"{self._place}.tables[{at}]"
             lines = self._whole_numbers(table.lines, f"{place}.lines", (None,), range(2**31))
             columns = {}
             for number, (title, column) in enumerate(table.columns.items()):
                 columns[title] = self._column(column, f"{place}.columns[{number}]", len(lines))
-                yield Progress(0.0)
+                checkpoint()
             self._tables += (
                 Table(table.name, table.header_line, columns, lines, table.notes, table.titles),
             )
         with placed(f"{self._place}: "):
-            yield from read_experiment(self._tables, game, counts)
+            return read_experiment(self._tables, game, counts)
 
-    def _from_groups(self, game: Game) -> Job[Experiment]:
+    def _from_groups(self, game: Game) -> Experiment:
         count, groups = len(self._data.groups), []
         factors = {
             title: self._column(column, f"{self._place}.factors[{at}]", count)
@@ -135,10 +134,10 @@ class StoredData:
         }
         for at, group in enumerate(self._data.groups):
             groups.append(self._group(group, f"{self._place}.groups[{at}]", game))
-            yield Progress(at / count)
+            checkpoint()
         names = {(group.treatment, group.label) for group in groups}
         require(len(names) == count, self._place, "two groups have the same name.")
-        yield Progress(1.0, Experiment(game, "", tuple(groups), factors, tuple(self._data.notes)))
+        return Experiment(game, "", tuple(groups), factors, tuple(self._data.notes))
 
     def _group(self, group: _Group, place: str, game: Game) -> Group:
         shape = (None, game.action_count, None)

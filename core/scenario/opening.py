@@ -1,4 +1,4 @@
-"""Opening game and data files into a scenario, as jobs. If one file fails, nothing changes."""
+"""Opening game and data files into a scenario. If one file fails, nothing changes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from core.files import DEFAULT_ENCODING, WrongEncoding
 from core.game.library import GAME_SUFFIXES, WrongGameEncoding, load_game
 from core.game.numbers import find_counted
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.scenario.lesson import SUFFIX
 from core.scenario.scenario import Scenario, ViewName
 
@@ -33,7 +33,7 @@ class ImportWanted(InputError):
 class GameEncodingWanted(WrongGameEncoding):
     """`again(scenario, game_encoding=...)` opens the same files, once the user has chosen."""
 
-    def __init__(self, cause: str, again: Callable[..., "Job[Opened]"]) -> None:
+    def __init__(self, cause: str, again: Callable[..., "Opened"]) -> None:
         super().__init__(cause)
         self.again = again
 
@@ -79,7 +79,7 @@ def open_files(
     encoding: str = DEFAULT_ENCODING,
     game_encoding: str | None = None,
     view: ViewName | None = None,
-) -> Job[Opened]:
+) -> Opened:
     """`game` is a library name or a file, for when no game is among the paths.
 
     A game file is read in the data's encoding, unless it is given its own.
@@ -112,41 +112,40 @@ def open_files(
     if counts is None and tree == scenario.game:
         counts = scenario.counts
     counts = find_counted(tree, counts)
-    yield Progress(0.0)
+    checkpoint()
     if data or sample:
         from core.data.loading import load_experiment  # the window starts without these
         from core.data.sample import make_sample
 
-        job = (
-            load_experiment(data, tree, counts, encoding)
-            if data
-            else make_sample(tree, scenario.seed)
-        )
         try:
-            opened = Opened(tree, counts, (yield from part(job, 0.0, 1.0)), is_new_data=True)
+            if data:
+                experiment = load_experiment(data, tree, counts, encoding)
+            else:
+                experiment = make_sample(tree, scenario.seed)
+            opened = Opened(tree, counts, experiment, is_new_data=True)
         except (NeedsMapping, WrongEncoding) as error:
             raise ImportWanted(str(error), data, tree, counts, encoding) from None
     else:
         try:
-            opened = yield from part(read_again(scenario, tree, counts), 0.0, 1.0)
+            opened = read_again(scenario, tree, counts)
         except InputError:
             notice = "The data was closed, since it is not of this game. Ctrl+Z undoes."
             opened = Opened(tree, counts, None, notice=notice)
-    yield Progress(1.0, replace(opened, view=view))
+    return replace(opened, view=view)
 
 
-def read_again(scenario: Scenario, game: Game, counts: str | None) -> Job[Opened]:
+def read_again(scenario: Scenario, game: Game, counts: str | None) -> Opened:
     """The open data, read for another game or another counted action."""
     experiment = scenario.experiment
     if experiment is not None and experiment.tables:
         from core.data.loading import read_experiment
 
         accepted, who = {doubt.about for doubt in experiment.doubts}, experiment.who
-        experiment = yield from part(read_experiment(experiment.tables, game, counts), 0.0, 1.0)
+        experiment = read_experiment(experiment.tables, game, counts)
         experiment = experiment.scoring(who)
         for doubt in experiment.doubts:
             if doubt.about not in accepted:
                 raise InputError(doubt.question)
     elif experiment is not None and game != experiment.game:
         raise InputError("The sample was made for the game that was open before.")
-    yield Progress(1.0, Opened(game, counts, experiment))
+    return Opened(game, counts, experiment)

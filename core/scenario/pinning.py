@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from core.errors import InputError
 from core.game.numbers import counted_rows, parse_number
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import last, tracked
 from core.rules.registry import RULES
 from core.scenario.hand import MAX_PINNED, Pinned
 from core.scenario.scenario import Scenario
@@ -84,13 +84,12 @@ def before_intervening(simulation: Simulation) -> tuple[Simulation, ...]:
 
 def simulate_faint(
     unedited: Game, periods: int, pinned: tuple[Pinned, ...], old: tuple[Simulation, ...]
-) -> Job[Faint]:
+) -> Faint:
     simulations = [_simulation_of(unedited, periods, pin) for pin in pinned] + list(old)
     paths: list[Paths] = []
-    for at, simulation in enumerate(simulations):
-        span = at / len(simulations), (at + 1) / len(simulations)
-        paths += (yield from part(simulate_paths(simulation), *span)).paths
-    yield Progress(1.0, Faint(tuple(paths[: len(pinned)]), tuple(paths[len(pinned) :])))
+    for simulation in tracked(simulations):
+        paths += last(simulate_paths(simulation)).paths
+    return Faint(tuple(paths[: len(pinned)]), tuple(paths[len(pinned) :]))
 
 
 def _simulation_of(game: Game, periods: int, pin: Pinned) -> Simulation:

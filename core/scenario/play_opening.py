@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from core.jobs import Job, Progress, part
 from core.rules.registry import PAPER_RULES
 from core.scenario.opening import Opened
 from core.scenario.scenario import Scenario
@@ -21,11 +20,10 @@ class _OpenedPlay(Opened):
         return opened
 
 
-def open_play(scenario: Scenario, played: Played) -> Job[Opened]:
-    experiment = yield from part(record_experiment(played, scenario.counts), 0.0, 1.0)
+def open_play(scenario: Scenario, played: Played) -> Opened:
+    experiment = record_experiment(played, scenario.counts)
     before = scenario.experiment
     replaced = before and before.name != experiment.name
     notice = f"Your play has taken the place of {before.name}." if before and replaced else ""
     rule = played.session.setup.rule
-    opened = _OpenedPlay(scenario.game, scenario.counts, experiment, True, notice, "data", rule)
-    yield Progress(1.0, opened)
+    return _OpenedPlay(scenario.game, scenario.counts, experiment, True, notice, "data", rule)

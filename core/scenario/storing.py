@@ -5,24 +5,23 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from core.jobs import Job, Progress, finish, part
 from core.scenario.lesson import Work
 
 
-def stored_work(path: Path) -> Job[tuple[Work, str]]:
+def stored_work(path: Path) -> tuple[Work, str]:
     """With the digest of what was read, which is empty if the file changed meanwhile."""
     from core.scenario.file import read_work
 
     modified = _modified(path)
-    work = yield from part(read_work(path), 0.0, 1.0)
+    work = read_work(path)
     digest = _file_digest(path)
-    yield Progress(1.0, (work, digest if _modified(path) == modified else ""))
+    return work, digest if _modified(path) == modified else ""
 
 
 def stored_bytes(work: Work) -> bytes:
     from core.scenario.file import work_bytes
 
-    return finish(work_bytes(work))
+    return work_bytes(work)
 
 
 def digest_of(data: bytes) -> str:

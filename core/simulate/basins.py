@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats, Ints, read_only
 from core.errors import InputError
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint, stage
 from core.rules.rule import Rule
 from core.simulate.basins_grid import Grid
 from core.simulate.engine import Checkpoint, Engine
@@ -62,23 +62,24 @@ def lone_players(game: Game, rule: Rule, starts: Floats) -> Engine:
     return Engine(game, rule, starts[:, None], Partners(len(game.players)), runs=starts.shape[1])
 
 
-def settle(grid: Grid, rule: Rule) -> Job[Settled]:
+def settle(grid: Grid, rule: Rule) -> Settled:
     """For all time, by pointer doubling. The rule must be memoryless, and step along the grid."""
-    end = yield from part(_successors(grid, rule), 0.0, 0.7)
+    with stage(0.0, 0.7):
+        end = _successors(grid, rule)
     moves = end != np.arange(grid.size)
     steps, travelling, before = moves.astype(np.int32), moves.take(end), grid.size + 1
     # A round that brings no start to rest leaves only cycles, and the ways into them.
     while 0 < (left := int(np.count_nonzero(travelling))) < before:
         steps += steps.take(end)
-        yield Progress(1 - 0.3 * left / grid.size)
+        checkpoint(1 - 0.3 * left / grid.size)
         end = end.take(end)
         travelling, before = moves.take(end), left
     taken = steps.astype(np.intp)
     taken[travelling] = NEVER
-    yield Progress(1.0, Settled(read_only(end), read_only(taken)))
+    return Settled(read_only(end), read_only(taken))
 
 
-def _successors(grid: Grid, rule: Rule) -> Job[Ints]:
+def _successors(grid: Grid, rule: Rule) -> Ints:
     game, blocks = grid.game, blocks_of(grid.game)
     successors = np.empty(grid.size, dtype=np.intp)
     engine = None
@@ -90,11 +91,11 @@ def _successors(grid: Grid, rule: Rule) -> Job[Ints]:
         for block, (after,) in zip(blocks, next(engine.run(1, now)).after.states, strict=True):
             steps[block.rows] = after[:, :, 0]
         successors[numbers] = grid.numbers(steps)
-        yield Progress(float(numbers[-1]) / grid.size)
-    yield Progress(1.0, successors)
+        checkpoint(float(numbers[-1]) / grid.size)
+    return successors
 
 
-def follow(game: Game, rule: Rule, starts: Floats, periods: int) -> Job[Followed]:
+def follow(game: Game, rule: Rule, starts: Floats, periods: int) -> Followed:
     """A rule with a memory may pause and go on, so its rest must last a tenth of the periods."""
     count = starts.shape[1]
     end, steps = np.empty_like(starts), np.zeros(count, dtype=np.intp)
@@ -106,10 +107,10 @@ def follow(game: Game, rule: Rule, starts: Floats, periods: int) -> Job[Followed
                 if last is not None:
                     moved_in[np.abs(play - last).max(axis=0) > _STILL] = period
                 last = play
-            yield Progress(float(batch[0] + len(batch) * stretch.after.period / periods) / count)
+            checkpoint(float(batch[0] + len(batch) * stretch.after.period / periods) / count)
             if rule.memoryless and moved_in.max() < stretch.periods[-1]:
                 break
         end[:, batch], steps[batch] = last, moved_in
     quiet = 1 if rule.memoryless else -(-periods // 10)
     steps[steps >= periods - quiet] = NEVER
-    yield Progress(1.0, Followed(read_only(end), read_only(steps)))
+    return Followed(read_only(end), read_only(steps))

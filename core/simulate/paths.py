@@ -1,5 +1,6 @@
-"""Simulating a population and summing it up period by period, as a job."""
+"""Simulating a population and summing it up period by period."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -9,7 +10,7 @@ from core.arrays import Floats, read_only
 from core.errors import InputError
 from core.game.tree import Game
 from core.game.values import evaluator
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.rules.registry import RULES
 from core.rules.rule import Rule
 from core.simulate.engine import Checkpoint, Engine, Intervention, Stretch
@@ -74,7 +75,7 @@ def measures_of(game: Game, profiles: Floats) -> dict[Measure, Floats]:
     }
 
 
-def simulate_paths(simulation: Simulation) -> Job[Simulated]:
+def simulate_paths(simulation: Simulation) -> Iterator[Simulated]:
     """The rules advance together, so that their panels grow side by side."""
     recorders = [_Recorder(simulation, name) for name in simulation.rules]
     numbers = sum(record.size for recorder in recorders for record in recorder.records.values())
@@ -86,7 +87,8 @@ def simulate_paths(simulation: Simulation) -> Job[Simulated]:
     while (behind := min(recorders, key=lambda r: r.length)).length < simulation.periods:
         behind.advance()
         done = sum(recorder.length for recorder in recorders) / len(recorders) / simulation.periods
-        yield Progress(done, Simulated(simulation, tuple(r.so_far() for r in recorders)))
+        checkpoint(done)
+        yield Simulated(simulation, tuple(r.so_far() for r in recorders))
 
 
 class _Recorder:

@@ -14,7 +14,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.solve.binary_form import BinaryForm, choice_sets, is_absent_minded
 from core.solve.cells import MAX_AXES, Cell, connected_sets, decompose
 from core.solve.components import Component, Perfection, component_of
@@ -39,17 +39,16 @@ def is_small_binary(game: Game) -> bool:
     )
 
 
-def binary_equilibria(game: Game, floors: tuple[Fraction, ...]) -> Job[list[Component]]:
+def binary_equilibria(game: Game, floors: tuple[Fraction, ...]) -> list[Component]:
     """`floors` has each player's tremble. Without perfect recall there may be no equilibrium."""
     form = BinaryForm(game, floors)
-    form.payoffs = yield from part(form.sum_payoffs(), 0.0, 0.0)
     plan_gaps = [a - b for plans in form.plan_payoffs.values() for a, b in combinations(plans, 2)]
     nash: list[Cell] = []
     trembles: dict[_Signs, list[Cell]] = defaultdict(list)  # the completely mixed cells
     cells = decompose(len(form.infosets), [*form.gains, *plan_gaps])
     for at, cell in enumerate(cells):
         if at % _CELLS_PER_YIELD == 0:
-            yield Progress(0.8 * at / len(cells))
+            checkpoint()
         signs = tuple(sign(gain.at(cell.sample)) for gain in form.gains)
         if _is_best_reply(cell.sample, signs) and _no_plan_pays_more(form, cell.sample):
             nash.append(cell)
@@ -57,9 +56,9 @@ def binary_equilibria(game: Game, floors: tuple[Fraction, ...]) -> Job[list[Comp
             trembles[signs].append(cell)
     found = []
     for group in sorted(connected_sets(nash), key=lambda group: min(c.sample for c in group)):
-        yield Progress(0.9)
+        checkpoint()
         found.append(_component(form, group, _perfection(group, trembles)))
-    yield Progress(1.0, found)
+    return found
 
 
 def is_perfect_point(game: Game, equilibrium: tuple[float, ...]) -> bool | None:

@@ -14,8 +14,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.game.tree import Game
-from core.jobs import Job, Progress, finish
-from core.solve.pacing import in_steps
+from core.jobs import checkpoint
 from core.solve.polynomials import ONE, ZERO, Point, Polynomial
 from core.solve.surds import Exact
 
@@ -49,23 +48,18 @@ class BinaryForm:
     @cached_property
     def payoffs(self) -> dict[int, Polynomial]:
         """The expected payoff of each player who has a choice."""
-        return finish(self.sum_payoffs())
-
-    def sum_payoffs(self) -> Job[dict[int, Polynomial]]:
-        """For a large tree, to fill `payoffs` step by step."""
         game = self.game
         paid = dict(zip(game.leaves, game.leaf_payoffs, strict=True))
         ways: list[tuple[_Moves, Fraction]] = []
         amounts: dict[_Moves, dict[int, Fraction]] = {}  # by the players' moves on the way
-        for nodes in in_steps(range(len(game.nodes))):
-            for node in nodes:
-                ways.append(self._way_to(node, ways))
-                if node in paid:
-                    moves, chance = ways[node]
-                    sums = amounts.setdefault(moves, dict.fromkeys(self.owners, ZERO))
-                    for player in sums:
-                        sums[player] += chance * paid[node][player]
-            yield Progress(len(ways) / len(game.nodes))
+        for node in range(len(game.nodes)):
+            checkpoint()
+            ways.append(self._way_to(node, ways))
+            if node in paid:
+                moves, chance = ways[node]
+                sums = amounts.setdefault(moves, dict.fromkeys(self.owners, ZERO))
+                for player in sums:
+                    sums[player] += chance * paid[node][player]
         payoffs = {player: Polynomial() for player in self.owners}
         for moves, sums in amounts.items():
             reach = Polynomial.constant(ONE)
@@ -73,7 +67,7 @@ class BinaryForm:
                 reach *= self._probability(axis, end)
             for player, amount in sums.items():
                 payoffs[player] += reach * Polynomial.constant(amount)
-        yield Progress(1.0, payoffs)
+        return payoffs
 
     @cached_property
     def gains(self) -> list[Polynomial]:

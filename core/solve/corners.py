@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from core.game.tree import Game
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.solve.components import Component, Perfection, component_of
 from core.solve.patches import Patch, blends
 from core.solve.strategic_form import Behaviour, Mixture, Mixtures, StrategicForm
@@ -55,7 +55,7 @@ class Corners:
         is_point = len(self.corners) == 1 and not self._free(self.corners[0])
         return "yes" if is_point else "undecided"
 
-    def component(self, perfect: Perfection) -> Job[Component]:
+    def component(self, perfect: Perfection) -> Component:
         game, points = self.game, []
         for corner in self.corners:
             free = [game.row_infoset[rows.start] for rows in self._free(corner)]
@@ -66,10 +66,10 @@ class Corners:
                     for place, position in enumerate(game.infosets[at].by_name):
                         fixed[game.rows[at][position]] = float(place == turn % len(game.rows[at]))
                 points.append(np.array(fixed))
-            yield Progress(0.0)
+            checkpoint()
         table = np.array(points).T
         _, order = np.unique(-table[rows_by_name(game)], axis=1, return_index=True)
-        yield Progress(1.0, component_of(table[:, order], perfect, (), self._patches))
+        return component_of(table[:, order], perfect, (), self._patches)
 
     def _patches(self) -> Iterator[Patch]:
         rows = range(self.game.action_count)
@@ -80,7 +80,7 @@ class Corners:
         return blends(self.game, self._group, play)
 
 
-def corners_of(form: StrategicForm, group: list[Mixtures]) -> Job[Corners]:
+def corners_of(form: StrategicForm, group: list[Mixtures]) -> Corners:
     known: dict[tuple[int, Mixture], Behaviour] = {}
     distinct: dict[frozenset[tuple[int, Fraction]], Behaviour] = {}
     for equilibrium in group:
@@ -90,8 +90,8 @@ def corners_of(form: StrategicForm, group: list[Mixtures]) -> Job[Corners]:
                 known[key] = form.behaviour(*key)
             corner |= known[key]
         distinct[frozenset(corner.items())] = corner
-        yield Progress(0.0)
-    yield Progress(1.0, Corners(form, list(distinct.values()), group, known))
+        checkpoint()
+    return Corners(form, list(distinct.values()), group, known)
 
 
 def rows_by_name(game: Game) -> list[int]:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import permutations
 
 from core.game.tree import Game
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.solve.strategies import has_perfect_recall
 
 MAX_NODES = 2000
@@ -20,27 +20,22 @@ _MAX_ACTIONS = 32  # every pair is compared
 _Bounds = list[tuple[Fraction, Fraction]]  # a player's least and greatest payoff from each node on
 
 
-def never_perfect(game: Game, floors: tuple[Fraction, ...]) -> Job[set[int]]:
+def never_perfect(game: Game, floors: tuple[Fraction, ...]) -> set[int]:
     """Their rows. None is ruled out in a large game, or without perfect recall."""
     excluded: set[int] = set()
     if len(game.nodes) <= MAX_NODES and has_perfect_recall(game):
         possible = _chance_allows(game)
-        for beaten in _beaten(game, floors, possible, None):
-            excluded |= beaten
-            yield Progress(0.0)
-        count = -1
-        while count < len(excluded):
-            count = len(excluded)
-            for beaten in _beaten(game, floors, possible, excluded):
-                excluded |= beaten
-                yield Progress(0.5)
-    yield Progress(1.0, excluded)
+        excluded = _beaten(game, floors, possible, None)
+        while more := _beaten(game, floors, possible, excluded):
+            excluded |= more
+    return excluded
 
 
 def _beaten(
     game: Game, floors: tuple[Fraction, ...], possible: list[bool], excluded: set[int] | None
-) -> Iterator[set[int]]:
-    """A row or none for each comparison: strict without `excluded` rows, or weak with all."""
+) -> set[int]:
+    """Further rows that are beaten: strictly without `excluded` rows, or weakly with all."""
+    beaten = set()
     out = set(excluded or ())
     unplayed = {row for row in out if not floors[game.row_player[row]]}
     for player, sets in enumerate(game.player_infosets):
@@ -52,16 +47,18 @@ def _beaten(
             for better, worse in permutations(range(len(rows)), 2):
                 if not members or rows[worse] in out:
                     continue
+                checkpoint()
                 pairs = [(node.children[better], node.children[worse]) for node in members]
                 sometimes = False
                 for first, second in _like_with_like(game, pairs, unplayed):
                     (low, high), (other_low, other_high) = bounds[first], bounds[second]
                     if low < other_high or (excluded is not None and low == other_high):
-                        yield set()
                         break
                     sometimes |= high > other_low
                 else:
-                    yield {rows[worse]} if sometimes else set()
+                    if sometimes:
+                        beaten.add(rows[worse])
+    return beaten
 
 
 def _like_with_like(

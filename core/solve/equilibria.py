@@ -1,11 +1,12 @@
 """A game's Nash equilibria in connected sets, by the best method that its size allows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
 from core.errors import InputError
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import last
 from core.solve.binary import binary_equilibria
 from core.solve.binary import is_small_binary as solves_exactly
 from core.solve.binary_form import is_absent_minded
@@ -19,6 +20,7 @@ __all__ = [
     "Equilibria",
     "Perfection",
     "find_equilibria",
+    "search_equilibria",
     "solves_exactly",
 ]
 
@@ -32,48 +34,49 @@ class Equilibria:
     components: tuple[Component, ...]  # perfect sets first
     complete: bool
     note: str = ""  # why the list may be incomplete, or is empty
+    is_pending: bool = False  # then there is only the note so far
 
 
-def find_equilibria(game: Game, trembles: tuple[Fraction, ...] = ()) -> Job[Equilibria]:
-    """With `trembles`, one for each player, every action has at least that probability.
+def find_equilibria(game: Game, trembles: tuple[Fraction, ...] = ()) -> Equilibria:
+    """With `trembles`, one for each player, every action has at least that probability."""
+    return last(search_equilibria(game, trembles))
 
-    A game that is too large to solve in full says so first, in a partial result.
-    """
+
+def search_equilibria(game: Game, trembles: tuple[Fraction, ...] = ()) -> Iterator[Equilibria]:
+    """A game that is too large to solve in full says so first, in a pending result."""
     floors = _checked(game, trembles)
     if not solves_exactly(game):
         yield from _by_strategies(game, floors)
         return
-    found = yield from part(binary_equilibria(game, floors), 0, 1)
+    found = binary_equilibria(game, floors)
     note = "" if found else "This game has no equilibrium in behaviour strategies."
-    yield Progress(1.0, Equilibria(game, perfect_first(found), True, note))
+    yield Equilibria(game, perfect_first(found), True, note)
 
 
-def _by_strategies(game: Game, floors: tuple[Fraction, ...]) -> Job[Equilibria]:
+def _by_strategies(game: Game, floors: tuple[Fraction, ...]) -> Iterator[Equilibria]:
     form = StrategicForm(game, floors)
-    yield Progress(0.0)
     if not form.recalls and is_absent_minded(game):
         note = f"{_INCOMPLETE} none is sought where a play can pass an information set twice."
-        yield Progress(1.0, Equilibria(game, (), False, note))
+        yield Equilibria(game, (), False, note)
         return
     found: list[Component] = []
     pure = "pure equilibria are not sought among so many strategies"
     if form.fits():
-        yield Progress(0.0)
-        table = yield from part(form.tabulate(), 0, 0.1)
+        table = form.tabulate()
         if is_small_two_player(form):
-            every = yield from part(two_player_equilibria(form, table), 0.1, 0.6)
+            every = two_player_equilibria(form, table)
             if every is not None:
-                yield Progress(1.0, Equilibria(game, perfect_first(every), True))
+                yield Equilibria(game, perfect_first(every), True)
                 return
-        found, count = yield from part(pure_equilibria(form, table), 0.6, 0.7)
+        found, count = pure_equilibria(form, table)
         pure = "it has every pure equilibrium" if count else "there is no pure equilibrium"
         if count > MAX_PURE:
             pure = f"it has {MAX_PURE:,} of the {count:,} pure equilibria"
     why = "is too large to solve in full" if form.recalls else "lacks perfect recall"
     note = f"{_INCOMPLETE} the game {why}. {pure.capitalize()}."
     if form.recalls and not any(floors):
-        yield Progress(0.7, Equilibria(game, (), False, _SEEKING))
-        limit = yield from part(branch_limit(game), 0.7, 1)
+        yield Equilibria(game, (), False, _SEEKING, is_pending=True)
+        limit = branch_limit(game)
         if limit is None:
             note += " The quantal response branch gave no confirmed limit."
         else:
@@ -81,7 +84,7 @@ def _by_strategies(game: Game, floors: tuple[Fraction, ...]) -> Job[Equilibria]:
             note += " The limit of the quantal response branch is included."
     if found:
         note += " Each set may be part of a larger one."
-    yield Progress(1.0, Equilibria(game, perfect_first(found), False, note))
+    yield Equilibria(game, perfect_first(found), False, note)
 
 
 def _checked(game: Game, trembles: tuple[Fraction, ...]) -> tuple[Fraction, ...]:

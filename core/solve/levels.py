@@ -8,7 +8,7 @@ from core.arrays import Floats, read_only
 from core.game.ties import ValueKind, ties_of
 from core.game.tree import Game
 from core.game.values import evaluator
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 
 DEFAULT_MAX_LEVEL = 12
 MAX_LEVEL = 1000
@@ -43,7 +43,7 @@ class Levels:
         return f"The levels never settle: from level {start:,} they repeat in a cycle of {length}."
 
 
-def find_levels(game: Game, highest: int, search: int = MAX_LEVEL) -> Job[Levels]:
+def find_levels(game: Game, highest: int, search: int = MAX_LEVEL) -> Levels:
     """Levels 0 to `highest`. The cycle is sought up to level `search`, if that is higher."""
     profiles, last = [game.uniform()], max(highest, search)
     seen, cycle = {np.packbits(profiles[0] > 0).tobytes(): 0}, None
@@ -56,17 +56,17 @@ def find_levels(game: Game, highest: int, search: int = MAX_LEVEL) -> Job[Levels
             break
         if level <= highest:
             profiles.append(reply)
-        yield Progress(level / last)
+        checkpoint()
     outcomes, values = [], []
     for profile in profiles:
         outcomes.append(evaluator(game).outcomes(profile[:, None])[:, 0])
         values.append(evaluator(game).conditional(profile[:, None])[:, 0])
-        yield Progress(1.0)
+        checkpoint()
     order = list(range(len(profiles)))
     while cycle and len(order) <= highest:
         order.append(order[-cycle.length])
     play, ends, worth = (read_only(np.array(x)[order].T) for x in (profiles, outcomes, values))
-    yield Progress(1.0, Levels(game, play, ends, worth, cycle, last))
+    return Levels(game, play, ends, worth, cycle, last)
 
 
 def best_reply(game: Game, profile: Floats) -> Floats:

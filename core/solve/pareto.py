@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.game.ties import ties_of
 from core.game.tree import Game
 from core.game.values import evaluator
-from core.jobs import Job, Progress, finish, part
+from core.jobs import checkpoint
 from core.solve.binary_form import BinaryForm, is_absent_minded
 from core.solve.equilibria import solves_exactly
 from core.solve.polynomials import ONE, ZERO
@@ -88,12 +88,7 @@ def _pure_points(game: Game) -> Floats:
 
 
 def is_efficient(game: Game, profiles: Floats) -> Bools:
-    """Shape (batch,), from (actions, batch). A profile with a NaN is not efficient."""
-    return finish(judge_profiles(game, profiles))
-
-
-def judge_profiles(game: Game, profiles: Floats) -> Job[Bools]:
-    """`is_efficient` as a job.
+    """Shape (batch,), from (actions, batch). A profile with a NaN is not efficient.
 
     A profile is a lottery over the pure profiles that it uses, and is efficient just if they lie
     in one efficient face. So only the actions in use matter, and each pattern is judged once.
@@ -107,13 +102,13 @@ def judge_profiles(game: Game, profiles: Floats) -> Job[Bools]:
     for rows in game.rows:
         even[rows] /= even[rows].sum(axis=0)
     frontier, paid = _Frontier(game), ties_of(game).table @ evaluator(game).outcomes(even)
-    verdicts = yield from part(frontier.judge(_scaled(game, paid)), 0.0, 1.0)
+    verdicts = frontier.judge(_scaled(game, paid))
     efficient = np.zeros(profiles.shape[1], dtype=bool)
     efficient[known] = verdicts[pattern]
-    yield Progress(1.0, efficient)
+    return efficient
 
 
-def efficient_pieces(game: Game) -> Job[tuple[Floats, ...]]:
+def efficient_pieces(game: Game) -> tuple[Floats, ...]:
     """The efficient profiles of up to three binary choices, as points and polylines (actions, n).
 
     They are whole corners, edges and faces of the cube. A face is outlined and hatched.
@@ -122,11 +117,11 @@ def efficient_pieces(game: Game) -> Job[tuple[Floats, ...]]:
         raise InputError("Efficient profiles are drawn for up to three choices of two actions.")
     form = BinaryForm(game, (ZERO,) * len(game.players))
     cells = list(product((ZERO, _HALF, ONE), repeat=len(form.infosets)))  # each by its middle
-    verdicts = yield from part(judge_profiles(game, form.profiles(cells)), 0.0, 1.0)
+    verdicts = is_efficient(game, form.profiles(cells))
     kept = [c for c, good in zip(cells, verdicts, strict=True) if good and c.count(_HALF) <= 2]
     largest = [cell for cell in kept if not any(_bounds(cell, other) for other in kept)]
     lines = (line for cell in largest for line in _strokes(cell))
-    yield Progress(1.0, tuple(read_only(form.profiles(line)) for line in lines))
+    return tuple(read_only(form.profiles(line)) for line in lines)
 
 
 def _bounds(cell: _Cell, other: _Cell) -> bool:
@@ -148,21 +143,21 @@ def _strokes(cell: _Cell) -> Iterator[list[_Cell]]:
         yield [at(low, high), at(high, low)]
 
 
-def efficient_faces(game: Game) -> Job[tuple[Floats, ...]]:
+def efficient_faces(game: Game) -> tuple[Floats, ...]:
     """Sets of pure payoffs, each (players, points), all of whose mixtures are efficient.
 
     Seen in any two players' plane, their hulls make up the whole Pareto frontier.
     """
     frontier, points = _Frontier(game), _pure_points(game)
-    points = points[:, (yield from part(frontier.judge(_scaled(game, points)), 0.0, 0.3))]
+    points = points[:, (frontier.judge(_scaled(game, points)))]
     corners = _scaled(game, points)
     if len(game.players) > 2 and corners.shape[1] > _MOST_CORNERS:
         raise InputError(f"The {corners.shape[1]:,} efficient outcomes are too many to join up.")
     if middles := list(_middles(corners)):
-        yield from part(frontier.judge(np.array(middles).T), 0.3, 1.0)
+        frontier.judge(np.array(middles).T)
     faces = {frozenset(np.flatnonzero(face).tolist()) for face in frontier.faces(corners)}
     largest = sorted(sorted(face) for face in faces if not any(face < other for other in faces))
-    yield Progress(1.0, tuple(_own_payoffs(game, points[:, face]) for face in largest))
+    return tuple(_own_payoffs(game, points[:, face]) for face in largest)
 
 
 def _middles(corners: Floats) -> Iterator[Floats]:
@@ -194,7 +189,7 @@ class _Frontier:
         on_top: Bools = weights @ scaled >= (weights @ self._points).max() - _CLOSE
         return on_top
 
-    def judge(self, scaled: Floats) -> Job[Bools]:
+    def judge(self, scaled: Floats) -> Bools:
         efficient = np.zeros(scaled.shape[1], dtype=bool)
         for face in self.faces(scaled):
             efficient |= face
@@ -206,8 +201,8 @@ class _Frontier:
             gains = best[:, None] - scaled[:, waiting]
             beaten = (gains >= -_UNUSED).all(axis=0) & (gains.sum(axis=0) > _CLOSE)
             waiting = waiting[~(efficient[waiting] | beaten) & (waiting != waiting[0])]
-            yield Progress(1 - len(waiting) / len(efficient))
-        yield Progress(1.0, efficient)
+            checkpoint()
+        return efficient
 
     def _improve(self, point: Floats) -> tuple[Floats, Floats]:
         """The weights, and the feasible point of greatest sum that leaves nobody worse off."""

@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats
 from core.errors import InputError
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.solve.components import Component, component_of
 from core.solve.corners import corners_of, in_order
 from core.solve.dominance import never_perfect
@@ -22,38 +22,38 @@ _REGRET = 1e-8  # of a player's scale of payoffs
 _SAME = 1e-6
 
 
-def pure_equilibria(form: StrategicForm, table: Table) -> Job[tuple[list[Component], int]]:
+def pure_equilibria(form: StrategicForm, table: Table) -> tuple[list[Component], int]:
     """The first MAX_PURE in linked sets, and the number that there are."""
     stable, strict = np.ones(form.shape, dtype=bool), np.ones(form.shape, dtype=bool)
     for axis, payoffs in enumerate(table):
         best = payoffs == payoffs.max(axis=axis, keepdims=True)
         stable &= best
         strict &= best.sum(axis=axis, keepdims=True) == 1
-        yield Progress(0.0)
+        checkpoint()
     cells = np.argwhere(stable).tolist()
     points: list[Mixtures] = [tuple(((at, 1),) for at in cell) for cell in cells[:MAX_PURE]]
-    excluded = (yield from part(never_perfect(form.game, form.floors), 0, 0.5)) if cells else set()
+    excluded = (never_perfect(form.game, form.floors)) if cells else set()
     found = []
     # A forgetful player may be unable to mix two strategies.
     for group in linked(points) if form.recalls else [[point] for point in points]:
-        corners = yield from part(corners_of(form, group), 0.5, 0.5)
+        corners = corners_of(form, group)
         is_strict = strict[tuple(mixture[0][0] for mixture in group[0])]
         verdict = corners.perfection(excluded, bool(is_strict))
-        found.append((yield from part(corners.component(verdict), 0.5, 0.5)))
-    yield Progress(1.0, (in_order(form.game, found), len(cells)))
+        found.append(corners.component(verdict))
+    return in_order(form.game, found), len(cells)
 
 
-def branch_limit(game: Game) -> Job[Floats | None]:
+def branch_limit(game: Game) -> Floats | None:
     """Where the quantal response branch ends, if its regret confirms it as an equilibrium."""
-    yield Progress(0.0)
+    checkpoint()
     try:
-        limit = (yield from part(trace_branch(game), 0, 1)).limit
+        limit = (trace_branch(game)).limit
     except InputError:  # too large to trace
         limit = None
     if limit is not None:
-        confirmed = yield from part(are_equilibria(game, limit[:, None], _REGRET), 1, 1)
+        confirmed = are_equilibria(game, limit[:, None], _REGRET)
         limit = limit if confirmed[0] else None
-    yield Progress(1.0, limit)
+    return limit
 
 
 def with_limit(found: list[Component], limit: Floats) -> list[Component]:

@@ -1,36 +1,53 @@
 """Systems of linear inequalities in whole numbers, solved exactly however degenerate they are."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import gcd
 from operator import mul
+
+from core.jobs import checkpoint
 
 Vector = tuple[int, ...]
 _Ray = tuple[Vector, int]  # with a bit for each constraint that it meets with equality
 
 
-def extreme_rays(
-    size: int, equal: Sequence[Vector], at_least: Sequence[Vector]
-) -> Generator[int, None, list[Vector]]:
-    """The edges of the cone z >= 0, equal z = 0, at_least z >= 0, by double description.
+class OverBudgetError(Exception):
+    pass
 
-    It yields the steps that it has taken, so that the caller can pause or give up.
-    """
+
+class Budget:
+    """A limit on arithmetic steps. Unlike one on time, it gives the same answer on any machine."""
+
+    def __init__(self, steps: int) -> None:
+        self._left = steps
+
+    def spend(self, steps: int) -> None:
+        checkpoint()
+        self._left -= steps
+        if self._left < 0:
+            raise OverBudgetError
+
+
+def extreme_rays(
+    size: int, equal: Sequence[Vector], at_least: Sequence[Vector], budget: Budget
+) -> list[Vector]:
+    """The edges of the cone z >= 0, equal z = 0, at_least z >= 0, by double description."""
     every = (1 << size) - 1
     rays = [(tuple(int(at == j) for j in range(size)), every ^ (1 << at)) for at in range(size)]
     for at, row in enumerate((*equal, *at_least)):
         bit = 1 << (size + at)
         sides = [(sum(map(mul, row, vector)), vector, tight) for vector, tight in rays]
-        yield len(rays) * size
+        budget.spend(len(rays) * size)
         kept = [(vector, tight | bit) for side, vector, tight in sides if not side]
         above, below = [s for s in sides if s[0] > 0], [s for s in sides if s[0] < 0]
         if at >= len(equal):
             kept += [(vector, tight) for _, vector, tight in above]
         if above and below:
-            meeting = yield from _rays_meeting(rays, size)
+            budget.spend(4 * size * len(rays))
+            meeting = _rays_meeting(rays)
             for high, vector, tight in above:
                 near = [s for s in below if (tight & s[2]).bit_count() >= size - 2]
-                yield len(below)
+                budget.spend(len(below) + 8 * size * len(near))
                 for low, other, other_tight in near:
                     # Two rays span a face just when no third meets all that both do.
                     sharing = (1 << len(rays)) - 1
@@ -39,18 +56,17 @@ def extreme_rays(
                     if sharing.bit_count() == 2:
                         cut = [high * b - low * a for a, b in zip(vector, other, strict=True)]
                         kept.append((lowest_terms(cut), tight & other_tight | bit))
-                    yield 8 * size
         rays = kept
     return [vector for vector, _ in rays]
 
 
-def _rays_meeting(rays: list[_Ray], size: int) -> Generator[int, None, dict[int, int]]:
+def _rays_meeting(rays: list[_Ray]) -> dict[int, int]:
     """For each constraint, a bit for each ray that meets it with equality."""
     meeting: dict[int, int] = defaultdict(int)
     for at, (_, tight) in enumerate(rays):
         for constraint in _bits(tight):
             meeting[constraint] |= 1 << at
-        yield 4 * size
+        checkpoint()
     return meeting
 
 
@@ -66,7 +82,7 @@ def lowest_terms(vector: Sequence[int]) -> Vector:
     return tuple(entry // divisor for entry in vector)
 
 
-def has_positive_solution(at_least: Sequence[Vector]) -> Generator[int, None, bool]:
+def has_positive_solution(at_least: Sequence[Vector], budget: Budget) -> bool:
     """Whether at_least z >= 0 for some z > 0, by integer pivoting with Bland's rule."""
     size = len(at_least[0])
     # With z = 1 + w, each row gives a slack as a line in w, its constant last.
@@ -89,5 +105,5 @@ def has_positive_solution(at_least: Sequence[Vector]) -> Generator[int, None, bo
         table[leaving] = [-entry for entry in source]
         table[leaving][entering] = scale
         free[entering], basic[leaving], scale = basic[leaving], free[entering], pivot
-        yield 3 * size * len(table)
+        budget.spend(3 * size * len(table))
     return True

@@ -6,9 +6,7 @@ McKelvey and Palfrey (1995, 1998) define it, and Turocy (2005, 2010) shows how t
 import re
 from dataclasses import dataclass, field
 from fractions import Fraction
-from heapq import merge
-from itertools import groupby, pairwise
-from math import log1p
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,9 +15,8 @@ from core.errors import InputError
 from core.game.numbers import parse_number
 from core.game.ties import ties_of
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.solve.continuation import at_parameter, between, follow
-from core.solve.pacing import in_steps
 from core.solve.qre_equations import Form, LogitCurve, logit_curve, refuse_if_large
 from core.solve.strategies import has_perfect_recall
 
@@ -112,7 +109,7 @@ def parse_lambda(text: str) -> float:
     return float(lam)
 
 
-def trace_branch(game: Game, form: Form = "strategic") -> Job[Branch]:
+def trace_branch(game: Game, form: Form = "strategic") -> Branch:
     """Raises InputError for a game that is too large, or strategic without perfect recall."""
     if not game.infosets:
         raise InputError("No player has a move in this game.")
@@ -122,8 +119,8 @@ def trace_branch(game: Game, form: Form = "strategic") -> Job[Branch]:
             "shown on its tree. Try the agent form."
         )
     refuse_if_large(game, form)
-    payoffs, payoff_range, least = yield from part(_on_unit_scale(game), 0.0, 0.0)
-    curve = yield from part(logit_curve(game, form, payoffs), 0.0, 0.0)
+    payoffs, payoff_range, least = _on_unit_scale(game)
+    curve = logit_curve(game, form, payoffs)
     points, far_failures = [curve.start], 0
     cause = "no step from there, however short, stays on it"
     for tries, point in enumerate(follow(curve, curve.start)):
@@ -146,7 +143,7 @@ def trace_branch(game: Game, form: Form = "strategic") -> Job[Branch]:
         if tries == _MOST_TRIES:
             cause = f"it takes more than {_MOST_TRIES:,} steps"
             break
-        yield Progress(log1p(reached) / log1p(_END / least))
+        checkpoint()
     traced = read_only(np.array(points))
     lambdas = read_only(traced[:, -1] / payoff_range)
     profiles = read_only(_summing_to_one(game, np.exp(traced[:, :-1].T)))
@@ -158,11 +155,10 @@ def trace_branch(game: Game, form: Form = "strategic") -> Job[Branch]:
         if limit is None
         else f"Traced to lambda {lambdas[-1]:.0e}, where the branch has settled at its limit."
     )
-    branch = Branch(game, form, lambdas, profiles, limit, ended, payoff_range, curve, traced)
-    yield Progress(1.0, branch)
+    return Branch(game, form, lambdas, profiles, limit, ended, payoff_range, curve, traced)
 
 
-def _on_unit_scale(game: Game) -> Job[tuple[Floats, float, float]]:
+def _on_unit_scale(game: Game) -> tuple[Floats, float, float]:
     """Payoffs over the widest range, that range, and the least gap as a share of it.
 
     Each player's count from their middle ordinary one, so outliers leave the rest their digits.
@@ -170,10 +166,9 @@ def _on_unit_scale(game: Game) -> Job[tuple[Floats, float, float]]:
     columns = list(zip(*game.leaf_payoffs, strict=True))
     levels, gaps = [], []
     for column in columns:
-        levels.append((yield from part(_distinct_in_order(column), 0.0, 0.0)))
-        for pairs in in_steps(pairwise(levels[-1])):
-            gaps.append(min(high - low for low, high in pairs))
-            yield Progress(0.0)
+        checkpoint()
+        levels.append(sorted(set(column)))
+        gaps += [high - low for low, high in pairwise(levels[-1])]
     widest = max(own[-1] - own[0] for own in levels) or Fraction(1)
     least = min(gaps, default=widest)
     if not Fraction(1, _MOST_SPREAD) <= widest <= _MOST_SPREAD or widest / least > _MOST_SPREAD:
@@ -183,22 +178,10 @@ def _on_unit_scale(game: Game) -> Job[tuple[Floats, float, float]]:
     for column, centred, ordinary in zip(columns, ties.table, ties.is_ordinary, strict=True):
         leaves = np.flatnonzero(ordinary)[np.unique(centred[ordinary], return_index=True)[1]]
         middle = column[leaves[len(leaves) // 2]]
-        for payoffs in in_steps(column):
-            scaled += [float((payoff - middle) / widest) for payoff in payoffs]
-            yield Progress(0.0)
+        checkpoint()
+        scaled += [float((payoff - middle) / widest) for payoff in column]
     table = np.array(scaled).reshape(len(columns), -1)
-    yield Progress(1.0, (table, float(widest), float(least / widest)))
-
-
-def _distinct_in_order(payoffs: tuple[Fraction, ...]) -> Job[list[Fraction]]:
-    runs, distinct = [], []
-    for some in in_steps(payoffs):
-        runs.append(sorted(set(some)))
-        yield Progress(0.0)
-    for some in in_steps(payoff for payoff, _ in groupby(merge(*runs))):
-        distinct += some
-        yield Progress(0.0)
-    yield Progress(1.0, distinct)
+    return table, float(widest), float(least / widest)
 
 
 def _summing_to_one(game: Game, profiles: Floats) -> Floats:

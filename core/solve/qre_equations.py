@@ -18,14 +18,12 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.errors import InputError
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
-from core.solve.pacing import in_steps
+from core.jobs import checkpoint
 from core.solve.strategies import NO_MOVE, own_last_moves, plans_after
 
 Form = Literal["strategic", "agent"]
 MAX_ACTIONS = 400
 _MAX_FACTORS = 1_000_000
-_FACTORS_A_STEP = 5000
 _MOST_CHANGE = 0.02  # of a probability in one step, so that the points draw a smooth line
 _MOST_BEND = 0.002  # that change times lambda's relative growth, for the same reason
 _MOST_GROWTH = 4.0
@@ -96,23 +94,18 @@ class _SequenceValues:
         return _sums(self._plays.rows, terms, len(logs)), self._plays.slopes(terms)
 
 
-def _sequence_values(game: Game, payoffs: Floats) -> Job[_SequenceValues]:
+def _sequence_values(game: Game, payoffs: Floats) -> _SequenceValues:
     plays, pays = _Stretches(), []
-    for leaves in in_steps(enumerate(game.leaves), _leaves_a_step(game, len(game.players))):
-        for leaf, node in leaves:
-            moves = _moves_to(game, node)
-            movers = [game.row_player[move] if isinstance(move, int) else None for move in moves]
-            for player, last in dict(zip(movers, moves, strict=True)).items():
-                if player is not None:
-                    others = [m for m, by in zip(moves, movers, strict=True) if by != player]
-                    plays.add(others, int(last))
-                    pays.append(payoffs[player, leaf])
-        yield Progress(0.0)
-    yield Progress(1.0, _SequenceValues(_Products(plays, game.action_count), np.array(pays)))
-
-
-def _leaves_a_step(game: Game, stretches_a_leaf: int) -> int:
-    return 1 + _FACTORS_A_STEP // (max(game.depths) * stretches_a_leaf)
+    for leaf, node in enumerate(game.leaves):
+        moves = _moves_to(game, node)
+        movers = [game.row_player[move] if isinstance(move, int) else None for move in moves]
+        for player, last in dict(zip(movers, moves, strict=True)).items():
+            if player is not None:
+                others = [m for m, by in zip(moves, movers, strict=True) if by != player]
+                plays.add(others, int(last))
+                pays.append(payoffs[player, leaf])
+        checkpoint()
+    return _SequenceValues(_Products(plays, game.action_count), np.array(pays))
 
 
 class _ConditionalValues:
@@ -134,32 +127,27 @@ class _ConditionalValues:
         return values, self._plays.slopes(terms) + self._ways.slopes(excess)
 
 
-def _conditional_values(game: Game, payoffs: Floats) -> Job[_ConditionalValues]:
+def _conditional_values(game: Game, payoffs: Floats) -> _ConditionalValues:
     edges: dict[int, int] = {}  # an edge is an action at one node of its set
     ways, plays, through, pays = _Stretches(), _Stretches(), [], []
     for rows, members in zip(game.rows, game.members, strict=True):
-        reach: dict[int, _Moves] = {}
-        for nodes in in_steps(members, _leaves_a_step(game, 1)):
-            found = ((node, _moves_to(game, node) if len(members) > 1 else []) for node in nodes)
-            reach |= {node: moves for node, moves in found if _log_chance(moves) > -np.inf}
-            yield Progress(0.0)
+        checkpoint()
+        found = ((node, _moves_to(game, node) if len(members) > 1 else []) for node in members)
+        reach = {node: moves for node, moves in found if _log_chance(moves) > -np.inf}
         for position, row in enumerate(rows):
-            for nodes in in_steps(reach):
-                for node in nodes:
-                    edges[game.nodes[node].children[position]] = len(ways.rows)
-                    ways.add(reach[node], row)
-                yield Progress(0.0)
-    for leaves in in_steps(enumerate(game.leaves), _leaves_a_step(game, max(game.depths))):
-        for leaf, node in leaves:
-            moves = _moves_to(game, node)
-            for depth, (at, position) in enumerate(game.path_to(node), 1):
-                if (edge := edges.get(game.nodes[at].children[position])) is not None:
-                    plays.add(moves[depth:], ways.rows[edge])
-                    through.append(edge)
-                    pays.append(payoffs[game.row_player[ways.rows[edge]], leaf])
-        yield Progress(0.0)
+            for node, moves in reach.items():
+                edges[game.nodes[node].children[position]] = len(ways.rows)
+                ways.add(moves, row)
+    for leaf, node in enumerate(game.leaves):
+        moves = _moves_to(game, node)
+        for depth, (at, position) in enumerate(game.path_to(node), 1):
+            if (edge := edges.get(game.nodes[at].children[position])) is not None:
+                plays.add(moves[depth:], ways.rows[edge])
+                through.append(edge)
+                pays.append(payoffs[game.row_player[ways.rows[edge]], leaf])
+        checkpoint()
     products = _Products(ways, game.action_count), _Products(plays, game.action_count)
-    yield Progress(1.0, _ConditionalValues(*products, np.array(through, np.intp), np.array(pays)))
+    return _ConditionalValues(*products, np.array(through, np.intp), np.array(pays))
 
 
 def _sums(groups: Ints, terms: Floats, count: int) -> Floats:
@@ -238,14 +226,13 @@ class LogitCurve:
         return 1 / float(max(change / _MOST_CHANGE, bend, comeback, -2 * growth, 1 / _MOST_GROWTH))
 
 
-def logit_curve(game: Game, form: Form, payoffs: Floats) -> Job[LogitCurve]:
+def logit_curve(game: Game, form: Form, payoffs: Floats) -> LogitCurve:
     """`payoffs` has shape (players, leaves), with a range of at most 1."""
     if form == "strategic":
-        sequence = yield from part(_sequence_values(game, payoffs), 0.0, 1.0)
-        yield Progress(1.0, LogitCurve(game, form, sequence))
-    else:
-        conditional = yield from part(_conditional_values(game, payoffs), 0.0, 1.0)
-        yield Progress(1.0, LogitCurve(game, form, conditional))
+        sequence = _sequence_values(game, payoffs)
+        return LogitCurve(game, form, sequence)
+    conditional = _conditional_values(game, payoffs)
+    return LogitCurve(game, form, conditional)
 
 
 def refuse_if_large(game: Game, form: Form) -> None:

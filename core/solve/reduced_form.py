@@ -1,6 +1,6 @@
 """Any game as an .nfg file: exact expected payoffs over its players' reduced strategies."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, product
 from math import prod
@@ -9,7 +9,7 @@ from operator import mul
 from core.errors import InputError, listed
 from core.game.nfg_writer import table_text
 from core.game.tree import MAX_NODES, Game, Outcome
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.solve.strategies import Strategy, count_strategies, has_perfect_recall, reduced_strategies
 
 _MAX_WORK = 2_000_000  # payoffs handled in filling the table
@@ -17,16 +17,16 @@ _WORK_PER_YIELD = 1000
 _NO_MOVE = "No move"
 
 
-def nfg_text(game: Game) -> Job[str]:
+def nfg_text(game: Game) -> str:
     """Without perfect recall a strategy names an action at every set, reached or not."""
     strategies = _strategies(game)
     paid = dict(zip(game.leaves, game.leaf_payoffs, strict=True))
     total, cells = prod(map(len, strategies)), list[Outcome]()
     for profile in product(*reversed(strategies)):
         rows = {game.row_infoset[row]: row for strategy in profile for row in strategy}
-        cells.append((yield from _outcome(game, paid, rows, 0.8 * len(cells) / total)))
+        cells.append(_outcome(game, paid, rows, 0.8 * len(cells) / total))
     labels = [[_label(game, strategy) for strategy in own] for own in strategies]
-    yield Progress(1.0, (yield from part(table_text(game, labels, cells), 0.8, 1.0)))
+    return table_text(game, labels, cells)
 
 
 def _strategies(game: Game) -> Sequence[Sequence[Strategy]]:
@@ -55,7 +55,7 @@ def _refuse_if_large(game: Game, counts: Sequence[int]) -> None:
 
 def _outcome(
     game: Game, paid: dict[int, tuple[Fraction, ...]], rows: dict[int, int], done: float
-) -> Generator[Progress[str], None, Outcome]:
+) -> Outcome:
     """Of playing the given row at each set. It keeps its name if it is one leaf's."""
     totals, names, work = [Fraction(0)] * len(game.players), [], 0
     waiting = [(0, Fraction(1))]
@@ -74,7 +74,7 @@ def _outcome(
         work += len(totals)
         if work > _WORK_PER_YIELD or not waiting:
             work = 0
-            yield Progress(done)
+            checkpoint()
     return Outcome(names[0] if len(names) == 1 else "", tuple(totals))
 
 

@@ -10,7 +10,7 @@ from core.arrays import Bools, Floats
 from core.game.ties import ROUNDING, ties_of
 from core.game.tree import Game
 from core.game.values import evaluator
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.solve.binary_form import is_absent_minded
 from core.solve.strategies import NO_MOVE, has_perfect_recall, own_last_moves
 
@@ -37,15 +37,15 @@ def is_regret_exact(game: Game) -> bool:
     return not is_absent_minded(game) and max(plans) <= _MAX_PLAN_NODES // len(game.nodes)
 
 
-def are_equilibria(game: Game, profiles: Floats, share: float = 1e-9) -> Job[Bools]:
+def are_equilibria(game: Game, profiles: Floats, share: float = 1e-9) -> Bools:
     """Whether nobody gains more than a tie, widened by `share` of their own payoffs' scale."""
     slack = ties_of(game).least(share)  # a large tree's takes a step of its own to build
     stable = np.ones(profiles.shape[1], dtype=bool)
-    yield Progress(0.0)
+    checkpoint()
     for player, gains in _gains(game, profiles, ROUNDING + share):
         stable &= gains <= slack[player]
-        yield Progress(player / len(slack))
-    yield Progress(1.0, stable)
+        checkpoint()
+    return stable
 
 
 def _gains(game: Game, profiles: Floats, doubt: float = 0.0) -> Iterator[tuple[int, Floats]]:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.game.tree import Game
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.solve.strategies import (
     NO_MOVE,
     Strategy,
@@ -69,7 +69,7 @@ class StrategicForm:
             work += prod(counts.get(player, 1) for player in players)
         return work * len(self.movers) <= _MAX_WORK
 
-    def tabulate(self) -> Job[Table]:
+    def tabulate(self) -> Table:
         """From the leaves up; a node's table has an axis only for those who move below it."""
         game, movers = self.game, self.movers
         self._strategies = self._list_strategies()
@@ -94,8 +94,8 @@ class StrategicForm:
             work += tables[index][0].size + 100
             if work > _WORK_PER_YIELD:
                 work = 0
-                yield Progress(1 - index / len(game.nodes))
-        yield Progress(1.0, tables[0][0])
+                checkpoint()
+        return tables[0][0]
 
     def _list_strategies(self) -> list[Sequence[Strategy]]:
         game = self.game

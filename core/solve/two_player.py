@@ -5,22 +5,27 @@ polytope with a vertex of the other's (Avis, Rosenberg, Savani and von Stengel 2
 """
 
 from collections import defaultdict
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from math import gcd
 from operator import mul
 
-from core.jobs import Job, Progress, part
 from core.solve.components import Component, Perfection
 from core.solve.corners import corners_of, in_order
 from core.solve.dominance import never_perfect
-from core.solve.polytopes import Vector, extreme_rays, has_positive_solution, lowest_terms
+from core.solve.polytopes import (
+    Budget,
+    OverBudgetError,
+    Vector,
+    extreme_rays,
+    has_positive_solution,
+    lowest_terms,
+)
 from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table, linked
 from core.solve.strategies import NO_MOVE, own_last_moves
 
 MAX_FEWER, MAX_MORE = 32, 128  # strategies of the player who has fewer, and of the other
 _MAX_FREE = 15  # probabilities that one of them sets; a tree has far more strategies than these
 _MAX_STEPS = 60_000_000
-_STEPS_PER_YIELD = 20_000
 _STEPS_PER_CORNER = 5000
 
 _Matrix = list[Vector]  # a player's payoffs: a row for each own strategy
@@ -33,60 +38,48 @@ def is_small_two_player(form: StrategicForm) -> bool:
     return small and free <= _MAX_FREE and form.recalls
 
 
-def two_player_equilibria(form: StrategicForm, table: Table) -> Job[list[Component] | None]:
+def two_player_equilibria(form: StrategicForm, table: Table) -> list[Component] | None:
     """Gives up, with None, if the polytopes prove to have too many corners."""
     search = _Search(table)
-    steps = paused = 0
-    for taken in search.run(by_dominance := _chooses_once(form)):
-        steps += taken
-        if steps > _MAX_STEPS:
-            yield Progress(1.0, None)
-            return
-        if steps > paused + _STEPS_PER_YIELD:
-            paused = steps
-            yield Progress(0.8 * search.done)
-    sets = []
-    for group in search.groups:
-        sets.append((yield from part(corners_of(form, group), 0.8, 0.8)))
+    try:
+        search.run(by_dominance := _chooses_once(form))
+    except OverBudgetError:
+        return None
+    sets = [corners_of(form, group) for group in search.groups]
     verdicts = search.verdicts
     if not by_dominance:
-        excluded = yield from part(never_perfect(form.game, form.floors), 0.8, 0.9)
+        excluded = never_perfect(form.game, form.floors)
         # There is a perfect equilibrium, so if only one set can hold it, that set does.
         only = sum(corners.avoids(excluded) for corners in sets) == 1
         for corners, group in zip(sets, search.groups, strict=True):
             regular = len(corners.corners) == 1 and search.uses_every_best_reply(group)
             verdicts.append(corners.perfection(excluded, only or regular))
-    found = []
-    for corners, verdict in zip(sets, verdicts, strict=True):
-        found.append((yield from part(corners.component(verdict), 0.9, 0.9)))
-    yield Progress(1.0, in_order(form.game, found))
+    found = [corners.component(verdict) for corners, verdict in zip(sets, verdicts, strict=True)]
+    return in_order(form.game, found)
 
 
 class _Search:
     def __init__(self, table: Table) -> None:
         self.payoffs = (_positive(table[0]), _positive(table[1].T))
-        self.done = 0.0
+        self._budget = Budget(_MAX_STEPS)
         self.groups: list[list[Mixtures]] = []
         self.verdicts: list[Perfection] = []
         self._undominated: dict[tuple[int, frozenset[int]], bool] = {}
 
-    def run(self, by_dominance: bool) -> Generator[int, None, None]:
-        """Yields the steps taken."""
+    def run(self, by_dominance: bool) -> None:
         # Only the polytope of fewer dimensions is listed; each vertex picks a face of the other.
         first = int(len(self.payoffs[1]) < len(self.payoffs[0]))
         own, other = self.payoffs[first], self.payoffs[1 - first]
-        vertices = yield from _vertices(other, range(len(own)), set())
         found = []
-        for at, vertex in enumerate(vertices):
-            self.done = at / len(vertices)
-            yield len(own) * len(other)
+        for vertex in _vertices(other, range(len(own)), set(), self._budget):
+            self._budget.spend(len(own) * len(other))
             replies = sorted(_best_replies(other, vertex))
-            for partner in (yield from _vertices(own, replies, _support([vertex]))):
+            for partner in _vertices(own, replies, _support([vertex]), self._budget):
                 found.append((partner, vertex) if first else (vertex, partner))
-                yield _STEPS_PER_CORNER
+                self._budget.spend(_STEPS_PER_CORNER)
         self.groups = list(linked(found))
-        for group in self.groups if by_dominance else ():
-            self.verdicts.append((yield from self._perfection(group)))
+        if by_dominance:
+            self.verdicts = [self._perfection(group) for group in self.groups]
 
     def uses_every_best_reply(self, group: list[Mixtures]) -> bool:
         """An isolated equilibrium that does is regular, and so survives all small trembles."""
@@ -96,12 +89,10 @@ class _Search:
             for axis in (0, 1)
         )
 
-    def _perfection(self, group: list[Mixtures]) -> Generator[int, None, Perfection]:
+    def _perfection(self, group: list[Mixtures]) -> Perfection:
         """Perfect is undominated. That depends on the support, and is lost only as it grows."""
         for first, second in group:
-            if (yield from self._is_undominated(0, [first])) and (
-                yield from self._is_undominated(1, [second])
-            ):
+            if self._is_undominated(0, [first]) and self._is_undominated(1, [second]):
                 break
         else:
             return "no"
@@ -110,32 +101,32 @@ class _Search:
             for pair in group:
                 partners[pair[1 - axis]].append(pair[axis])
             for mixtures in partners.values():
-                if not (yield from self._is_undominated(axis, mixtures)):
+                if not self._is_undominated(axis, mixtures):
                     return "partly"
         return "yes"
 
-    def _is_undominated(self, axis: int, mixtures: list[Mixture]) -> Generator[int, None, bool]:
+    def _is_undominated(self, axis: int, mixtures: list[Mixture]) -> bool:
         """Whether their blend is a best reply to some completely mixed strategy."""
         support, payoffs = frozenset(_support(mixtures)), self.payoffs[axis]
         if (axis, support) not in self._undominated:
             used = payoffs[min(support)]
             gaps = [tuple(a - b for a, b in zip(used, row, strict=True)) for row in payoffs]
             gaps += [tuple(-gap for gap in gaps[at]) for at in support]
-            self._undominated[axis, support] = yield from has_positive_solution(gaps)
+            self._undominated[axis, support] = has_positive_solution(gaps, self._budget)
         return self._undominated[axis, support]
 
 
 def _vertices(
-    payoffs: _Matrix, among: Iterable[int], best: set[int]
-) -> Generator[int, None, list[Mixture]]:
+    payoffs: _Matrix, among: Iterable[int], best: set[int], budget: Budget
+) -> list[Mixture]:
     """The extreme mixtures of the columns `among` to which all the rows `best` are best replies."""
     columns = list(among)
     # The last coordinate is the best reply's payoff.
     gaps = [(*(-row[column] for column in columns), 1) for row in payoffs]
     others = dict.fromkeys(gap for at, gap in enumerate(gaps) if at not in best)
     # The rows that pay most go first: they cut away most.
-    rays = yield from extreme_rays(
-        len(columns) + 1, [gaps[at] for at in sorted(best)], sorted(others, key=sum)
+    rays = extreme_rays(
+        len(columns) + 1, [gaps[at] for at in sorted(best)], sorted(others, key=sum), budget
     )
     weights = [lowest_terms(ray[:-1]) for ray in rays if any(ray[:-1])]
     return [tuple((c, w) for c, w in zip(columns, ray, strict=True) if w) for ray in weights]

@@ -12,7 +12,7 @@ from core.errors import listed
 from core.fitting.level_fit import FITTED_LEVELS, LevelFit, fit_levels
 from core.game.numbers import counted_rows
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import tracked
 from core.solve.levels import Levels, find_levels
 from core.tables.table import Cell, ResultTable
 
@@ -36,10 +36,10 @@ class Mixture:
     fit: LevelFit | None = None  # None for a published one
 
 
-def report_levels(game: Game, counts: str | None, highest: int) -> Job[LevelReport]:
-    levels = yield from part(find_levels(game, highest), 0.0, 1.0)
+def report_levels(game: Game, counts: str | None, highest: int) -> LevelReport:
+    levels = find_levels(game, highest)
     reasons = tuple(_reason(levels, level) for level in range(highest + 1))
-    yield Progress(1.0, LevelReport(levels, _level_table(levels, counts), reasons))
+    return LevelReport(levels, _level_table(levels, counts), reasons)
 
 
 def _action(game: Game, row: int) -> str:
@@ -95,20 +95,17 @@ def _reason(levels: Levels, level: int) -> str:
     return f"Level {level} answers level {level - 1}: {'; '.join(parts)}{more}"
 
 
-def fit_mixtures(
-    experiment: Experiment, periods: str | None, seed: int
-) -> Job[tuple[Mixture, ...]]:
+def fit_mixtures(experiment: Experiment, periods: str | None, seed: int) -> tuple[Mixture, ...]:
     """One for each treatment. Without `periods`, a long run is fitted at its start and its end."""
     found: list[Mixture] = []
-    for at, treatment in enumerate(experiment.treatments):
+    for treatment in tracked(experiment.treatments):
         long = max(group.periods for group in experiment.select(treatment)) > _SHORT_RUN
         for span in [periods] if periods else ["first-fifty", "last-fifty"] if long else ["all"]:
             counts = action_counts(experiment, treatment, None, span)
             if len(counts):
-                done = at / len(experiment.treatments)
-                fit = yield from part(fit_levels(experiment.game, counts, seed), done, done)
+                fit = fit_levels(experiment.game, counts, seed)
                 found.append(Mixture(treatment, span, tuple(fit.weights.tolist()), fit))
-    yield Progress(1.0, tuple(found))
+    return tuple(found)
 
 
 def published_mixtures(game: Game) -> tuple[Mixture, ...]:

@@ -22,7 +22,7 @@ from core.data.table import (
 )
 from core.errors import InputError, listed, quoted
 from core.files import bytes_read, open_text
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint, tracked
 
 FILE = "file"  # a column that every table can be asked for
 _BINARY = {".xlsx": read_workbook, ".xlsm": read_workbook, ".dta": read_stata}
@@ -78,25 +78,23 @@ def names_of(paths: Sequence[Path]) -> list[str]:
     return [p.name if uses[p.name] == 1 else f"{p.resolve().parent.name}/{p.name}" for p in paths]
 
 
-def read_lab_files(paths: Sequence[Path], encoding: str) -> Job[tuple[LabFile, ...]]:
+def read_lab_files(paths: Sequence[Path], encoding: str) -> tuple[LabFile, ...]:
     files, paths = [], list(dict.fromkeys(paths))
-    for at, (path, name) in enumerate(zip(paths, names_of(paths), strict=True)):
-        job = _read_tables(path, name, encoding)
-        tables = yield from part(job, at / len(paths), (at + 1) / len(paths))
+    for path, name in tracked(list(zip(paths, names_of(paths), strict=True))):
+        tables = _read_tables(path, name, encoding)
         if len(tables) == 1:
             tables = dict(_otree_apps(*tables.values())) or tables
         files.append(LabFile(name, tables))
-    yield Progress(1.0, tuple(files))
+    return tuple(files)
 
 
-def read_own_format(path: Path, name: str, encoding: str) -> Job[Table]:
+def read_own_format(path: Path, name: str, encoding: str) -> Table:
     """A file that needs no mapping, as text, a workbook or a Stata file."""
     if path.suffix.lower() not in _BINARY:
         if _is_ztree(path, encoding):
             raise NeedsMapping(f"{name}: this is a z-Tree file.")
-        yield from read_table(path, name, encoding)
-        return
-    tables = yield from part(_read_tables(path, name, encoding), 0.0, 1.0)
+        return read_table(path, name, encoding)
+    tables = _read_tables(path, name, encoding)
     fitting = [
         table
         for table in tables.values()
@@ -107,7 +105,7 @@ def read_own_format(path: Path, name: str, encoding: str) -> Job[Table]:
         raise NeedsMapping(f"{name}: {count} has the columns {listed(list(REQUIRED))}.")
     (table,) = fitting
     check_fields([t.lower().split(" (column")[0] for t in table.columns], name, table.header_line)
-    yield Progress(1.0, replace(table, columns={t.lower(): c for t, c in table.columns.items()}))
+    return replace(table, columns={t.lower(): c for t, c in table.columns.items()})
 
 
 def _is_ztree(path: Path, encoding: str) -> bool:
@@ -120,17 +118,21 @@ def _is_ztree(path: Path, encoding: str) -> bool:
         return ztree.is_ztree(file.readline(1000).split("\t"))
 
 
-def _read_tables(path: Path, name: str, encoding: str) -> Job[dict[str, Table]]:
+def _read_tables(path: Path, name: str, encoding: str) -> dict[str, Table]:
     if reader := _BINARY.get(path.suffix.lower()):
-        yield from reader(path, name)
-    elif _is_ztree(path, encoding):
-        with open_text(path, MAX_MEGABYTES, encoding) as file:
-            size = path.stat().st_size
-            for step in ztree.split_tables((line.rstrip("\n").split("\t") for line in file), name):
-                yield Progress(min(bytes_read(file) / size, 1.0), step.result)
-    else:
-        table = yield from part(read_table(path, name, encoding, any_header=True), 0.0, 1.0)
-        yield Progress(1.0, {"": table})
+        return reader(path, name)
+    if not _is_ztree(path, encoding):
+        return {"": read_table(path, name, encoding, any_header=True)}
+    with open_text(path, MAX_MEGABYTES, encoding) as file:
+        size = path.stat().st_size
+
+        def rows() -> Iterator[list[str]]:
+            for number, line in enumerate(file):
+                if number % 1000 == 0:
+                    checkpoint(min(bytes_read(file) / size, 1.0))
+                yield line.rstrip("\n").split("\t")
+
+        return ztree.split_tables(rows(), name)
 
 
 def _otree_apps(table: Table) -> Iterator[tuple[str, Table]]:

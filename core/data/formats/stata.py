@@ -10,13 +10,13 @@ from core.data.columns import first_rows, relabelled, rows_of
 from core.data.formats.binary_files import reading
 from core.data.table import Table, check_rows, distinct_titles, tidy
 from core.errors import InputError
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def read_stata(path: Path, name: str) -> Job[dict[str, Table]]:
+def read_stata(path: Path, name: str) -> dict[str, Table]:
     """A line is an observation, and a value that has a label is read as the label."""
     import pandas as pd
 
@@ -35,9 +35,9 @@ def read_stata(path: Path, name: str) -> Job[dict[str, Table]]:
             texts = [x if isinstance(x, str) else t for x, t in zip(labels, texts, strict=True)]
         columns[title] = column = relabelled(codes, [*map(tidy, texts), ""])
         filled |= column.where(map(bool, column.labels))
-        yield Progress(at / len(frame.columns))
+        checkpoint(at / len(frame.columns))
     table = Table(name, 0, columns, np.arange(len(frame)) + 1)
-    yield Progress(1.0, {"": rows_of(table, filled)})
+    return {"": rows_of(table, filled)}
 
 
 def _labelled(path: Path) -> "pd.DataFrame | None":

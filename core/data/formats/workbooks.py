@@ -23,14 +23,14 @@ from core.data.formats.binary_files import check_size, reading
 from core.data.formats.header import LINES_SEARCHED, likeliest_header
 from core.data.table import Column, Table, check_above, check_rows, distinct_titles, tidy
 from core.errors import InputError, listed
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint, tracked
 
 MAX_CELLS = 50_000_000  # rows that hold something, times columns that do
 _CELLS_A_STEP = 2_000
 _Rows = Iterator[Sequence[object]]
 
 
-def read_workbook(path: Path, name: str) -> Job[dict[str, Table]]:
+def read_workbook(path: Path, name: str) -> dict[str, Table]:
     from openpyxl import load_workbook
 
     tables: dict[str, Table] = {}
@@ -40,32 +40,28 @@ def read_workbook(path: Path, name: str) -> Job[dict[str, Table]]:
         book = load_workbook(path, read_only=True, data_only=True, keep_links=False)
         with closing(book):
             count = len(book.worksheets)
-            for at, sheet in enumerate(book.worksheets):
-                job = _read_sheet(sheet, f"{name}, sheet {sheet.title}" if count > 1 else name)
-                tables |= yield from part(job, at / count, (at + 1) / count)
+            for sheet in tracked(book.worksheets):
+                tables |= _read_sheet(sheet, f"{name}, sheet {sheet.title}" if count > 1 else name)
     if not tables:
         raise InputError(f"{name}: no sheet has a header with rows below it.")
-    yield Progress(1.0, tables)
+    return tables
 
 
-def _read_sheet(sheet: Any, name: str) -> Job[dict[str, Table]]:
+def _read_sheet(sheet: Any, name: str) -> dict[str, Table]:
     stated_rows = sheet.max_row or 1
     sheet.reset_dimensions()  # or each row is as long as the longest
     with closing(sheet.iter_rows(values_only=True)) as rows:
         top = [_texts(row) for row in islice(rows, LINES_SEARCHED)]
         if top and ztree.is_ztree(top[0]):
-            yield from ztree.split_tables(chain(top, map(_texts, rows)), name)
-            return
+            return ztree.split_tables(chain(top, map(_texts, rows)), name)
         width = max(map(len, top), default=0)
         header = likeliest_header([row + [""] * (width - len(row)) for row in top])[1]
         if header is None:
-            yield Progress(1.0, {})
-            return
+            return {}
         check_above(top[:header], sum(map(bool, top[header])), name)
-        job = _filled_columns(chain(top[header + 1 :], rows), header + 2, stated_rows, name)
-        filled = yield from part(job, 0.0, 1.0)
+        filled = _filled_columns(chain(top[header + 1 :], rows), header + 2, stated_rows, name)
     table = _table(name, header + 1, top[header], filled)
-    yield Progress(1.0, {str(sheet.title): table} if len(table.lines) else {})
+    return {str(sheet.title): table} if len(table.lines) else {}
 
 
 def _texts(row: Iterable[object]) -> list[str]:
@@ -94,7 +90,7 @@ class _FilledCells:
 
 def _filled_columns(
     rows: _Rows, first_line: int, stated_rows: int, name: str
-) -> Job[dict[int, _FilledCells]]:
+) -> dict[int, _FilledCells]:
     columns, filled_rows, work = defaultdict[int, _FilledCells](_FilledCells), 0, 0
     for line, row in enumerate(rows, first_line):
         cells = [(at, text) for at, text in enumerate(_texts(row)) if text] if row else []
@@ -110,9 +106,9 @@ def _filled_columns(
         if work > _CELLS_A_STEP:
             work = 0
             check_rows(line - first_line, name)
-            yield Progress(min(line / stated_rows, 1.0))
+            checkpoint(min(line / stated_rows, 1.0))
     check_rows(filled_rows, name)
-    yield Progress(1.0, dict(columns))
+    return dict(columns)
 
 
 def _table(name: str, header: int, titles: list[str], filled: dict[int, _FilledCells]) -> Table:

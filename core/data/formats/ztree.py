@@ -8,7 +8,7 @@ import numpy as np
 from core.data.columns import relabelled, stacked
 from core.data.table import Table, check_rows, distinct_titles, tidy
 from core.errors import InputError
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 
 LEADING = ("date", "treatment", "table")
 _START = re.compile(r"[0-9]{6}\w{0,9}\t-?[0-9]+\t[A-Za-z]\w*\t[A-Za-z]")
@@ -20,7 +20,7 @@ def is_ztree(first_row: Sequence[str]) -> bool:
     return bool(_START.match("\t".join(first_row[:4])))
 
 
-def split_tables(rows: Iterable[list[str]], name: str) -> Job[dict[str, Table]]:
+def split_tables(rows: Iterable[list[str]], name: str) -> dict[str, Table]:
     """A table holds the rows of all treatments. "-", z-Tree's missing value, becomes empty."""
     headers: dict[tuple[str, ...], tuple[str, ...]] = {}
     waiting: dict[tuple[str, tuple[str, ...]], _Rows] = {}
@@ -28,7 +28,7 @@ def split_tables(rows: Iterable[list[str]], name: str) -> Job[dict[str, Table]]:
     for line, cells in enumerate(rows, 1):
         if line % 200 == 0:
             check_rows(line, name)
-            yield Progress(0.0)
+            checkpoint()
         while cells and not cells[-1].strip():
             cells.pop()
         if not cells:
@@ -52,10 +52,10 @@ def split_tables(rows: Iterable[list[str]], name: str) -> Job[dict[str, Table]]:
             )
     for (title, header), piece in waiting.items():
         pieces.setdefault(title, []).append(_piece(name, header, piece))
-        yield Progress(0.0)
+        checkpoint()
     if not pieces:
         raise InputError(f"{name}: there are no rows below the headers.")
-    yield Progress(1.0, {title: stacked(parts) for title, parts in pieces.items()})
+    return {title: stacked(parts) for title, parts in pieces.items()}
 
 
 def _cell(text: str) -> str:

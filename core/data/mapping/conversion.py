@@ -26,7 +26,7 @@ from core.data.table import FIELDS, Column, Table, check_rows
 from core.errors import InputError, listed, quoted
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 
 _MISSING = {"", "-", ".", "na", "n/a", "#n/a", "nan"}
 
@@ -40,7 +40,7 @@ def passing(table: Table, filters: Sequence[Filter]) -> Bools:
     return kept
 
 
-def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> Job[Table]:
+def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> Table:
     """One row for each subject and period, with the file's own words for roles and choices."""
     fields = [field for field in mapping.fields if not role_of(field)]
     by_role = {field.partition(":")[0] for field in mapping.fields if role_of(field)}
@@ -72,7 +72,7 @@ def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> J
             columns[field] = joined(parts, ", ")
         else:
             columns[field] = joined(parts, "/")
-        yield Progress(0.5 * len(columns) / (len(chosen) + 1))
+        checkpoint()
     titles_of = {field: "+".join(titles) for field, titles in chosen.items()}
     for field in sorted(by_role):
         columns[field], titles_of[field] = _by_role(source, kept, mapping, field, columns["role"])
@@ -86,9 +86,9 @@ def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> J
             ):
                 is_taken = name in FIELDS or name in columns
                 columns[f"{name} in the file" if is_taken else name] = _plain(factor)
-            yield Progress(0.75)
+            checkpoint()
     table = Table(source.name, 1, columns, lines, tuple(notes), titles_of)
-    yield Progress(1.0, _seated(table, mapping.seats, game) if mapping.seats else table)
+    return _seated(table, mapping.seats, game) if mapping.seats else table
 
 
 def _by_role(

@@ -24,7 +24,7 @@ from core.data.table import FIELDS, CellError, Table
 from core.errors import InputError, listed, quoted
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 
 MOST_PROBLEMS = 200
 _MOST_KINDS = 12  # of wrong cells. Finding each takes a pass over the rows.
@@ -60,13 +60,12 @@ class Imported:
 
 def import_files(
     files: Sequence[LabFile], mapping: Mapping, game: Game | None, counts: str | None = None
-) -> Job[Imported]:
+) -> Imported:
     """Without a game, only what holds for any game is checked, and there is no experiment."""
-    result, gathered, share = Imported(), [], 0.5 / len(files)
-    for at, file in enumerate(files):
+    result, gathered = Imported(), []
+    for file in files:
         try:
-            job = gather(file.table(mapping.table), mapping, game, alone=len(files) == 1)
-            gathered.append((yield from part(job, at * share, (at + 1) * share)))
+            gathered.append(gather(file.table(mapping.table), mapping, game, alone=len(files) == 1))
         except InputError as error:
             result.refuse(str(error))
     result.has_case_twins = has_case_twins(gathered)
@@ -86,7 +85,7 @@ def import_files(
         if len(files) > 1:
             table = replace(table, notes=tuple(f"{own.name}: {note}" for note in table.notes))
         result.tables.append(table)
-        yield Progress(0.5)
+        checkpoint()
         if game:
             _check_fit(table, mapping, game, result)
         _check_rows(table, result, mapping.letter_case == "ask" and result.has_case_twins)
@@ -97,20 +96,19 @@ def import_files(
         result.summary = _summary(result.tables)
     if game and not result.problems:
         try:
-            loading = read_experiment(tuple(result.tables), game, counts)
-            experiment = yield from part(loading, 0.5, 1.0)
+            experiment = read_experiment(tuple(result.tables), game, counts)
             result.has_small_numbers = any(d.about == "small counts" for d in experiment.doubts)
             refuse_doubts(experiment, mapping.small_counts)
             result.experiment = experiment
         except InputError as error:
             for table in result.tables:
-                yield from _list_cells(table, game, counts, result)
+                _list_cells(table, game, counts, result)
             if not result.problems:
                 result.refuse(str(error))
     is_explained = mapping.small_counts or mapping.actions or result.has_small_numbers
     if game and result.problems and not is_explained:
         _explain_small_numbers(game, result)
-    yield Progress(1.0, result)
+    return result
 
 
 def _explain_small_numbers(game: Game, result: Imported) -> None:
@@ -162,11 +160,11 @@ def _check_rows(table: Table, result: Imported, case_is_open: bool) -> None:
         result.refuse_rows(table, again, "subject", cause)
 
 
-def _list_cells(table: Table, game: Game, counts: str | None, result: Imported) -> Job[Imported]:
+def _list_cells(table: Table, game: Game, counts: str | None, result: Imported) -> None:
     """The checks stop at a wrong cell. The rows like it are set aside, and they run again."""
     for _ in range(_MOST_KINDS):
         try:
-            yield from part(check_records((table,), game, counts), 0.9, 0.9)
+            check_records((table,), game, counts)
         except CellError as error:
             keys = _keys([table], "period" if error.column == "period" else "role", error.column)
             alike = keys == keys[error.row]

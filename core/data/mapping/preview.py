@@ -1,4 +1,4 @@
-"""What the import dialog shows, as one job over all that has been chosen."""
+"""What the import dialog shows for all that has been chosen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,6 @@ from core.data.table import Table
 from core.errors import InputError
 from core.files import WrongEncoding
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +68,12 @@ class Draft:
             return None
 
 
-def complete(draft: Draft, saved: Sequence[Mapping] = ()) -> Job[Draft]:
+def complete(draft: Draft, saved: Sequence[Mapping] = ()) -> Draft:
     """Reads, proposes and checks. Files that are new get the first saved mapping that fits."""
     try:
         if not draft.files:
             encoding = draft.mapping.encoding
-            files = yield from part(read_lab_files(draft.paths, encoding), 0.0, 0.4)
+            files = read_lab_files(draft.paths, encoding)
             draft = replace(draft, files=files)
             known = next((mapping for mapping in saved if fits(mapping, files)), None)
             if known and draft.wants_columns:
@@ -89,27 +88,24 @@ def complete(draft: Draft, saved: Sequence[Mapping] = ()) -> Job[Draft]:
                 draft, mapping=mapping, proposal=Mapping(columns=new), wants_columns=False
             )
         if draft.wants_meanings:
-            mapping = yield from part(_with_meanings(draft), 0.4, 0.5)
+            mapping = _with_meanings(draft)
             draft = replace(draft, mapping=mapping, wants_meanings=False)
-        job = import_files(draft.files, draft.mapping, draft.game, draft.counted)
-        imported = yield from part(job, 0.5, 1.0)
+        imported = import_files(draft.files, draft.mapping, draft.game, draft.counted)
     except InputError as error:
         problem = str(error)
         if isinstance(error, WrongEncoding):
             problem = f'{error.cause} Choose its encoding above, under "Encoding".'
         imported = Imported(problems=[problem], problem_count=1)
-    yield Progress(1.0, replace(draft, imported=imported))
+    return replace(draft, imported=imported)
 
 
-def _with_meanings(draft: Draft) -> Job[Mapping]:
+def _with_meanings(draft: Draft) -> Mapping:
     mapping, game, tables = draft.mapping, draft.game, []
     try:
         for file in draft.files:
-            job = gather(file.table(mapping.table), mapping, game, alone=True)
-            tables.append((yield from part(job, 0.0, 1.0)))
+            tables.append(gather(file.table(mapping.table), mapping, game, alone=True))
     except InputError:  # the import says why
-        yield Progress(1.0, mapping)
-        return
+        return mapping
     for name in ("role", "choice"):  # a role decides which actions there are
         mapping = with_likely_meanings(mapping, values_in(tables, mapping, game), name)
-    yield Progress(1.0, mapping)
+    return mapping

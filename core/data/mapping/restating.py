@@ -11,7 +11,6 @@ from core.data.table import Table
 from core.errors import InputError, listed, quoted
 from core.game.numbers import find_counted
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
 
 
 def counted_sets(game: Game, typed: Sequence[str]) -> set[int]:
@@ -40,12 +39,12 @@ def as_probabilities(table: Table) -> Table:
     return replace(table, columns=table.columns | {"choice": relabelled(choice.codes, texts)})
 
 
-def restated(table: Table, game: Game, counted: set[int]) -> Job[Table]:
+def restated(table: Table, game: Game, counted: set[int]) -> Table:
     """Each choice as an action's label, or as the probability of its set's second action.
 
     At the `counted` sets, the table's numbers are of the first action.
     """
-    records = yield from part(check_records((table,), game, None), 0.0, 0.9)
+    records = check_records((table,), game, None)
     choice = table.columns["choice"]
     keys, texts = ranks(records.infoset, choice.codes), []
     for row in first_rows(keys).tolist():
@@ -60,4 +59,4 @@ def restated(table: Table, game: Game, counted: set[int]) -> Job[Table]:
             texts.append(f"{100 * second:.15g}%")
         else:
             texts.append(repr(second))
-    yield Progress(1.0, replace(table, columns=table.columns | {"choice": relabelled(keys, texts)}))
+    return replace(table, columns=table.columns | {"choice": relabelled(keys, texts)})

@@ -1,4 +1,4 @@
-"""Every table of the analysis, and the job that makes one for a request."""
+"""Every table of the analysis, and the function that makes one for a request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from core.analysis.observed import Level, periods_title, select_groups
 from core.arrays import Floats
 from core.data.experiment import Experiment, is_synthetic
 from core.errors import InputError
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint, tracked
 from core.tables.analysis import direction, distributions, models, rule_fits, theories
 from core.tables.analysis.contrasts import contrasts
 from core.tables.analysis.findings import (
@@ -33,7 +33,7 @@ _NO_RECORD = "No choice was recorded there. Pick another factor or other periods
 class Kind:
     title: str
     in_paper: str
-    of_sample: Callable[[Request, Sample], Job[Finding]] | None
+    of_sample: Callable[[Request, Sample], Finding] | None
     needs_matches: bool = False
 
 
@@ -54,11 +54,11 @@ TABLES: dict[TableName, Kind] = {
 }
 
 
-def analyse(request: Request) -> Job[Finding]:
+def analyse(request: Request) -> Finding:
     kind = TABLES[request.table]
     # One treatment is tested against all the others.
     treatment = None if kind.of_sample is None and not request.by else request.treatment
-    samples = yield from part(_samples(request, treatment), 0.0, 0.05)
+    samples = _samples(request, treatment)
     notes = []
     if kind.needs_matches and (why := groups_why([g for s in samples for g in s.groups])):
         matched = (replace(s, groups=[g for g in s.groups if g.seats is not None]) for s in samples)
@@ -68,14 +68,10 @@ def analyse(request: Request) -> Job[Finding]:
     scope = [": ".join(request.level)] if request.level else []
     scope.append(periods_title(request.periods))
     if kind.of_sample is None:
-        found = yield from part(contrasts(request, samples), 0.05, 1.0)
+        found = contrasts(request, samples)
         scope = [treatment_title(request.treatment), *scope] if request.treatment else scope
     else:
-        parts, share = [], 0.95 / len(samples)
-        for at, sample in enumerate(samples):
-            low = 0.05 + at * share
-            one = yield from part(kind.of_sample(request, sample), low, low + share)
-            parts.append((sample.name, _keys(sample), one))
+        parts = [(s.name, _keys(s), kind.of_sample(request, s)) for s in tracked(samples)]
         found = joined(kind.title, parts)
         if request.by:
             found = replace(found, picture=_by_level(found.picture, samples))
@@ -88,7 +84,7 @@ def analyse(request: Request) -> Job[Finding]:
         notes=(f"Data: {', '.join(scope)}.", *notes, *found.table.notes),
         synthetic=any(is_synthetic(sample.treatment) for sample in samples),
     )
-    yield Progress(1.0, replace(found, table=table))
+    return replace(found, table=table)
 
 
 def _by_level(picture: Picture, samples: list[Sample]) -> Picture:
@@ -109,10 +105,10 @@ def _by_level(picture: Picture, samples: list[Sample]) -> Picture:
 
 def _keys(sample: Sample) -> Keys:
     level = (sample.level,) if sample.level else ()
-    return (("treatment", sample.treatment), *level, ("groups", len(sample.groups)))
+    return ("treatment", sample.treatment), *level, ("groups", len(sample.groups))
 
 
-def _samples(request: Request, treatment: str | None) -> Job[list[Sample]]:
+def _samples(request: Request, treatment: str | None) -> list[Sample]:
     experiment, samples = request.experiment, []
     levels: list[Level] = [request.level]
     if request.by:
@@ -121,18 +117,18 @@ def _samples(request: Request, treatment: str | None) -> Job[list[Sample]]:
         for level in levels:
             if groups := select_groups(experiment, name, level, request.periods):
                 samples.append(Sample(name, level, groups))
-            yield Progress(0.0)
+            checkpoint()
     if not samples:
         raise InputError(_NO_RECORD)
-    yield Progress(1.0, samples)
+    return samples
 
 
 def observed_play(
     experiment: Experiment, treatment: str | None, level: Level, periods: str
-) -> Job[tuple[Floats, Floats]]:
+) -> tuple[Floats, Floats]:
     """The mean of the groups' profiles and of their outcomes."""
     if not (groups := select_groups(experiment, treatment, level, periods)):
         raise InputError(_NO_RECORD)
-    outcomes = yield from part(outcome_shares(experiment, groups), 0.0, 1.0)
+    outcomes = outcome_shares(experiment, groups)
     play = np.array([mean_play(experiment, group) for group in groups])
-    yield Progress(1.0, (mean_where_known(play, 0), mean_where_known(outcomes, 0)))
+    return mean_where_known(play, 0), mean_where_known(outcomes, 0)

@@ -15,7 +15,7 @@ from core.analysis.play_shares import SHARES, play_shares
 from core.analysis.significance import METHODS, mann_whitney, wilcoxon
 from core.arrays import Floats
 from core.errors import InputError
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint, tracked
 from core.tables.analysis.findings import Finding, Panel, Picture, Request, Row, Sample, Trace
 from core.tables.table import ResultTable
 
@@ -24,7 +24,7 @@ _COLUMNS = ("against", "measure", "mean 1", "mean 2", "n 1", "n 2", "U or W", "p
 _MOST_TESTS = 20_000
 
 
-def contrasts(request: Request, samples: Sequence[Sample]) -> Job[Finding]:
+def contrasts(request: Request, samples: Sequence[Sample]) -> Finding:
     """With `by`, the levels within each treatment. Otherwise the treatment against the others."""
     chosen_first = sorted(samples, key=lambda sample: sample.treatment != request.treatment)
     pairs = [
@@ -37,10 +37,9 @@ def contrasts(request: Request, samples: Sequence[Sample]) -> Job[Finding]:
     names = (*request.experiment.game.leaf_names, *SHARES, *(name for _, name in shown))
     if len(pairs) * len(names) > _MOST_TESTS:
         raise InputError(f"That would be over {_MOST_TESTS:,} tests. Pick one treatment.")
-    values, notes, share = {}, [METHODS], 0.7 / len(samples)
-    for at, sample in enumerate(samples):
-        job = _measures(request, sample, [row for row, _ in shown])
-        values[sample], why = yield from part(job, at * share, (at + 1) * share)
+    values, notes = {}, [METHODS]
+    for sample in tracked(samples):
+        values[sample], why = _measures(request, sample, [row for row, _ in shown])
         notes += why
     rows: list[Row] = []
     for one, other in pairs:
@@ -48,12 +47,12 @@ def contrasts(request: Request, samples: Sequence[Sample]) -> Job[Finding]:
         means = mean_where_known(first, 0).tolist(), mean_where_known(second, 0).tolist()
         for at, name in enumerate(names):
             test = (wilcoxon if paired else mann_whitney)(first[:, at], second[:, at])
-            lead = [one.treatment] * (not request.treatment) + [_name(request, one)] * bool(
-                request.by
-            )
+            lead = [] if request.treatment else [one.treatment]
+            if request.by:
+                lead.append(_name(request, one))
             row = _name(request, other), name, means[0][at], means[1][at], *test.sizes
             rows.append((*lead, *row, test.statistic, test.p, test.name))
-            yield Progress(0.7 + 0.3 * len(rows) / len(pairs) / len(names))
+            checkpoint()
         if paired:
             notes.append("Where groups have both levels, Wilcoxon's test pairs each with itself.")
     notes.append("No p is adjusted.")
@@ -75,21 +74,19 @@ def contrasts(request: Request, samples: Sequence[Sample]) -> Job[Finding]:
         trace = Trace(_name(request, sample), mean_where_known(values[sample], 0))
         panels.setdefault(sample.treatment if request.by else "", []).append(trace)
     drawn = tuple(Panel(title, names, tuple(traces)) for title, traces in panels.items())
-    yield Progress(1.0, Finding(table, Picture(MEASURE, drawn)))
+    return Finding(table, Picture(MEASURE, drawn))
 
 
 def _name(request: Request, sample: Sample) -> str:
     return ": ".join(sample.level) if request.by and sample.level else sample.treatment
 
 
-def _measures(
-    request: Request, sample: Sample, rows: list[int]
-) -> Job[tuple[Floats, tuple[str, ...]]]:
+def _measures(request: Request, sample: Sample, rows: list[int]) -> tuple[Floats, tuple[str, ...]]:
     experiment, groups = request.experiment, sample.groups
-    outcomes = yield from part(outcome_shares(experiment, groups), 0.0, 0.3)
-    shares, notes = yield from part(play_shares(experiment, groups), 0.3, 1.0)
+    outcomes = outcome_shares(experiment, groups)
+    shares, notes = play_shares(experiment, groups)
     play = np.array([mean_play(experiment, group)[rows] for group in groups])
-    yield Progress(1.0, (np.hstack([outcomes, shares, play]), notes))
+    return np.hstack([outcomes, shares, play]), notes
 
 
 def _side_by_side(

@@ -10,17 +10,16 @@ from core.data.experiment import Experiment, Group
 from core.data.matches import as_played, is_partly_recorded, matches_of
 from core.data.outcomes import batches
 from core.game.ties import ties_of
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.tables.analysis.findings import Finding, Panel, Request, Row, Sample, Trace, finding
 
 COLUMNS = ("player", "subjects", "strict", "inclusive")
 MEASURE = "Share of subjects who fit"
 
 
-def direction(request: Request, sample: Sample) -> Job[Finding]:
-    experiment, tallies, count = request.experiment, [], len(sample.groups)
-    for at, group in enumerate(sample.groups):
-        tallies.append((yield from part(changes(experiment, group), at / count, (at + 1) / count)))
+def direction(request: Request, sample: Sample) -> Finding:
+    experiment = request.experiment
+    tallies = [changes(experiment, group) for group in sample.groups]
     toward, against, none, neither = np.concatenate(tallies, axis=2)
     judged = toward + against + none + neither > 0
     fits = [judged, judged & (toward > against), judged & (toward + none > against)]
@@ -28,7 +27,7 @@ def direction(request: Request, sample: Sample) -> Job[Finding]:
     players = [p for p, owned in enumerate(experiment.game.player_infosets) if owned]
     players = players[: 1 if experiment.one_role else None]
     rows: list[Row] = [(player_name(experiment, p), *totals[p].tolist()) for p in players]
-    found = finding(
+    return finding(
         (*COLUMNS, "toward", "against", "none"),
         rows,
         MEASURE,
@@ -40,7 +39,6 @@ def direction(request: Request, sample: Sample) -> Job[Finding]:
         if not judged.any()
         else "",
     )
-    yield Progress(1.0, found)
 
 
 def fit_panel(players: Sequence[tuple[int, str, Ints]]) -> Panel:
@@ -62,7 +60,7 @@ def _as_seen(experiment: Experiment, group: Group) -> tuple[Ints, Ints, Floats]:
     return period, cells[period, :, view].T, matching.views[period, :, view].T
 
 
-def changes(experiment: Experiment, group: Group) -> Job[Ints]:
+def changes(experiment: Experiment, group: Group) -> Ints:
     """Shape (toward, against, none and neither; players; slots)."""
     game, slots = experiment.game, group.choices.shape[2]
     periods, cells, profiles = _as_seen(experiment, group)
@@ -81,5 +79,5 @@ def changes(experiment: Experiment, group: Group) -> Job[Ints]:
                 kind = np.select([gain > CLOSE, gain < -CLOSE, still <= CLOSE], [0, 1, 2], 3)
                 player, kept = 0 if experiment.one_role else infoset.player, both[rows.start]
                 np.add.at(tally, (kind[kept], player, seated[rows.start, kept] % slots), 1)
-        yield Progress(some.start / len(periods))
-    yield Progress(1.0, tally)
+        checkpoint()
+    return tally

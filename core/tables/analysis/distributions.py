@@ -15,7 +15,7 @@ from core.analysis.observed import period_slice
 from core.analysis.play_shares import SHARES, play_shares
 from core.arrays import Floats, ratio
 from core.errors import InputError
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.tables.analysis.findings import Finding, Panel, Request, Row, Sample, Trace, finding
 
 BOUNDS = (0.0, 0.25, 0.33, 0.5, 0.75, 0.99, 1.0)
@@ -27,18 +27,17 @@ _MOST_PATHS = 100  # each is a column
 _MEANS = "Means of the groups, with standard errors."
 
 
-def outcomes(request: Request, sample: Sample) -> Job[Finding]:
-    shares = yield from part(outcome_shares(request.experiment, sample.groups), 0.0, 1.0)
+def outcomes(request: Request, sample: Sample) -> Finding:
+    shares = outcome_shares(request.experiment, sample.groups)
     note = "Outcomes that differ only in who sat where are evened out."
     names = request.experiment.game.leaf_names
-    found = _means("outcome", names, shares, "Share of plays", note * request.experiment.one_role)
-    yield Progress(1.0, found)
+    return _means("outcome", names, shares, "Share of plays", note * request.experiment.one_role)
 
 
-def shares(request: Request, sample: Sample) -> Job[Finding]:
-    values, notes = yield from part(play_shares(request.experiment, sample.groups), 0.0, 1.0)
+def shares(request: Request, sample: Sample) -> Finding:
+    values, notes = play_shares(request.experiment, sample.groups)
     note = "Pure is a share of choices. Equilibrium and Pareto efficient are shares of matches."
-    yield Progress(1.0, _means("play", SHARES, values, "Share", note, *notes))
+    return _means("play", SHARES, values, "Share", note, *notes)
 
 
 def _means(column: str, names: Sequence[str], values: Floats, measure: str, *notes: str) -> Finding:
@@ -54,17 +53,17 @@ def _means(column: str, names: Sequence[str], values: Floats, measure: str, *not
     )
 
 
-def strategies(request: Request, sample: Sample) -> Job[Finding]:
+def strategies(request: Request, sample: Sample) -> Finding:
     shown = shown_actions(request.experiment, request.counts)
     rows, by_group = [row for row, _ in shown], []
     for group in sample.groups:
         choices, counted = group.choices[:, rows], group.counted[:, rows]
         below = [(counted & (choices <= bound + CLOSE)).sum(axis=(0, 2)) for bound in BOUNDS]
         by_group.append(ratio(np.array(below, dtype=float), counted.sum(axis=(0, 2))).T)
-        yield Progress(len(by_group) / len(sample.groups))
+        checkpoint()
     means, players = mean_where_known(np.array(by_group), 0), request.experiment.game.row_player
     traces = tuple(Trace(name, means[at], players[row]) for at, (row, name) in enumerate(shown))
-    found = finding(
+    return finding(
         ("choice", *BOUND_COLUMNS),
         ((trace.label, *trace.values.tolist()) for trace in traces),
         CUMULATIVE,
@@ -72,10 +71,9 @@ def strategies(request: Request, sample: Sample) -> Job[Finding]:
         "Means of the groups; p is the action's probability.",
         lines=True,
     )
-    yield Progress(1.0, found)
 
 
-def early_late(request: Request, sample: Sample) -> Job[Finding]:
+def early_late(request: Request, sample: Sample) -> Finding:
     shown = shown_actions(request.experiment, request.counts)
     if len(shown) > _MOST_PATHS:
         raise InputError(
@@ -88,7 +86,7 @@ def early_late(request: Request, sample: Sample) -> Job[Finding]:
         totals = group.choices[span][:, rows].sum(axis=2, where=counted), counted.sum(axis=2)
         lengths.append(len(counted))
         by_group.append(ratio(*(_ends(total.astype(float), length) for total in totals)))
-        yield Progress(len(by_group) / len(sample.groups))
+        checkpoint()
     values = np.array(by_group)
     means, groups = mean_where_known(values, 0), (~np.isnan(values)).any(axis=2).sum(axis=0)
     starts, first = range(0, length, _BLOCK), max(span.start or 0, 0)
@@ -107,7 +105,7 @@ def early_late(request: Request, sample: Sample) -> Job[Finding]:
     ticks += ["", *(f"−{length - start - _BLOCK}" for start in starts[:-1]), "end"]
     apart, players = np.insert(means, _BLOCKS, np.nan, axis=0), request.experiment.game.row_player
     traces = tuple(Trace(name, apart[:, at], players[row]) for at, (row, name) in enumerate(shown))
-    found = finding(
+    return finding(
         ("part", "block", "n", *(name for _, name in shown)),
         table,
         "Mean probability, ten periods up to each mark",
@@ -116,7 +114,6 @@ def early_late(request: Request, sample: Sample) -> Job[Finding]:
         "With under 100 periods, the two parts overlap." * (min(lengths) < 2 * length),
         lines=True,
     )
-    yield Progress(1.0, found)
 
 
 def _ends(by_period: Floats, length: int) -> Floats:

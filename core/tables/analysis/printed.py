@@ -15,7 +15,7 @@ from core.analysis.significance import wilcoxon_normal_p
 from core.arrays import Floats
 from core.errors import InputError
 from core.game.tree import Game
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.rules.registry import PAPER_RULES
 from core.tables.analysis import contrasts, direction, distributions, models, rule_fits, theories
 from core.tables.analysis.catalogue import TABLES
@@ -38,12 +38,10 @@ def is_published(game: Game, table: TableName) -> bool:
 
 def published_table(
     game: Game, table: TableName, treatment: str | None, conditions: bool = True
-) -> Job[Finding]:
+) -> Finding:
     """Without `conditions`, only the rows for whole treatments."""
-    yield Progress(0.0)
     if table in theories.SHOWN and is_published(game, table):
-        yield from theories.as_published(game, table)
-        return
+        return theories.as_published(game, table)
     if (paper := published_for(game)) is None:
         raise InputError("No published numbers belong to a game with these moves and payoffs.")
     if not is_published(game, table):
@@ -58,7 +56,7 @@ def published_table(
         for name in paper.treatments if treatment is None else (treatment,):
             own = [row for row in records if row["treatment"] == name]
             parts.append((name, (("treatment", name),), _READERS[table](game, paper, own)))
-            yield Progress(0.5)
+            checkpoint()
         found = joined("", parts)
     computed = table in _SOURCES
     source = f"{'Computed from' if computed else 'From'} {paper.citation}, {printed.place}"
@@ -69,7 +67,7 @@ def published_table(
         notes=tuple(filter(None, notes)),
         context=(("source", f"{paper.citation}, {printed.place}"), *found.table.context),
     )
-    yield Progress(1.0, replace(found, table=shown))
+    return replace(found, table=shown)
 
 
 def _column(records: Records, key: str) -> Floats:

@@ -11,7 +11,7 @@ from core.analysis.replay import replay
 from core.analysis.significance import METHODS, differences, wilcoxon
 from core.analysis.starts import start_note
 from core.arrays import Bools, Floats
-from core.jobs import Job, Progress, part
+from core.jobs import tracked
 from core.rules.registry import PAPER_RULES, RULES
 from core.tables.analysis.findings import Finding, Panel, Request, Row, Sample, Trace, finding
 
@@ -26,26 +26,25 @@ _KEY = (
 )
 
 
-def msd(request: Request, sample: Sample) -> Job[Finding]:
-    values = yield from part(_replayed(request, sample), 0.0, 1.0)
+def msd(request: Request, sample: Sample) -> Finding:
+    values = _replayed(request, sample)
     labels = [group.label for group in sample.groups]
     notes = *_notes(request, sample), "A tie counts for each rule in it."
-    yield Progress(1.0, msd_finding(labels, values, lowest(values), *notes))
+    return msd_finding(labels, values, lowest(values), *notes)
 
 
-def rules(request: Request, sample: Sample) -> Job[Finding]:
-    values = yield from part(_replayed(request, sample), 0.0, 1.0)
-    yield Progress(1.0, rules_finding(values, *_notes(request, sample)))
+def rules(request: Request, sample: Sample) -> Finding:
+    values = _replayed(request, sample)
+    return rules_finding(values, *_notes(request, sample))
 
 
-def _replayed(request: Request, sample: Sample) -> Job[Floats]:
-    columns, count = [], len(PAPER_RULES)
-    for at, name in enumerate(PAPER_RULES):
+def _replayed(request: Request, sample: Sample) -> Floats:
+    columns = []
+    for name in tracked(PAPER_RULES):
         rule = RULES[name](dict(request.settings))
-        job = replay(request.experiment, sample.groups, rule, request.scoring, request.seed)
-        fits = yield from part(job, at / count, (at + 1) / count)
+        fits = replay(request.experiment, sample.groups, rule, request.scoring, request.seed)
         columns.append([fits[group].msd for group in sample.groups])
-    yield Progress(1.0, np.array(columns).T)
+    return np.array(columns).T
 
 
 def _notes(request: Request, sample: Sample) -> tuple[str, str]:

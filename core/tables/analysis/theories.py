@@ -19,7 +19,7 @@ from core.fitting.qre_fit import closest_lambda
 from core.game.nfg import parse_nfg
 from core.game.table import table_leaves
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.simulate.matching import home_rows
 from core.solve.equilibria import find_equilibria
 from core.solve.impulse_balance import impulse_balance
@@ -70,19 +70,19 @@ def _compare(
     observed: Floats,
     pooled: bool = False,
     same_as: Ints | None = None,
-) -> Job[_Play]:
+) -> _Play:
     """With `pooled`, Nash is one equilibrium for all units: the nearest to their mean."""
     branches, equilibria = {}, {}
     for game in dict.fromkeys(games):
-        branches[game] = yield from part(trace_branch(game), 0.0, 0.0)
-        equilibria[game] = yield from part(find_equilibria(game), 0.0, 0.0)
-    lam = yield from part(closest_lambda([branches[game] for game in games], observed), 0.0, 0.5)
+        branches[game] = trace_branch(game)
+        equilibria[game] = find_equilibria(game)
+    lam = closest_lambda([branches[game] for game in games], observed)
     targets = mean_where_known(observed, 0)[None] if pooled else observed
     points = []
     for game, target in zip(games, targets, strict=False):
         if (point := nearest(equilibria[game], target, same_as)) is not None:
             points.append(point.profile)
-        yield Progress(0.5 + 0.5 * len(points) / len(targets))
+        checkpoint()
     theories, kind = {}, "equilibrium" if same_as is None else "symmetric equilibrium"
     if len(points) == len(targets):
         # Where nothing was recorded, one point of a set is as near as another.
@@ -103,7 +103,7 @@ def _compare(
             if not found.complete
         ),
     )
-    yield Progress(1.0, _Play(unit, units, shown, observed, theories, notes))
+    return _Play(unit, units, shown, observed, theories, notes)
 
 
 def _lambda_note(lam: float) -> str:
@@ -164,7 +164,7 @@ SHOWN: dict[TableName, Callable[[_Play], Finding]] = {
 }
 
 
-def of_groups(request: Request, sample: Sample) -> Job[Finding]:
+def of_groups(request: Request, sample: Sample) -> Finding:
     experiment, groups = request.experiment, sample.groups
     game, observed = experiment.game, np.array([mean_play(experiment, group) for group in groups])
     rows = dict(shown_actions(experiment, request.counts))
@@ -175,8 +175,9 @@ def of_groups(request: Request, sample: Sample) -> Job[Finding]:
         same_as = home_rows(game, True)
         observed[:, np.array(game.row_player) > 0] = np.nan  # everyone counts once
     labels, pooled = [group.label for group in groups], request.table == "theories"
-    job = _compare("group", labels, [game] * len(groups), rows, observed, pooled, same_as)
-    yield Progress(1.0, SHOWN[request.table]((yield from part(job, 0.0, 1.0))))
+    return SHOWN[request.table](
+        _compare("group", labels, [game] * len(groups), rows, observed, pooled, same_as)
+    )
 
 
 @cache
@@ -204,7 +205,7 @@ def series_of(game: Game) -> tuple[_Series, int] | None:
     return None
 
 
-def as_published(game: Game, table: TableName) -> Job[Finding]:
+def as_published(game: Game, table: TableName) -> Finding:
     found = series_of(game)
     assert found is not None
     series, own = found
@@ -214,7 +215,7 @@ def as_published(game: Game, table: TableName) -> Job[Finding]:
         for at, infoset in enumerate(first.infosets)
     }
     observed = np.stack([series.observed, 1 - series.observed], axis=2).reshape(len(numbers), -1)
-    play = yield from part(_compare("game", numbers, series.games, rows, observed), 0, 1)
+    play = _compare("game", numbers, series.games, rows, observed)
     source = f"Observed means from {series.citation}"
     if table == "theories":
         theories = {name: values[own, None] for name, values in play.theories.items()}
@@ -224,4 +225,4 @@ def as_published(game: Game, table: TableName) -> Job[Finding]:
     notes = (f"{source}. The predictions are computed.", *shown.table.notes)
     if table == "distances":
         notes += (_IN_THE_SOURCE,)
-    yield Progress(1.0, replace(shown, table=replace(shown.table, title="Published", notes=notes)))
+    return replace(shown, table=replace(shown.table, title="Published", notes=notes))

@@ -9,7 +9,7 @@ from itertools import islice
 from core.analysis.marks import Mark
 from core.commands.tables import action_keys
 from core.game.tree import Game
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.simulate.paths import Measure
 from core.tables.table import Cell, as_text, for_spreadsheet
 
@@ -57,7 +57,7 @@ def set_records(
             yield {"series": name, **key, "low": low[row], "high": high[row]}
 
 
-def csv_bytes(numbers: Numbers) -> Job[bytes]:
+def csv_bytes(numbers: Numbers) -> bytes:
     """Empty if there is no record."""
     columns = (*numbers.columns, *marked(numbers.synthetic))
     file, records, count = io.BytesIO(), iter(numbers.records), 0
@@ -67,6 +67,6 @@ def csv_bytes(numbers: Numbers) -> Job[bytes]:
     while batch := list(islice(records, _ROWS_A_YIELD)):
         writer.writerows({name: for_spreadsheet(cell) for name, cell in r.items()} for r in batch)
         count += len(batch)
-        yield Progress(count / max(numbers.expected, count))
+        checkpoint(count / max(numbers.expected, count))
     text.flush()
-    yield Progress(1.0, file.getvalue() if count else b"")
+    return file.getvalue() if count else b""

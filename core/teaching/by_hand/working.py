@@ -1,10 +1,10 @@
-"""Working out one period of a simulation, as a job."""
+"""Working out one period of a simulation."""
 
 from dataclasses import dataclass
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.rules.registry import RULES
 from core.simulate.engine import Checkpoint
 from core.simulate.paths import Simulation, engine_for
@@ -35,7 +35,7 @@ class Working:
     marks: tuple[Marked, ...]
 
 
-def work_out(question: Question, resume: Checkpoint | None = None) -> Job[Working]:
+def work_out(question: Question, resume: Checkpoint | None = None) -> Working:
     """`resume` is any checkpoint of the same simulation that is not after the period."""
     simulation, game = question.simulation, question.simulation.game
     rule = RULES[simulation.rules[0]](dict(simulation.settings))
@@ -50,17 +50,17 @@ def work_out(question: Question, resume: Checkpoint | None = None) -> Job[Workin
     at = resume or engine.first
     for stretch in engine.run_with(simulation.interventions, question.period - 1, at):
         at = stretch.after
-        yield Progress(at.period / question.period)
+        checkpoint()
     at = engine.intervened(at, simulation.interventions)
     played = next(engine.run(question.period, at))
     boards = {}
     for infoset in wanted:
         boards[infoset] = Board(turn_of(engine, at, played, infoset, question.subject))
-        yield Progress(1.0)
+        checkpoint()
     marks = []
     for row, typed in question.guesses:
         marks.append(mark(boards[game.row_infoset[row]], row, typed))
-        yield Progress(1.0)
+        checkpoint()
     missed = (
         game.row_infoset[one.row] for one in marks if not one.right and question.to_first_miss
     )
@@ -68,4 +68,4 @@ def work_out(question: Question, resume: Checkpoint | None = None) -> Job[Workin
     first, cells = game.rows[shown].start, played.cells[0]
     seats = cells[:, cells[first].tolist().index(first * engine.slots + question.subject)]
     match = played.play[0, :, :, 0].ravel()[seats]
-    yield Progress(1.0, Working(question, shown, match, boards[shown].sections(), tuple(marks)))
+    return Working(question, shown, match, boards[shown].sections(), tuple(marks))

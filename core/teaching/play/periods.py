@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats, Ints, read_only
 from core.data.choices import PLAYS_A_PERIOD
 from core.game.tree import Game
-from core.jobs import Job, Progress
+from core.jobs import checkpoint
 from core.rules.registry import RULES
 from core.rules.steps import whole_steps
 from core.simulate.engine import Checkpoint, Engine
@@ -53,7 +53,7 @@ class Played:
     checkpoints: tuple[Checkpoint, ...]  # before each period, and after the last
 
 
-def play_session(game: Game, session: Session, known: Played | None = None) -> Job[Played]:
+def play_session(game: Game, session: Session, known: Played | None = None) -> Played:
     """`known` only saves time, in the periods that it shares with this session."""
     session.check(game)
     setup, seed = session.setup, (session.setup.seed,)
@@ -75,8 +75,8 @@ def play_session(game: Game, session: Session, known: Played | None = None) -> J
         taught = _sampled_play(game, periods[-1]) if rule.draws_actions else counts / PLAYS_A_PERIOD
         imposed = np.broadcast_to(taught, (now + 1, *taught.shape))
         checkpoints.append(next(engine.run(now + 1, at, imposed)).after)
-        yield Progress(now / len(session.choices))
-    yield Progress(1.0, Played(game, session, tuple(periods), tuple(checkpoints)))
+        checkpoint()
+    return Played(game, session, tuple(periods), tuple(checkpoints))
 
 
 def _by_name(game: Game, index: int) -> list[int]:

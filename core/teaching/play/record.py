@@ -12,32 +12,32 @@ from core.data.loading import read_experiment
 from core.data.table import Column, Table
 from core.game.numbers import counted_positions
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint
 from core.tables.table import as_text
 from core.teaching.play.periods import HUMAN_SLOT, Period, Played
 
 _NAME = "Your play"
 
 
-def record_csv(played: Played, counts: str | None) -> Job[str]:
-    columns = yield from part(_columns(played, counts), 0.0, 1.0)
+def record_csv(played: Played, counts: str | None) -> str:
+    columns = _columns(played, counts)
     text = io.StringIO()
     rows = zip(*columns.values(), strict=True)
     csv.writer(text, lineterminator="\n").writerows([list(columns), *rows])
-    yield Progress(1.0, text.getvalue())
+    return text.getvalue()
 
 
-def record_experiment(played: Played, counts: str | None) -> Job[Experiment]:
-    texts = yield from part(_columns(played, counts), 0.0, 0.5)
+def record_experiment(played: Played, counts: str | None) -> Experiment:
+    texts = _columns(played, counts)
     columns = {}
     for title, cells in texts.items():
         code = {label: at for at, label in enumerate(dict.fromkeys(cells))}
         columns[title] = Column(list(code), np.array([code[cell] for cell in cells], np.intp))
     table = Table(_NAME, 1, columns, np.arange(len(texts[WHO]), dtype=np.intp) + 2)
-    yield Progress(1.0, (yield from part(read_experiment((table,), played.game, counts), 0.5, 1.0)))
+    return read_experiment((table,), played.game, counts)
 
 
-def _columns(played: Played, counts: str | None) -> Job[dict[str, list[str]]]:
+def _columns(played: Played, counts: str | None) -> dict[str, list[str]]:
     game, session, setup = played.game, played.session, played.session.setup
     # The word marks a whole treatment wherever it goes, so the label says whom it is about.
     treatment = f"human with {SYNTHETIC} bots" if setup.has_bots(game) else "human alone"
@@ -68,13 +68,13 @@ def _columns(played: Played, counts: str | None) -> Job[dict[str, list[str]]]:
                     "pay": setup.pay,
                 }
                 rows.append(row)
-        yield Progress(now / len(played.periods))
+        checkpoint()
     columns = {}
     for title in rows[0]:
         cells = [row[title] for row in rows]
         texts = {cell: as_text(str(cell)) for cell in set(cells)}
         columns[title] = [texts[cell] for cell in cells]
-    yield Progress(1.0, columns)
+    return columns
 
 
 def _choice(

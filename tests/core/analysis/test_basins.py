@@ -8,7 +8,6 @@ import pytest
 from core.errors import InputError
 from core.geometry.basins import count_basins
 from core.geometry.basins_kinds import ATTRACTORS, classify
-from core.jobs import finish
 from core.rules.registry import make_rules
 from core.simulate.basins import NEVER, follow, settle
 from core.simulate.basins_grid import Grid
@@ -28,12 +27,12 @@ def two_by_two(*cells):
 
 
 def counted(tree, learner, count, periods=250):
-    starts = finish(count_basins(tree, learner, count, periods)).starts
+    starts = count_basins(tree, learner, count, periods).starts
     return {name: number for name, number in zip(ATTRACTORS, starts, strict=True) if number}
 
 
 def kinds(found, *profiles):
-    return [ATTRACTORS[kind] for kind in finish(classify(found, np.array(profiles, float).T))[0]]
+    return [ATTRACTORS[kind] for kind in classify(found, np.array(profiles, float).T)[0]]
 
 
 def test_every_start_of_the_horse_rests_in_the_perfect_set(capsys):
@@ -50,7 +49,7 @@ def test_ex_ante_values_give_the_imperfect_set_a_basin(capsys):
 
 def test_how_long_the_horse_takes():
     grid = Grid(HORSE, 100)
-    steps = finish(settle(grid, rule())).steps
+    steps = settle(grid, rule()).steps
     assert round(100 * (steps < 160).mean()) == 29
     assert steps[grid.numbers(np.full((6, 1), 50.0))] == 174  # period 175 is the first at rest
 
@@ -58,8 +57,8 @@ def test_how_long_the_horse_takes():
 @pytest.mark.parametrize("name", ["impulse-response", "mixed"])
 def test_an_unreached_move_has_an_impulse_only_by_conditional_value(name):
     start = np.array(games.horse_profile(0, 0.5, 1))[:, None]
-    assert finish(follow(HORSE, rule(name), start, 2)).end[3, 0] == 0.49
-    assert finish(follow(HORSE, rule(name, values="ex-ante"), start, 2)).end[3, 0] == 0.5
+    assert follow(HORSE, rule(name), start, 2).end[3, 0] == 0.49
+    assert follow(HORSE, rule(name, values="ex-ante"), start, 2).end[3, 0] == 0.5
 
 
 @pytest.mark.parametrize("values", ["conditional", "ex-ante"])
@@ -95,8 +94,8 @@ def test_pointer_doubling_agrees_with_playing_each_start(seed):
     if tree.action_count > 14 or not tree.infosets:
         tree = two_by_two(*np.random.default_rng(seed).integers(0, 3, (4, 2)).tolist())
     grid = Grid(tree, 2)
-    settled = finish(settle(grid, learner))
-    followed = finish(follow(tree, learner, grid.steps(np.arange(grid.size)) / 2, 100))
+    settled = settle(grid, learner)
+    followed = follow(tree, learner, grid.steps(np.arange(grid.size)) / 2, 100)
     rests = settled.steps != NEVER
     assert settled.steps.tolist() == followed.steps.tolist()
     assert np.array_equal(grid.steps(settled.end[rests]) / 2, followed.end[:, rests])
@@ -114,7 +113,7 @@ def test_reinforcement_rests_only_where_it_starts_pure():
 
 def test_a_partly_perfect_set_is_judged_point_by_point():
     # Player 1 is indifferent. For player 2, b is weakly dominated, and ties only against a.
-    found = finish(find_equilibria(two_by_two((0, 1), (0, 1), (0, 1), (0, 0))))
+    found = find_equilibria(two_by_two((0, 1), (0, 1), (0, 1), (0, 0)))
     assert [component.perfect for component in found.components] == ["partly"]
     points = [(1, 0, 1, 0), (0.3, 0.7, 1, 0), (1, 0, 0.9, 0.1), (0, 1, 0, 1)]
     assert kinds(found, *points) == ["perfect", "perfect", "imperfect", "other"]
@@ -132,7 +131,7 @@ def test_a_rest_point_is_no_equilibrium_if_two_changes_together_pay():
         'EFG 2 R "" { "A" "B" } p "" 1 1 "" { "out" "in" } 0 t "" 1 "" { 1 0 } '
         'p "" 1 2 "" { "bad" "good" } 0 t "" 2 "" { 0 0 } t "" 3 "" { 2 0 }'
     )
-    for found in (finish(find_equilibria(tree)), Equilibria(tree, (), complete=False)):
+    for found in (find_equilibria(tree), Equilibria(tree, (), complete=False)):
         assert kinds(found, (1, 0, 1, 0)) == ["other"]
 
 

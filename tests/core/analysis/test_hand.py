@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from core.errors import InputError
-from core.jobs import finish
+from core.jobs import last
 from core.rules.attractions import AttractionRule
 from core.rules.registry import RULES
 from core.rules.reinforcement import PropensityRule
@@ -56,7 +56,7 @@ def horse(rule, *start, **settings):
 
 def board(scenario, period, infoset, subject=0):
     question = Question(scenario.simulation, period, infoset, subject)
-    return {section.title: section.lines for section in finish(work_out(question)).sections}
+    return {section.title: section.lines for section in work_out(question).sections}
 
 
 def check_board(sections):
@@ -170,7 +170,7 @@ def test_a_new_rule_gets_its_arithmetic_unasked(monkeypatch):
 )
 def test_a_prediction_is_marked_with_its_slip(rule, start, row, typed, said):
     question = Question(horse(rule, *start).simulation, 1, 0, guesses=((row, typed),))
-    (marked,) = finish(work_out(question)).marks
+    (marked,) = work_out(question).marks
     assert said in marked.comment
     assert marked.right == (said == "Right")
 
@@ -186,12 +186,12 @@ def test_a_prediction_is_marked_with_its_slip(rule, start, row, typed, said):
 )
 def test_a_slip_points_at_the_first_step_that_it_spoils(rule, guess, said, step):
     asked = Question(horse(rule, 0.5, 0.5, 0.5).simulation, 1, 0, guesses=((5, f"{guess:.5f}"),))
-    (marked,) = finish(work_out(asked)).marks
+    (marked,) = work_out(asked).marks
     assert (said in marked.comment, marked.section) == (True, step)
 
 
 def means(scenario):
-    return finish(simulate_paths(scenario.simulation)).paths[0].curves["probabilities"].mean
+    return last(simulate_paths(scenario.simulation)).paths[0].curves["probabilities"].mean
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -223,9 +223,9 @@ def test_a_checkpoint_is_only_a_short_cut():
     scenario = replace(
         Scenario.of(game(POKER)), rule="stochastic-reinforcement", interventions=made
     )
-    checkpoint = finish(simulate_paths(scenario.simulation)).paths[0].checkpoints[0]
+    checkpoint = last(simulate_paths(scenario.simulation)).paths[0].checkpoints[0]
     question = Question(scenario.simulation, checkpoint.period + 1, 1)
-    assert finish(work_out(question, checkpoint)).sections == finish(work_out(question)).sections
+    assert work_out(question, checkpoint).sections == work_out(question).sections
 
 
 def test_an_intervention_that_does_not_fit_is_refused():
@@ -237,6 +237,6 @@ def test_an_intervention_that_does_not_fit_is_refused():
 def test_a_pinned_run_outlasts_edits():
     first = horse("mixed", 0.2, 0.3, 0.4, step=0.05).with_payoff(4, 1, Fraction(7, 3))
     later = with_pin(first, pin_of(first, 1)).with_setting("step", 0.1).with_payoffs_of(HORSE)
-    (paths,) = finish(simulate_faint(HORSE, later.periods, later.pinned, ())).pinned
+    (paths,) = simulate_faint(HORSE, later.periods, later.pinned, ()).pinned
     assert_array_equal(paths.curves["probabilities"].mean, means(first))
     assert pin_name(later, later.pinned[0]) == "Mixed, step 0.05, edited payoffs"

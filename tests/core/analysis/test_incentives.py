@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from core.analysis.incentives import incentives, judge
-from core.jobs import finish
 from tests.games import HORSE
 
 
@@ -34,4 +33,4 @@ def test_the_verdict_turns_at_the_ends_of_the_sets(base_pay, right, headline):
     for leaf, payoffs in enumerate(HORSE.leaf_payoffs):
         for player, payoff in enumerate(payoffs):
             game = game.with_payoff(leaf, player, payoff + Fraction(base_pay))
-    assert finish(judge(game, profile(*right))).headline == headline
+    assert judge(game, profile(*right)).headline == headline

@@ -11,7 +11,7 @@ from core.analysis.comparison import Comparison, compare_groups
 from core.analysis.msd import Scoring
 from core.data.loading import load_experiment
 from core.game.library import load_game
-from core.jobs import finish
+from core.jobs import last
 from core.rules.registry import RULES
 from core.tables.analysis.catalogue import TABLES, analyse
 from core.tables.analysis.findings import Request
@@ -117,7 +117,7 @@ def versions(request, tmp_path_factory):
             )
         path = folder / "data.csv"
         path.write_text(as_csv(rows, header), encoding="utf-8")
-        return finish(load_experiment([path], game))
+        return load_experiment([path], game)
 
     other, names = renamed(rows, pick)
     return {
@@ -131,7 +131,7 @@ def versions(request, tmp_path_factory):
 def cells(experiment, table, names, treatment):
     """Each number under the texts of its row and the name of its column."""
     new = {old: name for name, old in names.items()}.get(treatment, treatment)
-    found = finish(analyse(Request(experiment, table, new, counts="R"))).table
+    found = analyse(Request(experiment, table, new, counts="R")).table
     numbers = {}
     for row in found.rows:
         key = tuple(names.get(cell, cell) for cell in row if isinstance(cell, str))
@@ -156,7 +156,7 @@ def test_no_comparison_changes(versions, rule):
     for change, (experiment, names) in versions.items():
         treatment = next((name for name, old in names.items() if old == "A"), "A")
         asked = Comparison(experiment, treatment, None, (), Scoring(runs=20), 0, (rule,))
-        compared = finish(compare_groups(asked))
+        compared = last(compare_groups(asked))
         labels = [names.get(overlay.group, overlay.group) for overlay in compared.groups]
         results[change] = dict(zip(labels, compared.msd[:, 0].tolist(), strict=True))
     for change, found in results.items():

@@ -4,13 +4,12 @@ from scipy.optimize import nnls
 
 from core.errors import InputError
 from core.fitting.level_fit import fit_levels
-from core.jobs import finish
 from core.solve.levels import find_levels
 from tests.games import HORSE, VOLUNTEERS, game, horse_profile, random_game, random_profile
 
 
 def fit(tree, *groups, seed=0):
-    return finish(fit_levels(tree, np.array(groups), seed))
+    return fit_levels(tree, np.array(groups), seed)
 
 
 def test_table_4s_check_value():
@@ -24,7 +23,7 @@ def test_table_4s_check_value():
 def test_random_fits_are_as_close_as_scipys():
     for seed in range(60):
         tree = random_game(seed)
-        observed, levels = random_profile(tree, seed), finish(find_levels(tree, 3)).profiles
+        observed, levels = random_profile(tree, seed), find_levels(tree, 3).profiles
         found = fit(tree, observed)
         weights, _ = nnls(np.vstack([levels, np.full(4, 1e5)]), np.append(observed, 1e5))
         assert found.fitted == pytest.approx(levels @ weights, abs=1e-6)

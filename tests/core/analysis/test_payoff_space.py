@@ -4,7 +4,6 @@ from scipy.spatial import ConvexHull
 
 from core.data.loading import load_experiment
 from core.geometry.payoff_space import equilibrium_payoffs, observed_payoffs, outline, payoff_planes
-from core.jobs import finish
 from tests.games import HORSE, VOLUNTEERS, game
 
 
@@ -18,19 +17,19 @@ def test_outlines_agree_with_qhull_and_take_lines_and_points():
 
 
 def test_the_horse_in_the_plane_of_players_1_and_3():
-    (plane,) = finish(payoff_planes(HORSE, (0, 2))).planes
+    (plane,) = payoff_planes(HORSE, (0, 2)).planes
     assert plane.feasible.T.tolist() == [[0, 0], [4, 0], [3, 2], [0, 1], [0, 0]]
     assert [face.T.tolist() for face in plane.frontier] == [[[3, 2], [4, 0], [3, 2]]]
 
 
 def test_the_horses_equilibria_pay_z5_and_z2():
-    paid = {kind: np.hstack(lines).T for kind, lines in finish(equilibrium_payoffs(HORSE)).sets}
+    paid = {kind: np.hstack(lines).T for kind, lines in equilibrium_payoffs(HORSE).sets}
     assert np.allclose(paid["yes"], [1, 1, 1])
     assert np.allclose(paid["no"], [3, 2, 2])
 
 
 def observe(path, tree):
-    (seen,) = finish(observed_payoffs(finish(load_experiment([path], tree, None, "utf-8"))))
+    (seen,) = observed_payoffs(load_experiment([path], tree, None, "utf-8"))
     return seen
 
 

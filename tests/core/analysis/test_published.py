@@ -4,7 +4,6 @@ import pytest
 
 from core.analysis.published import published_for
 from core.errors import InputError
-from core.jobs import finish
 from core.tables.analysis.catalogue import TABLES
 from core.tables.analysis.printed import is_published, published_table
 from tests import games
@@ -12,7 +11,7 @@ from tests.games import HORSE
 
 
 def rows(table, treatment=None, game=HORSE):
-    return finish(published_table(game, table, treatment)).table.rows
+    return published_table(game, table, treatment).table.rows
 
 
 def test_footnote_16_follows_from_table_a21():
@@ -59,7 +58,7 @@ def test_the_numbers_follow_the_moves_and_payoffs_and_not_the_file():
 @pytest.mark.parametrize("table", [name for name in TABLES if is_published(HORSE, name)])
 def test_every_export_carries_the_citation(table):
     for treatment in (None, *published_for(HORSE).treatments):
-        found = finish(published_table(HORSE, table, treatment)).table
+        found = published_table(HORSE, table, treatment).table
         assert {len(row) for row in found.rows} == {len(found.columns)}
         assert all("Sadrieh" in text for text in (found.csv(), found.latex()))
 

@@ -4,18 +4,17 @@ import numpy as np
 import pytest
 
 from core.fitting.qre_fit import fit_lambda
-from core.jobs import finish
 from core.solve.qre import trace_branch
 from tests.games import HORSE, game, horse_profile, rock_paper_scissors, simultaneous_text
 
 
 @pytest.fixture(scope="module")
 def branch():
-    return finish(trace_branch(HORSE))
+    return trace_branch(HORSE)
 
 
 def fit(branch, counts, seed=0):
-    return finish(fit_lambda(branch, np.atleast_2d(np.array(counts, float)), seed))
+    return fit_lambda(branch, np.atleast_2d(np.array(counts, float)), seed)
 
 
 def drawn(branch, lam, seed, groups=18):
@@ -26,7 +25,7 @@ def drawn(branch, lam, seed, groups=18):
 def test_gambits_tutorial():
     pays = {"aa": (1.1141, 0), "ab": (0, 1.1141), "ba": (0, 1.1141), "bb": (0.2785, 0)}
     pennies = game(simultaneous_text("ab", lambda choices: pays["".join(choices)]))
-    found = fit(finish(trace_branch(pennies)), 128 * np.array([0.527, 0.473, 0.366, 0.634]))
+    found = fit(trace_branch(pennies), 128 * np.array([0.527, 0.473, 0.366, 0.634]))
     assert found.estimate == pytest.approx(1.84561, abs=5e-6)
     assert found.log_likelihood == pytest.approx(-174.76453, abs=5e-6)
     assert isnan(found.low)
@@ -36,14 +35,14 @@ def test_gambits_tutorial():
 
 @pytest.mark.parametrize("form", ["strategic", "agent"])
 def test_exact_frequencies_give_their_lambda_back(form):
-    branch = finish(trace_branch(HORSE, form))
+    branch = trace_branch(HORSE, form)
     for lam in (0.001, 0.31, 1.22, float(branch.lambdas[20]), 5.0, 18.0):
         assert fit(branch, 900 * branch.at(lam)).estimate == pytest.approx(lam, 1e-9, 1e-11)
 
 
 def test_one_decision_has_a_closed_form():
     alone = game(simultaneous_text("ab", lambda choices: [2e6 * (choices == ("b",))], players=1))
-    found = fit(finish(trace_branch(alone)), [3, 7])
+    found = fit(trace_branch(alone), [3, 7])
     assert found.estimate == pytest.approx(log(7 / 3) / 2e6, rel=1e-11)
     assert found.log_likelihood == pytest.approx(3 * log(0.3) + 7 * log(0.7), rel=1e-13)
 
@@ -74,7 +73,7 @@ def test_estimates_at_the_ends_say_so(branch):
 
 
 def test_choices_that_say_nothing_give_no_estimate(branch):
-    still = fit(finish(trace_branch(game(rock_paper_scissors()))), [5, 1, 2, 3, 3, 2])
+    still = fit(trace_branch(game(rock_paper_scissors())), [5, 1, 2, 3, 3, 2])
     assert isnan(still.estimate)
     assert "equally well" in still.note
     empty = fit(branch, np.zeros((7, 6)))

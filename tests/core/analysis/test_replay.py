@@ -11,7 +11,7 @@ from core.analysis.marks import mark_equilibria
 from core.analysis.msd import Scoring
 from core.api import compare, simulate
 from core.data.loading import load_experiment
-from core.jobs import finish
+from core.jobs import last
 from core.rules.registry import PAPER_RULES
 from tests import games
 from tests.experiments import HEADER, as_csv, horse_msd, horse_rows
@@ -25,11 +25,11 @@ def of_group(rows, treatment, group):
 
 
 def compared(path, level=None, tree=HORSE, **scoring):
-    experiment = finish(load_experiment([path], tree))
+    experiment = load_experiment([path], tree)
     request = Comparison(
         experiment, experiment.treatments[0], level, (), Scoring(runs=5, **scoring), 0
     )
-    return finish(compare_groups(request))
+    return last(compare_groups(request))
 
 
 @pytest.mark.parametrize("per", ["role", "subject"])
@@ -134,7 +134,7 @@ def test_minima_include_ties_and_wait_for_a_complete_row():
 
 
 def test_the_horses_equilibria_on_each_scale():
-    perfect, imperfect = finish(mark_equilibria(HORSE)).sets
+    perfect, imperfect = last(mark_equilibria(HORSE)).sets
     assert (perfect.kind, imperfect.kind) == ("Perfect", "Imperfect")
     assert_allclose(np.array(perfect.spans["probabilities"])[:, 1::2], [[1, 1, 0], [1, 1, 0.25]])
     assert_allclose(imperfect.spans["payoffs"], [[3, 2, 2]] * 2)

@@ -3,7 +3,6 @@ import pytest
 
 from core.geometry import slices
 from core.geometry.space import space_of, why_no_space
-from core.jobs import finish
 from tests import games
 from tests.games import HORSE
 
@@ -12,7 +11,7 @@ HALF_WAY_UP = slices.Plane(SPACE, 2, 0.5)
 
 
 def test_best_responses_follow_the_closed_form():
-    replies = finish(slices.best_replies(slices.Plane(SPACE, 2, 0.6)))
+    replies = slices.best_replies(slices.Plane(SPACE, 2, 0.6))
     assert len(replies.regions) == 4
     for region in replies.regions:
         a, b = region.middle
@@ -25,7 +24,7 @@ def test_best_responses_follow_the_closed_form():
 
 
 def test_arrows_are_the_rules_first_move():
-    motion = finish(slices.first_moves(HALF_WAY_UP, "impulse-response", ()))
+    motion = slices.first_moves(HALF_WAY_UP, "impulse-response", ())
     (middle,) = np.flatnonzero((motion.at == 0.5).all(axis=0))
     assert motion.change[:, middle] == pytest.approx([0, -0.01, 0.01])
 
@@ -36,8 +35,8 @@ def test_a_map_from_the_table_is_the_simulated_one(held):
         slices.Plane(SPACE, held, 0.71),
         ("impulse-response", (("step", 0.02), ("values", 1))),
     )
-    looked_up = finish(slices.looked_up_ends(plane, finish(slices.end_table(HORSE, *rule))))
-    simulated = finish(slices.simulated_ends(plane, *rule, 400))
+    looked_up = slices.looked_up_ends(plane, slices.end_table(HORSE, *rule))
+    simulated = slices.simulated_ends(plane, *rule, 400)
     assert np.array_equal(looked_up.steps, simulated.steps)
     assert np.array_equal(looked_up.kinds, simulated.kinds)
     assert looked_up.basins[0].bounds.tolist() == [[1, 1], [1, 1], [0, 0.25]]

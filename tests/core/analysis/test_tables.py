@@ -14,7 +14,6 @@ from core.analysis.observed import action_counts, period_slice
 from core.data.loading import load_experiment
 from core.data.sample import make_sample
 from core.errors import InputError
-from core.jobs import finish
 from core.rules.registry import PAPER_RULES
 from core.solve.qre import trace_branch
 from core.tables.analysis import theories
@@ -30,13 +29,13 @@ OF_A = [[row for row in ROWS if row[:2] == ("A", group)] for group in (1, 2, 3)]
 
 @pytest.fixture
 def load(write):
-    return lambda rows, header=HEADER, game=HORSE: finish(
-        load_experiment([write(as_csv(rows, header))], game)
+    return lambda rows, header=HEADER, game=HORSE: load_experiment(
+        [write(as_csv(rows, header))], game
     )
 
 
 def table(experiment, name, treatment="A", **options):
-    return finish(analyse(Request(experiment, name, treatment, **options))).table
+    return analyse(Request(experiment, name, treatment, **options)).table
 
 
 def partners(profiles, group=1, treatment="A"):
@@ -154,7 +153,7 @@ def test_late_blocks_are_counted_from_each_groups_end(load):
 
 
 def test_the_models_recover_what_made_the_data(load):
-    branch = finish(trace_branch(HORSE))
+    branch = trace_branch(HORSE)
     at = int(np.argmax(branch.lambdas > 1))
     rows = partners([(0.5, 0.5, 0.5)] * 10 + [branch.profiles[1::2, at].tolist()] * 10)
     found = {row[0]: row[1] for row in table(load(rows), "lambda").rows}
@@ -243,7 +242,7 @@ def test_any_game_with_gaps_gives_whole_tables_or_a_reason(seed, load):
 
 
 def test_the_sample_is_marked():
-    assert table(finish(make_sample(HORSE, 0)), "outcomes", None).synthetic
+    assert table(make_sample(HORSE, 0), "outcomes", None).synthetic
 
 
 def test_a_base_pay_does_not_turn_play_into_equilibria(load):

@@ -10,7 +10,6 @@ from core.files import RESOURCES
 from core.fitting.qre_fit import closest_lambda, fit_lambda
 from core.game.library import load_game
 from core.game.nfg import parse_nfg
-from core.jobs import finish
 from core.solve.qre import trace_branch
 from core.tables.analysis.catalogue import analyse
 from core.tables.analysis.findings import Request
@@ -41,7 +40,7 @@ def test_the_twelve_games_against_a_plain_calculation():
         pairs = zip(GAMES, SERIES, strict=True)
         return np.mean([2 * np.sum((logit_play(g, lam) - s["observed"]) ** 2) for g, s in pairs])
 
-    rows = finish(published_table(GAMES[3], "distances", None)).table.rows
+    rows = published_table(GAMES[3], "distances", None).table.rows
     nash, noisy, balance = (row[1] for row in rows)
     assert noisy == pytest.approx(minimize_scalar(error, bounds=(0.5, 2)).fun, rel=1e-6)
     assert nash > 5 * max(noisy, balance)
@@ -52,15 +51,15 @@ def test_the_twelve_games_against_a_plain_calculation():
 def test_groups_that_play_a_quantal_response_are_at_no_distance_from_it():
     up, left = logit_play(GAMES[0], 0.8)
     experiment = playing(GAMES[0], np.array([up, 1 - up, left, 1 - left])).experiment
-    table = finish(analyse(Request(experiment, "distances"))).table
+    table = analyse(Request(experiment, "distances")).table
     assert [row[2] for row in table.rows] == [0, 6, 0]
     assert table.rows[1][1] < 1e-9
     assert table.rows[0][1] == pytest.approx(2 * (up - 1 / 11) ** 2 + 2 * (left - 10 / 11) ** 2)
 
 
 def distances(write, game, lines, header="group,period,subject,role,infoset,choice"):
-    experiment = finish(load_experiment([write("\n".join([header, *lines]))], game))
-    table = finish(analyse(Request(experiment, "distances"))).table
+    experiment = load_experiment([write("\n".join([header, *lines]))], game)
+    table = analyse(Request(experiment, "distances")).table
     return {row[0]: row[1] for row in table.rows}, " ".join(table.notes)
 
 
@@ -102,9 +101,9 @@ def test_an_incomplete_list_of_equilibria_is_said_to_be(write):
 
 def test_a_ruinous_action_does_not_move_the_fitted_lambda():
     text = 'NFG 1 R "" { "R" "C" } { { "C" "D" "X" } { "C" "D" } } 3 3 4 0 -1e12 0 0 4 1 1 -1e12 1'
-    branch, defect = finish(trace_branch(parse_nfg(text, ""))), 1 / (1 + np.exp(-0.7))
+    branch, defect = trace_branch(parse_nfg(text, "")), 1 / (1 + np.exp(-0.7))
     observed = np.array([[1 - defect, defect, 0, 1 - defect, defect]])
-    assert finish(closest_lambda([branch], observed)) == pytest.approx(0.7, rel=1e-4)
+    assert closest_lambda([branch], observed) == pytest.approx(0.7, rel=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -118,6 +117,6 @@ def test_no_lambda_is_fitted_where_uniform_play_is_an_equilibrium(seed):
         return own[gap], own[-gap]
 
     game = games.game(games.simultaneous_text(actions, payoff))
-    branch, observed = finish(trace_branch(game)), games.random_profile(game, seed, 0)[None]
-    assert np.isnan(finish(closest_lambda([branch], observed)))
-    assert np.isnan(finish(fit_lambda(branch, 100 * observed)).estimate)
+    branch, observed = trace_branch(game), games.random_profile(game, seed, 0)[None]
+    assert np.isnan(closest_lambda([branch], observed))
+    assert np.isnan(fit_lambda(branch, 100 * observed).estimate)

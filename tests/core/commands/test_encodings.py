@@ -4,7 +4,6 @@ from core import api
 from core.commands.run import run_command
 from core.errors import InputError
 from core.game.library import load_game
-from core.jobs import finish
 from core.scenario.opening import GameEncodingWanted, open_files
 from core.scenario.scenario import Scenario
 
@@ -70,6 +69,6 @@ def test_a_decoding_error_names_the_option_and_the_picker(write):
 def test_the_files_open_again_once_the_games_encoding_is_chosen(write):
     scenario = Scenario.of(load_game())
     with pytest.raises(GameEncodingWanted) as wanted:
-        finish(open_files(scenario, [write(DATA), write(GAME, "g.efg", "cp1252")]))
-    opened = finish(wanted.value.again(scenario, game_encoding="cp1252"))
+        open_files(scenario, [write(DATA), write(GAME, "g.efg", "cp1252")])
+    opened = wanted.value.again(scenario, game_encoding="cp1252")
     assert (opened.game.title, opened.experiment.groups[0].label) == ("Tür", "Köln")

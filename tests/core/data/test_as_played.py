@@ -15,7 +15,7 @@ from core.errors import InputError
 from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.library import load_game
-from core.jobs import finish
+from core.jobs import last
 from core.rules.registry import RULES
 from core.tables.analysis.catalogue import analyse
 from core.tables.analysis.findings import Request
@@ -47,13 +47,13 @@ HEADER = "period,match,subject,role,infoset,choice"
 @pytest.fixture
 def load(write):
     def load(tree, rows, header=HEADER):
-        return finish(load_experiment([write(as_csv(rows, header))], tree))
+        return load_experiment([write(as_csv(rows, header))], tree)
 
     return load
 
 
 def table(experiment, name):
-    return {row[0]: row[1:] for row in finish(analyse(Request(experiment, name, "all"))).table.rows}
+    return {row[0]: row[1:] for row in analyse(Request(experiment, name, "all")).table.rows}
 
 
 def outcomes(experiment):
@@ -230,7 +230,7 @@ def test_a_lost_row_of_a_whole_strategy_reveals_nothing_of_chance(load):
 def test_a_play_that_can_pass_a_set_twice_is_not_generated_move_by_move():
     design = Design("reinforcement", plays=1, as_played=True)
     with pytest.raises(InputError, match="twice"):
-        finish(generate(load_game("absent-minded-driver"), design, 0))
+        generate(load_game("absent-minded-driver"), design, 0)
 
 
 def test_frequencies_keep_the_plays_that_ended_early(load):
@@ -259,7 +259,7 @@ def test_a_wrong_record_of_chance_is_refused(load, luck, cause):
 def test_generated_moves_load_back_and_follow_the_rule(load, tree):
     """Fictitious play has pure best responses, so a prediction is the move itself."""
     design = Design("fictitious-play", groups=1, periods=30, plays=1, spread=0, as_played=True)
-    made = finish(generate(tree, design, 3))
+    made = generate(tree, design, 3)
     back = load(tree, list(generated_rows(made, 1, None)), ",".join(generated_columns(made)))
     (group,) = back.groups
     assert np.array_equal(group.choices, made.groups[0].choices, equal_nan=True)
@@ -282,5 +282,5 @@ def test_a_ranking_scores_each_person_once_over_all_their_roles(load):
         for period in range(1, 7)
         for role, choice in ((1, "Trust"), (2, "Honour"))
     ]
-    ranking = finish(rank_models(Study(load(TRUST, rows, f"group,{HEADER}"), "all"), ["uniform"]))
+    ranking = last(rank_models(Study(load(TRUST, rows, f"group,{HEADER}"), "all"), ["uniform"]))
     assert sorted((s.name, s.choices) for s in ranking.subjects) == [("a", 4)] * 2 + [("b", 4)] * 2

@@ -14,7 +14,7 @@ from core.errors import InputError
 from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.library import load_game
-from core.jobs import finish
+from core.jobs import last
 from core.scenario.file import read_work, work_bytes
 from core.scenario.lesson import Work
 from core.scenario.scenario import Scenario
@@ -39,13 +39,13 @@ DOUBTFUL = {
 
 
 def load(*paths, game=HORSE):
-    return finish(load_experiment(paths, game))
+    return load_experiment(paths, game)
 
 
 def as_format_1(experiment, write):
     scenario = Scenario.of(HORSE).with_experiment(experiment).with_scoring(initial="observed")
-    plain = json.loads(finish(work_bytes(Work(scenario))))
-    return finish(read_work(write(json.dumps(plain | {"format": 1}), "old.json"))).scenario
+    plain = json.loads(work_bytes(Work(scenario)))
+    return read_work(write(json.dumps(plain | {"format": 1}), "old.json")).scenario
 
 
 @pytest.mark.parametrize("cause", DOUBTFUL)
@@ -53,15 +53,15 @@ def test_a_file_is_refused_but_a_scenario_that_holds_it_opens_whole(write, cause
     path = write(as_csv(DOUBTFUL[cause]))
     with pytest.raises(InputError, match=cause):
         load(path)
-    table = finish(read_own_format(path, path.name, "utf-8"))
-    opened = as_format_1(finish(read_experiment((table,), HORSE, None)), write)
+    table = read_own_format(path, path.name, "utf-8")
+    opened = as_format_1(read_experiment((table,), HORSE, None), write)
     assert sum(g.counted.sum() for g in opened.experiment.groups) == 2 * len(DOUBTFUL[cause])
     assert opened.experiment.doubts[0].note in opened.experiment.notes
     if "never appears" in cause:
         with pytest.raises(InputError, match=cause):
-            finish(rank_models(Study(opened.experiment, "B")))
-    again = write(finish(work_bytes(Work(opened))).decode(), "new.json")
-    assert finish(read_work(again)).scenario.experiment.notes == opened.experiment.notes
+            last(rank_models(Study(opened.experiment, "B")))
+    again = write(work_bytes(Work(opened)).decode(), "new.json")
+    assert read_work(again).scenario.experiment.notes == opened.experiment.notes
 
 
 @pytest.mark.parametrize("own_labels", [True, False])
@@ -113,7 +113,7 @@ def test_only_people_are_scored_unless_asked(write):
     everyone = compare(path, rules=["mixed"], who="anyone").msd.item()
     assert everyone == pytest.approx(horse_msd(rows, "mixed"))
     old = as_format_1(load(path), write)  # which counted all rows
-    again = finish(read_work(write(finish(work_bytes(Work(old))).decode(), "new.json"))).scenario
+    again = read_work(write(work_bytes(Work(old)).decode(), "new.json")).scenario
     assert all(each.experiment.groups[0].counted.all() for each in (old, again))
 
 
@@ -132,5 +132,5 @@ def test_single_actions_start_at_their_mean_and_frequencies_where_they_are(write
 def test_outcomes_without_roles_ignore_who_sat_where(write):
     text = "period,subject,match,choice\n1,a,1,Cooperate\n1,b,1,Defect\n"
     experiment = load(write(text), game=load_game("prisoners-dilemma"))
-    compared = finish(compare_groups(Comparison(experiment, "all", None, (), Scoring(), 0)))
+    compared = last(compare_groups(Comparison(experiment, "all", None, (), Scoring(), 0)))
     assert compared.pooled.outcomes.tolist() == [[0, 0.5, 0.5, 0]]

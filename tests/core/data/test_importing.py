@@ -18,7 +18,6 @@ from core.data.mapping.mapping import Filter, Mapping, Meaning, mapping_text, pa
 from core.data.mapping.preview import Draft, complete
 from core.errors import InputError
 from core.game.nfg import parse_nfg
-from core.jobs import finish
 from core.scenario.file import read_work, work_bytes
 from core.scenario.lesson import Work
 from core.scenario.scenario import Scenario
@@ -36,7 +35,7 @@ def text_of(frame, **options):
 
 
 def imported(*paths, game=MARKET, **given):
-    return finish(complete(Draft(paths, game, mapping=Mapping(**given)))).imported
+    return complete(Draft(paths, game, mapping=Mapping(**given))).imported
 
 
 def clean(write, frame=FRAME, game=MARKET):
@@ -47,7 +46,7 @@ def clean(write, frame=FRAME, game=MARKET):
         for r in frame.itertuples()
     ]
     text = "\n".join(["group,period,subject,match,choice,role", *rows])
-    return finish(load_experiment([write(text, "clean.csv")], game))
+    return load_experiment([write(text, "clean.csv")], game)
 
 
 def meetings(group):
@@ -107,14 +106,14 @@ def test_the_data_format_needs_no_mapping_in_a_workbook_or_stata_file(name, tmp_
     frame = pd.read_csv(clean(write) and tmp_path / "clean.csv")
     frame = frame.astype({"choice": "category"}).rename(columns=str.title)
     (workbook if "book" in name else pd.DataFrame.to_stata)(frame, tmp_path / name)
-    found = finish(load_experiment([tmp_path / name], MARKET))
+    found = load_experiment([tmp_path / name], MARKET)
     assert_array_equal(found.groups[1].choices, clean(write).groups[1].choices)
 
 
 def test_a_ztree_file_is_never_taken_for_the_data_format(write):
     text = ztree_text(FRAME.rename(columns={"Type": "Role"}))
     with pytest.raises(table.NeedsMapping, match="z-Tree"):
-        finish(load_experiment([write(text, "a.xls")], MARKET))
+        load_experiment([write(text, "a.xls")], MARKET)
 
 
 def test_a_column_named_for_an_action_counts_that_action(write):
@@ -140,11 +139,11 @@ def test_drop_outs_are_counted_and_the_note_survives_saving(write, tmp_path):
     lines = ", ".join(map(str, FRAME.index[gone] + 2))
     assert f"2 rows without a choice left out (lines {lines})." in result.notes
     work = Work(Scenario.of(MARKET).with_experiment(result.experiment))
-    (tmp_path / "work.json").write_bytes(finish(work_bytes(work)))
+    (tmp_path / "work.json").write_bytes(work_bytes(work))
     path.unlink()
-    again = finish(read_work(tmp_path / "work.json")).scenario.experiment
+    again = read_work(tmp_path / "work.json").scenario.experiment
     assert_same(result, again)
-    assert finish(read_experiment(again.tables, MARKET, None)).notes == result.notes
+    assert read_experiment(again.tables, MARKET, None).notes == result.notes
 
 
 @pytest.mark.parametrize(
@@ -157,12 +156,12 @@ def test_drop_outs_are_counted_and_the_note_survives_saving(write, tmp_path):
     ],
 )
 def test_every_wrong_row_is_listed_under_the_files_own_title(write, column, value, cause):
-    mapping = finish(complete(Draft((write(text_of(FRAME)),), MARKET))).mapping
+    mapping = complete(Draft((write(text_of(FRAME)),), MARKET)).mapping
     frame = FRAME.astype(str)
     frame.loc[[4, 20], column] = value
     mapping = mapping.with_sources("match", ("Group",))
     draft = Draft((write(text_of(frame)),), MARKET, None, mapping, (), False, False)
-    result = finish(complete(draft)).imported
+    result = complete(draft).imported
     assert result.experiment is None
     places = [problem.split(":")[0] for problem in result.problems if cause in problem]
     assert places == [f'data.csv, line {line}, column "{column}"' for line in (6, 22)]
@@ -215,11 +214,11 @@ def test_convert_prints_the_rows_that_were_asked_for(write, capsys):
     assert [int(row["group"]) for row in rows] == list(wanted.Section)
     assert main(["convert", str(path), "--game", str(game)]) == 2
     assert 'column "Choice": unknown action' in capsys.readouterr().err
-    draft = finish(complete(Draft((path,), MARKET)))
+    draft = complete(Draft((path,), MARKET))
     saved = write(mapping_text(draft.mapping), "saved.json")
     assert main(["convert", str(path), "--game", str(game), "--mapping", str(saved)]) == 0
     converted = write(capsys.readouterr().out, "converted.csv")
-    assert_same(draft.imported, finish(load_experiment([converted], MARKET)))
+    assert_same(draft.imported, load_experiment([converted], MARKET))
 
 
 PIECES = [b"", b"\t", b",", b";", b"\n", b'"', b"-", b"\0", b"\xff", b"9" * 40, b"1.5", b"Period"]
@@ -229,7 +228,7 @@ PIECES = [b"", b"\t", b",", b";", b"\n", b'"', b"-", b"\0", b"\xff", b"9" * 40, 
 @pytest.mark.filterwarnings("ignore::UnicodeWarning")
 def test_a_mangled_file_gives_an_experiment_or_problems(name, tmp_path):
     SHAPES[name](FRAME, path := tmp_path / name)
-    whole, good = path.read_bytes(), finish(complete(Draft((path,), MARKET)))
+    whole, good = path.read_bytes(), complete(Draft((path,), MARKET))
     edit = st.tuples(
         st.integers(0, len(whole)), st.sampled_from([0, 1, 9, 9999]), st.sampled_from(PIECES)
     )
@@ -242,10 +241,10 @@ def test_a_mangled_file_gives_an_experiment_or_problems(name, tmp_path):
             data = data[:at] + piece + data[at + length :]
         path.write_bytes(data)
         for draft in (Draft((path,), MARKET), replace(good, files=())):
-            result = finish(complete(draft)).imported
+            result = complete(draft).imported
             assert (result.experiment is None) == bool(result.problems)
         with suppress(InputError):
-            finish(load_experiment([path], MARKET))
+            load_experiment([path], MARKET)
 
     check()
 
@@ -264,7 +263,7 @@ def test_a_mistyped_label_does_not_pass_in_silence(write):
 def test_a_code_without_a_meaning_is_not_taken_for_a_probability(write):
     frame = session(actions=2)
     path = write(text_of(frame.assign(Choice=frame.Choice - 1)))
-    mapping = finish(complete(Draft((path,), DILEMMA))).mapping
+    mapping = complete(Draft((path,), DILEMMA)).mapping
     mapping = replace(mapping, actions=(Meaning("1", "Cooperate"),))
-    result = finish(complete(Draft((path,), DILEMMA, None, mapping, (), False, False))).imported
+    result = complete(Draft((path,), DILEMMA, None, mapping, (), False, False)).imported
     assert result.problem_count == (frame.Choice == 1).sum()

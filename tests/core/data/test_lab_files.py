@@ -10,14 +10,13 @@ from core.data.loading import load_experiment
 from core.data.mapping.preview import Draft, complete
 from core.errors import InputError
 from core.game.library import load_game
-from core.jobs import finish
 
 DILEMMA = load_game("prisoners-dilemma")
 ROWS = [("period", "subject", "choice"), *((p, s, "Defect") for p in (1, 2) for s in "ab")]
 
 
 def cells(path, table=""):
-    (file,) = finish(read_lab_files([path], "utf-8"))
+    (file,) = read_lab_files([path], "utf-8")
     found = file.table(table)
     return {
         title: [c[row] for row in range(len(found.lines))] for title, c in found.columns.items()
@@ -46,10 +45,10 @@ def test_a_stray_cell_costs_little_and_is_named(place, tmp_path):
     path = sheet(tmp_path, **{place: "x"})
     assert cells(path) == {title: list(map(str, rest)) for title, *rest in zip(*ROWS, strict=True)}
     note = f"Cells outside the table left out ({place})."
-    assert note in finish(complete(Draft((path,), DILEMMA))).imported.notes
+    assert note in complete(Draft((path,), DILEMMA)).imported.notes
     tracemalloc.start()
     try:
-        assert note in finish(load_experiment([path], DILEMMA)).notes
+        assert note in load_experiment([path], DILEMMA).notes
         assert tracemalloc.get_traced_memory()[1] < 20e6
     finally:
         tracemalloc.stop()
@@ -61,7 +60,7 @@ def test_a_row_far_below_the_others_is_a_row(tmp_path):
     assert found["choice"] == ["Defect"] * 4 + ["Cooperate"]
     assert found["(column 5)"] == ["", "0", "", "", ""]
     with pytest.raises(InputError, match='line 70000, column "subject": the cell is empty'):
-        finish(load_experiment([sheet(tmp_path, A70000=3)], DILEMMA))
+        load_experiment([sheet(tmp_path, A70000=3)], DILEMMA)
 
 
 def test_cells_scattered_over_too_large_a_grid_are_refused(tmp_path, monkeypatch):

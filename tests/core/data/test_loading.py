@@ -14,7 +14,6 @@ from core.data import table
 from core.data.loading import load_experiment
 from core.data.sample import make_sample
 from core.errors import InputError
-from core.jobs import finish
 from tests import games
 from tests.experiments import HEADER, as_csv, horse_rows
 from tests.games import HORSE
@@ -25,7 +24,7 @@ SHORT = "period,subject,role,choice\n"
 
 
 def load(*paths, tree=HORSE, **options):
-    return finish(load_experiment(paths, tree, **options))
+    return load_experiment(paths, tree, **options)
 
 
 def three(*choices):
@@ -222,7 +221,7 @@ def test_synthetic_data_is_known_by_its_treatment_or_its_column(write):
 
 
 def test_the_sample_has_the_papers_design_and_follows_its_seed():
-    sample, again, other = (finish(make_sample(HORSE, seed)) for seed in (1, 1, 2))
+    sample, again, other = (make_sample(HORSE, seed) for seed in (1, 1, 2))
     assert all("synthetic" in treatment for treatment in sample.treatments)
     designs = [(3, 50, 50), (3, 111, 230), (1, 111, 230)]
     for treatment, (subjects, least, most) in zip(sample.treatments, designs, strict=True):

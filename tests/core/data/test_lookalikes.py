@@ -9,7 +9,6 @@ from core.data.mapping.preview import Draft, complete
 from core.data.table import NeedsMapping
 from core.errors import InputError
 from core.game.library import load_game
-from core.jobs import finish
 
 DILEMMA = load_game("prisoners-dilemma")
 
@@ -20,14 +19,14 @@ def frame_of(choices, title="choice"):
 
 
 def drafted(path, **given):
-    return finish(complete(Draft((path,), DILEMMA, mapping=Mapping(**given))))
+    return complete(Draft((path,), DILEMMA, mapping=Mapping(**given)))
 
 
 @pytest.mark.parametrize("pair", [(0, 1), (1, 2), ("Cooperate", "Defect")])
 def test_a_code_for_no_choice_is_not_a_count(write, pair):
     path = write(frame_of([*pair * 10, pair[0], 99]).to_csv(index=False))
     with pytest.raises(NeedsMapping, match=r"line 23.*99 .* looks like a code"):
-        finish(load_experiment([path], DILEMMA))
+        load_experiment([path], DILEMMA)
     assert drafted(path).imported.experiment is None
     meanings = tuple(map(Meaning, map(str, (*pair, 99)), ("Cooperate", "Defect", "")))
     assert drafted(path, actions=meanings).imported.summary.startswith("21 rows")
@@ -36,7 +35,7 @@ def test_a_code_for_no_choice_is_not_a_count(write, pair):
 @pytest.mark.parametrize("counts", [(0, 100), (1, 100), (0, 50, 51), (1, 99, 98, 2)])
 def test_counts_near_the_ends_stay_counts(write, counts):
     path = write(frame_of(counts * 12).to_csv(index=False))
-    assert "counts out of 100" in finish(load_experiment([path], DILEMMA)).notes[0]
+    assert "counts out of 100" in load_experiment([path], DILEMMA).notes[0]
 
 
 @pytest.mark.parametrize("title", ["coop", "cooperation"])
@@ -52,7 +51,7 @@ def test_a_sheets_row_above_its_header_is_no_title(tmp_path):
     sorted_badly = pd.DataFrame([first, list(frame.columns), *rest])
     sorted_badly.to_excel(tmp_path / "a.xlsx", header=False, index=False)
     with pytest.raises(InputError, match="line 1: this looks like data"):
-        finish(load_experiment([tmp_path / "a.xlsx"], DILEMMA))
+        load_experiment([tmp_path / "a.xlsx"], DILEMMA)
 
 
 def test_the_dialog_points_to_its_encodings(tmp_path):

@@ -14,7 +14,6 @@ from core.data.mapping.mapping import Mapping, mapping_text, parse_mapping
 from core.data.mapping.preview import Draft, complete
 from core.errors import InputError
 from core.game.library import load_game
-from core.jobs import finish
 from tests.lab_files import MARKET, otree_app, session
 
 CHICKEN, DILEMMA = load_game("chicken"), load_game("prisoners-dilemma")
@@ -65,7 +64,7 @@ def test_a_seat_is_a_role_only_where_the_players_differ(convert, write):
     frame = reshuffled()
     for options in ("--game chicken", "--game chicken --column role=player.id_in_group", ""):
         assert "role" not in convert(frame, *options.split())
-        assert finish(load_experiment([convert.file], CHICKEN)).one_role
+        assert load_experiment([convert.file], CHICKEN).one_role
     assert "taken for a seat" in convert.notes
     found = convert(frame, "--game", write(GUARD, "g.nfg"))
     assert list(found.role) == list(frame["player.id_in_group"].astype(str))
@@ -79,20 +78,20 @@ def test_fixed_seats_are_no_roles_in_a_symmetric_game_but_fixed_types_are(conver
 
 def test_the_proposed_role_follows_the_game_until_the_user_changes_it(write):
     market = load_game(write(MARKET, "m.nfg"))
-    draft = finish(complete(Draft((write(reshuffled().to_csv(index=False)),), market)))
+    draft = complete(Draft((write(reshuffled().to_csv(index=False)),), market))
     assert draft.mapping.sources("role") == ("player.id_in_group",)
-    draft = finish(complete(draft.with_game(CHICKEN)))
+    draft = complete(draft.with_game(CHICKEN))
     assert (draft.mapping.sources("role"), draft.imported.experiment.one_role) == ((), True)
-    back = finish(complete(draft.with_game(market)))
+    back = complete(draft.with_game(market))
     assert back.mapping.sources("role") == ("player.id_in_group",)
     own = replace(draft, mapping=draft.mapping.with_sources("role", ("session.code",)))
-    assert finish(complete(own.with_game(market))).mapping.sources("role") == ("session.code",)
+    assert complete(own.with_game(market)).mapping.sources("role") == ("session.code",)
 
 
 def test_a_remembered_mapping_does_not_split_subjects_by_seat(write):
     path, market = write(reshuffled().to_csv(index=False)), load_game(write(MARKET, "m.nfg"))
-    saved = replace(finish(complete(Draft((path,), market))).mapping, roles=(), actions=())
-    draft = finish(complete(Draft((path,), CHICKEN), [saved]))
+    saved = replace(complete(Draft((path,), market)).mapping, roles=(), actions=())
+    draft = complete(Draft((path,), CHICKEN), [saved])
     assert draft.mapping == saved
     assert draft.imported.experiment.one_role
 
@@ -148,7 +147,7 @@ def one_column(title, values):
 
 
 def first_actions(convert, game):
-    choices = finish(load_experiment([convert.file], game)).groups[0].choices
+    choices = load_experiment([convert.file], game).groups[0].choices
     return choices[:, [0, 2], 0].ravel()
 
 
@@ -192,7 +191,7 @@ def test_numbers_refer_to_the_action_that_their_column_is_named_for(convert, wri
     frame, wanted = one_column("coop", values), [value / scale for value in values]
     convert(frame, "--game", "prisoners-dilemma")
     assert_allclose(first_actions(convert, DILEMMA), wanted)
-    draft = finish(complete(Draft((write(frame.to_csv(index=False)),), DILEMMA)))
+    draft = complete(Draft((write(frame.to_csv(index=False)),), DILEMMA))
     assert_allclose(draft.imported.experiment.groups[0].choices[:, [0, 2], 0].ravel(), wanted)
 
 
@@ -216,4 +215,4 @@ def test_chance_and_who_may_come_from_any_column(convert, write):
     frame = talk().assign(kind=["human", "bot"] * 12)
     found = convert(frame, "--game", write(TALK, "g.efg"), "--column", "chance=state", "who=kind")
     assert (list(found.chance), list(found.who)) == (list(frame.state), list(frame.kind))
-    assert finish(load_experiment([convert.file], load_game(write(TALK, "g.efg")))).has_bots
+    assert load_experiment([convert.file], load_game(write(TALK, "g.efg"))).has_bots

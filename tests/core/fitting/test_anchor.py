@@ -12,7 +12,7 @@ from core.fitting.estimates import fit_model
 from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.library import load_game
-from core.jobs import finish
+from core.jobs import last
 from core.rules.anchored import Anchored, Averaging
 from core.rules.registry import RULES
 from core.scenario.fitting import with_fitted
@@ -78,10 +78,8 @@ def test_averaging_without_learning_plays_the_mean_of_the_choices_so_far():
 
 def test_an_interval_allows_for_the_bias_from_noisy_first_choices():
     """With this many groups the bias is larger than the noise between samples."""
-    experiment = finish(generate(HORSE, Design("reinforcement", groups=150, periods=30), 0))
-    fitted = finish(
-        fit_model(Study(experiment, experiment.treatments[0]), "reinforcement", "likelihood")
-    )
+    experiment = generate(HORSE, Design("reinforcement", groups=150, periods=30), 0)
+    fitted = fit_model(Study(experiment, experiment.treatments[0]), "reinforcement", "likelihood")
     propensity = fitted.estimates[0]
     assert propensity.value < 90
     assert propensity.low < 100 < propensity.high < 115
@@ -98,21 +96,21 @@ def test_it_is_fitted_for_frequencies_and_for_single_actions_only_if_freed():
 
 def test_a_simulation_takes_the_rules_parameters_and_no_anchor():
     study = study_of("replicator", plays=100, groups=2, periods=8)
-    fitted = finish(fit_model(study, "replicator", "likelihood"))
+    fitted = fit_model(study, "replicator", "likelihood")
     used = with_fitted(Scenario.of(HORSE), fitted, "paths")
     assert dict(used.settings) == {"rate": fitted.estimates[0].value}
 
 
 def test_a_noisy_first_choice_no_longer_decides_the_ranking_or_the_estimate():
-    experiment = finish(generate(HORSE, Design("impulse-response"), 0))
+    experiment = generate(HORSE, Design("impulse-response"), 0)
     study, names = (
         Study(experiment, experiment.treatments[0]),
         ["impulse-response", "reinforcement"],
     )
-    assert finish(rank_models(study, names, rivals=["habit"])).scored[0].model == names[0]
-    experiment = finish(generate(HORSE, Design("reinforcement"), 0))
+    assert last(rank_models(study, names, rivals=["habit"])).scored[0].model == names[0]
+    experiment = generate(HORSE, Design("reinforcement"), 0)
     study = Study(experiment, experiment.treatments[0])
-    propensity = finish(fit_model(study, "reinforcement", "likelihood")).estimates[0]
+    propensity = fit_model(study, "reinforcement", "likelihood").estimates[0]
     assert 60 < propensity.low < 100 < propensity.high < 150
 
 

@@ -13,7 +13,7 @@ from core.fitting import estimates
 from core.fitting.estimates import Estimate, fit_model
 from core.fitting.ranking import rank_models
 from core.fitting.study import Study
-from core.jobs import finish
+from core.jobs import last
 from core.rules.registry import RULES
 from main import main
 from tests import games
@@ -30,7 +30,7 @@ def test_the_unit_of_payoffs_does_not_change_a_score(unit):
     scaled = replace(study, experiment=replace(study.experiment, game=table_game(PAYOFFS * unit)))
     names = ["reinforcement", "impulse-matching", "fictitious-play", "self-tuning-ewa"]
     usual, other = (
-        {one.model: one.score for one in finish(rank_models(own, names)).scored}
+        {one.model: one.score for one in last(rank_models(own, names)).scored}
         for own in (study, scaled)
     )
     assert other == pytest.approx(usual, abs=0.005)
@@ -40,7 +40,7 @@ def test_a_fit_to_huge_payoffs_is_a_setting_that_the_rule_allows():
     study = study_of("ewa", CYCLE, **{**SMALL, "groups": 2})
     study = replace(study, experiment=replace(study.experiment, game=table_game(PAYOFFS * 10**15)))
     for rule in ("reinforcement", "self-tuning-ewa"):
-        parameter, fitted = RULES[rule].parameters[0], finish(fit_model(study, rule, "likelihood"))
+        parameter, fitted = RULES[rule].parameters[0], fit_model(study, rule, "likelihood")
         value = RULES[rule](dict(fitted.settings)).settings[parameter.name]
         assert parameter.low <= value <= parameter.high
 
@@ -53,9 +53,9 @@ def test_a_group_with_nothing_to_score_is_never_resampled():
 
 def test_an_estimate_is_the_best_point_that_any_search_found(monkeypatch):
     study = study_of("fictitious-play", **SMALL)
-    thorough = finish(fit_model(study, "fictitious-play", "likelihood"))
+    thorough = fit_model(study, "fictitious-play", "likelihood")
     monkeypatch.setattr(estimates, "_STARTS", 0)  # the first search stops at its screen
-    hasty = finish(fit_model(study, "fictitious-play", "likelihood"))
+    hasty = fit_model(study, "fictitious-play", "likelihood")
     assert hasty.loss == pytest.approx(thorough.loss, abs=1e-3)
 
 
@@ -87,8 +87,8 @@ def test_a_model_without_parameters_gives_its_score(write, capsys):
 
 def test_a_loss_says_whether_it_counts_first_choices():
     study = study_of("ewa", CYCLE, **{**SMALL, "groups": 2})
-    assert "with first" in finish(fit_model(study, "impulse-balance", "likelihood")).note
-    assert "without first" in finish(fit_model(study, "replicator", "likelihood")).note
+    assert "with first" in fit_model(study, "impulse-balance", "likelihood").note
+    assert "without first" in fit_model(study, "replicator", "likelihood").note
 
 
 def three_actions_with_drop_outs(write, periods):
@@ -98,13 +98,13 @@ def three_actions_with_drop_outs(write, periods):
             choice = random.choice(["rock", "paper", "scissors"])
             rows.append(f"{group},{period},{subject},{(subject + period) % 4 // 2},{choice}")
     game = games.game(games.rock_paper_scissors())
-    experiment = finish(load_experiment([write("\n".join(rows))], game, None, "utf-8"))
+    experiment = load_experiment([write("\n".join(rows))], game, None, "utf-8")
     return Study(experiment, experiment.treatments[0]), len(rows) - 1
 
 
 def test_without_roles_and_with_drop_outs_each_later_choice_is_scored_once(write):
     study, choices = three_actions_with_drop_outs(write, 6)
-    ranking = finish(rank_models(study))
+    ranking = last(rank_models(study))
     assert sum(subject.choices for subject in ranking.subjects) == choices - 12
     assert [name for name, _ in ranking.left_out] == ["impulse-balance"]
     scores = {one.model: one.score for one in ranking.scored}
@@ -115,6 +115,7 @@ def test_without_roles_and_with_drop_outs_each_later_choice_is_scored_once(write
 
 def test_one_period_is_refused(write):
     study, _ = three_actions_with_drop_outs(write, 1)
-    for job in (rank_models(study), fit_model(study, "ewa", "likelihood")):
-        with pytest.raises(InputError, match="chose twice"):
-            finish(job)
+    with pytest.raises(InputError, match="chose twice"):
+        next(rank_models(study))
+    with pytest.raises(InputError, match="chose twice"):
+        fit_model(study, "ewa", "likelihood")

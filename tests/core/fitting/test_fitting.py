@@ -16,7 +16,7 @@ from core.fitting.models import RIVALS, make_model
 from core.fitting.ranking import rank_models
 from core.fitting.study import Study, tail_share
 from core.game.library import load_game
-from core.jobs import finish
+from core.jobs import Cancelled, Task, last
 from core.rules.registry import RULES
 from core.solve.hierarchy import cognitive_hierarchy
 from core.solve.impulse_balance import impulse_balance
@@ -44,7 +44,7 @@ TRUTH = {
 def study_of(rule, game=HORSE, initial=None, seed=0, **design):
     design = {"groups": 6, "subjects": 2, "periods": 25, "plays": 10**6, "spread": 0.9, **design}
     made = Design(rule, tuple(TRUTH[rule].items()), **design)
-    experiment = finish(generate(game, made, seed))
+    experiment = generate(game, made, seed)
     return Study(experiment, experiment.treatments[0], initial=initial)
 
 
@@ -57,7 +57,7 @@ def playing(game, profile):
 
 
 def values(study, model, method):
-    return {e.name: e.value for e in finish(fit_model(study, model, method)).estimates}
+    return {e.name: e.value for e in fit_model(study, model, method).estimates}
 
 
 def test_every_rule_has_a_truth():
@@ -82,7 +82,7 @@ def test_a_rule_recovers_its_parameters(rule, method):
 def test_stochastic_reinforcement_recovers_its_propensity_from_single_choices():
     rule = "stochastic-reinforcement"
     study = study_of(rule, initial="uniform", plays=1, spread=0, groups=40, periods=40, seed=1)
-    estimate = finish(fit_model(study, rule, "likelihood")).estimates[0]
+    estimate = fit_model(study, rule, "likelihood").estimates[0]
     assert 8 < estimate.low < 20 < estimate.high < 40
 
 
@@ -96,7 +96,7 @@ def test_noise_is_recovered_too():
 
 @pytest.mark.parametrize("method", ["likelihood", "msd"])
 def test_the_static_models_recover_theirs(method):
-    branch, levels = finish(trace_branch(HORSE, "strategic")), finish(find_levels(HORSE, 3))
+    branch, levels = trace_branch(HORSE, "strategic"), find_levels(HORSE, 3)
     for model, profile, truth in (
         ("qre", branch.at(4), {"lambda": 4}),
         ("cognitive-hierarchy", cognitive_hierarchy(HORSE, np.array([1.5]))[:, 0], {"tau": 1.5}),
@@ -111,43 +111,43 @@ def test_the_static_models_recover_theirs(method):
 
 def test_the_fitted_msd_is_that_of_a_replay_with_its_settings():
     study = study_of("ewa", plays=100)
-    fitted = finish(fit_model(study, "mixed", "msd"))
+    fitted = fit_model(study, "mixed", "msd")
     rule = RULES["mixed"](dict(fitted.settings))
-    fits = finish(replay(study.experiment, study.groups, rule, Scoring(), 0))
+    fits = replay(study.experiment, study.groups, rule, Scoring(), 0)
     assert np.mean([fit.msd for fit in fits.values()]) == pytest.approx(fitted.loss)
 
 
 def test_an_interval_is_that_of_refitting_each_resample():
     rule = "fictitious-play"
     study = study_of(rule, initial="uniform", plays=1, spread=0, groups=8, periods=15, noise=0.2)
-    model = finish(make_model(rule, HORSE, {}))
+    model = make_model(rule, HORSE, {})
     loss = LogLoss(model, study.experiment, study.groups, study.started, with_first=False)
     grid = np.array(np.meshgrid(*(np.linspace(0, 1, n) for n in (31, 2, 17)))).reshape(3, -1)
     grid = np.concatenate([grid * [[1], [0], [1]] + [[0], [t], [0]] for t in np.r_[0.2:0.6:41j]], 1)
-    best = grid[:, (study.resamples(np.ones(8), RESAMPLES) @ finish(loss(grid))).argmin(axis=1)]
-    discount, temperature, _ = finish(fit_model(study, rule, "likelihood")).estimates
+    best = grid[:, (study.resamples(np.ones(8), RESAMPLES) @ loss(grid)).argmin(axis=1)]
+    discount, temperature, _ = fit_model(study, rule, "likelihood").estimates
     ends = np.quantile(loss.values(best), (tail_share(8), 1 - tail_share(8)), axis=1).T
     assert (discount.low, discount.high) == pytest.approx(ends[0], abs=0.04)
     assert (temperature.low, temperature.high) == pytest.approx(ends[1], abs=0.1)
-    plain = minimize(lambda at: finish(loss(at[:, None])).sum(), [0.5] * 3, bounds=[(0, 1)] * 3)
+    plain = minimize(lambda at: loss(at[:, None]).sum(), [0.5] * 3, bounds=[(0, 1)] * 3)
     assert discount.value == pytest.approx(plain.x[0], abs=0.01)
 
 
 def test_bounds_and_loose_parameters_are_flagged():
     still = playing(HORSE, HORSE.uniform())
-    assert finish(fit_model(still, "impulse-response", "msd")).estimates[0].flag == AT_BOUND
-    flags = {e.name: e.flag for e in finish(fit_model(still, "ewa", "likelihood")).estimates}
+    assert fit_model(still, "impulse-response", "msd").estimates[0].flag == AT_BOUND
+    flags = {e.name: e.flag for e in fit_model(still, "ewa", "likelihood").estimates}
     assert NOT_PINNED in flags["phi"]
-    assert finish(fit_model(study_of("replicator"), "replicator", "msd")).estimates[0].flag == ""
+    assert fit_model(study_of("replicator"), "replicator", "msd").estimates[0].flag == ""
     short = study_of("replicator", plays=100, periods=10)
-    assert finish(fit_model(short, "replicator", "likelihood")).estimates[0].flag == ""
+    assert fit_model(short, "replicator", "likelihood").estimates[0].flag == ""
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_the_generating_rule_ranks_first_or_level(rule):
     plays = 1 if RULES[rule].draws_actions else 100
     study = study_of(rule, initial="uniform", spread=0, plays=plays, periods=15)
-    ranking = finish(rank_models(study))
+    ranking = last(rank_models(study))
     assert next(one for one in ranking.scored if one.model == rule).is_level
     assert not next(one for one in ranking.scored if one.model == "uniform").is_level
 
@@ -159,7 +159,7 @@ def test_a_generating_static_model_ranks_first_or_level():
         ("cognitive-hierarchy", HORSE, hierarchy),
     ):
         scores = {
-            s.model: s.score for s in finish(rank_models(playing(game, profile), [model])).scored
+            s.model: s.score for s in last(rank_models(playing(game, profile), [model])).scored
         }
         entropy = -(profile * np.log(profile)).sum() / len(game.infosets)
         assert scores[model] == pytest.approx(entropy, abs=1e-6) == min(scores.values())
@@ -167,7 +167,7 @@ def test_a_generating_static_model_ranks_first_or_level():
 
 def test_the_rivals_scores_by_plain_loops():
     study = study_of("ewa", plays=100, groups=5)
-    ranking = finish(rank_models(study, ["uniform"]))
+    ranking = last(rank_models(study, ["uniform"]))
     scored = {one.model: one for one in ranking.scored}
     assert set(scored) == set(RIVALS)
     assert scored["uniform"].score == pytest.approx(np.log(2))
@@ -189,7 +189,7 @@ def test_a_groups_own_choices_have_no_say_in_what_is_fitted_for_it():
     def first_groups_losses(**changes):
         groups = (replace(study.groups[0], **changes), *study.groups[1:])
         other = replace(study, experiment=replace(study.experiment, groups=groups))
-        ranking = finish(rank_models(other, ["fictitious-play"]))
+        ranking = last(rank_models(other, ["fictitious-play"]))
         scored = next(one for one in ranking.scored if one.model == "fictitious-play")
         return scored.by_group[0] * sum(s.choices for s in ranking.subjects if s.group == 0)
 
@@ -203,22 +203,25 @@ def test_what_does_not_apply_is_left_out_with_the_reason():
     study = study_of("ewa", groups=2)
     blind = [replace(g, seats=None, why_no_replay="No matches.") for g in study.groups]
     study = replace(study, experiment=replace(study.experiment, groups=tuple(blind)))
-    ranking = finish(rank_models(study, ["ewa", "impulse-balance", "qre"]))
+    ranking = last(rank_models(study, ["ewa", "impulse-balance", "qre"]))
     assert dict(ranking.left_out)["ewa"] == "No matches."
     assert {one.model for one in ranking.scored} == {*RIVALS, "qre"}
     assert "so few groups" in ranking.summary
     with pytest.raises(InputError, match="needs two"):
-        finish(rank_models(study_of("ewa", groups=1)))
+        last(rank_models(study_of("ewa", groups=1)))
 
 
 def test_a_game_in_which_a_player_moves_twice_is_ranked():
     study = study_of("self-tuning-ewa", load_game("centipede"), plays=100, groups=5, periods=12)
-    assert finish(rank_models(study, ["self-tuning-ewa"])).scored[0].model == "self-tuning-ewa"
+    assert last(rank_models(study, ["self-tuning-ewa"])).scored[0].model == "self-tuning-ewa"
 
 
 def test_a_cancelled_fit_leaves_no_thread():
-    job = fit_model(study_of("ewa"), "ewa", "likelihood")
-    while not any(thread.name == "selten-descent" for thread in threading.enumerate()):
-        next(job)
-    job.close()
-    assert not any(thread.name == "selten-descent" for thread in threading.enumerate())
+    def is_descending():
+        return any(thread.name == "selten-descent" for thread in threading.enumerate())
+
+    study = study_of("ewa")
+    task = Task(at_checkpoint=lambda: setattr(task, "cancelled", is_descending()))
+    with pytest.raises(Cancelled):
+        task.run(lambda: fit_model(study, "ewa", "likelihood"))
+    assert not is_descending()

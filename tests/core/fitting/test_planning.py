@@ -9,7 +9,7 @@ from core.data.loading import load_experiment
 from core.errors import InputError
 from core.fitting.planning import Plan, Power, Tally, share_interval, tell_apart
 from core.game.library import load_game
-from core.jobs import finish
+from core.jobs import last
 from main import main
 from tests.games import HORSE
 
@@ -19,7 +19,7 @@ NUMBERED = 'NFG 1 R "Numbers" { "2" "1" } { { "1" "0" } { "=a" "-b" } } "" 1 0 0
 
 
 def test_unlike_rules_are_told_apart_in_both_directions_and_the_result_grows():
-    parts = [step.result for step in tell_apart(HORSE, EASY) if step.result]
+    parts = list(tell_apart(HORSE, EASY))
     assert [sum(t.studies for t in part.tallies) for part in parts] == list(range(7))
     assert parts[-1].tallies == (Tally(SMALL.rule, 3, 3, 3), Tally(EASY.rival, 3, 3, 3))
     assert parts[2].verdict == "So far: 2 of 6 studies."
@@ -27,7 +27,7 @@ def test_unlike_rules_are_told_apart_in_both_directions_and_the_result_grows():
 
 def test_pure_noise_favours_no_rule_for_being_true():
     """Both directions then see the same data, so what one wins the other loses."""
-    power = finish(tell_apart(HORSE, replace(EASY, design=replace(SMALL, noise=1.0), studies=4)))
+    power = last(tell_apart(HORSE, replace(EASY, design=replace(SMALL, noise=1.0), studies=4)))
     one, other = power.tallies
     assert one.first + other.first <= 4
     assert (one.clearly, one.misled) == (other.misled, other.clearly)
@@ -35,12 +35,12 @@ def test_pure_noise_favours_no_rule_for_being_true():
 
 
 def test_too_few_groups_give_no_verdict():
-    power = finish(tell_apart(HORSE, replace(EASY, design=replace(SMALL, groups=4), studies=1)))
+    power = last(tell_apart(HORSE, replace(EASY, design=replace(SMALL, groups=4), studies=1)))
     assert power.verdict.startswith("Too few groups")
     assert [row[3] for row in power.table.rows] == ["–", "–"]
     for plan in (replace(EASY, design=replace(SMALL, groups=1)), replace(EASY, rival=SMALL.rule)):
         with pytest.raises(InputError, match="two"):
-            finish(tell_apart(HORSE, plan))
+            last(tell_apart(HORSE, plan))
 
 
 @pytest.mark.parametrize(
@@ -73,8 +73,8 @@ def test_the_printed_data_loads_back_equal_and_synthetic(name, plays, tmp_path, 
     assert main(["generate", "--game", str(name), *options.split()]) == 0
     (path := tmp_path / "made.csv").write_text(capsys.readouterr().out)
     game = load_game(name)
-    made = finish(generate(game, Design("mixed", (), 11, 4, 5, plays=plays), 3))
-    loaded = finish(load_experiment([path], game))
+    made = generate(game, Design("mixed", (), 11, 4, 5, plays=plays), 3)
+    loaded = load_experiment([path], game)
     assert loaded.synthetic
     for own, read in zip(made.groups, loaded.groups, strict=True):
         assert (own.treatment, own.label) == (read.treatment, read.label)

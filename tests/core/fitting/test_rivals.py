@@ -21,7 +21,7 @@ from core.fitting.rivals import Habit, Markov
 from core.fitting.study import widened_interval
 from core.game.library import load_game
 from core.game.nfg import parse_nfg
-from core.jobs import finish
+from core.jobs import last
 from main import main
 from tests.core.fitting.test_fitting import playing, study_of
 from tests.core.rules.test_beyond_the_paper import table_game
@@ -62,12 +62,12 @@ def test_habit_is_the_discounted_past_at_each_set_with_gaps():
             for choice in later:
                 expected -= choice @ np.log((1 - noise) * habit + noise / 3)
                 habit = habit + anchor * (choice - habit)
-    assert finish(loss(point)).sum() == pytest.approx(expected)
+    assert loss(point).sum() == pytest.approx(expected)
 
 
 def test_markov_counts_transitions_in_the_other_groups_with_gaps():
     study = with_gaps(study_of("ewa", RPS, plays=1, groups=3))
-    (markov,) = finish(rank_models(study, ["markov"], rivals=())).scored
+    (markov,) = last(rank_models(study, ["markov"], rivals=())).scored
     for at, group in enumerate(study.groups):
         others, losses = [g for g in study.groups if g is not group], []
         for rows in RPS.rows:
@@ -84,12 +84,12 @@ def test_markov_finds_the_table_behind_frequencies():
         group.choices[period + 1, rows] = table.T @ group.choices[period, rows]
     plain = plain_loss(study)
     model = Markov(plain, np.full((1, 30), 1000.0))  # so that the prior has no weight
-    (predicted,) = finish(plain.of(model).predictions(model.points(), keep_play=True))
+    (predicted,) = plain.of(model).predictions(model.points(), keep_play=True)
     assert_allclose(predicted.play[1:, ..., 0], plain.lineups[0].choices[1:], atol=1e-3)
 
 
 def nash_of(study):
-    return finish(rank_models(study, ["nash"], rivals=())).scored[0]
+    return last(rank_models(study, ["nash"], rivals=())).scored[0]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,7 @@ def test_without_roles_nash_is_symmetric(run, write):
 
 def test_moves_recorded_as_played_are_ranked_with_the_anchor_freed():
     study = study_of("self-tuning-ewa", load_game("centipede"), plays=1, as_played=True)
-    ranking = finish(rank_models(replace(study, anchor="fitted"), ["self-tuning-ewa", "mixed"]))
+    ranking = last(rank_models(replace(study, anchor="fitted"), ["self-tuning-ewa", "mixed"]))
     assert np.isfinite([one.score for one in ranking.scored]).all()
     assert (ranking.scored[0].model, ranking.left_out) == ("self-tuning-ewa", ())
 
@@ -190,11 +190,11 @@ def test_no_order_or_label_changes_a_ranking(run, write):
 
 def test_the_summary_says_whether_a_model_beat_the_rivals_that_know_no_payoffs():
     learners = study_of("replicator", plays=100)
-    assert "Replicator beats the rivals" in finish(rank_models(learners, ["replicator"])).summary
-    ranking = finish(rank_models(learners, ["qre"]))
+    assert "Replicator beats the rivals" in last(rank_models(learners, ["replicator"])).summary
+    ranking = last(rank_models(learners, ["qre"]))
     assert "No model beats the rivals that know no payoffs" in ranking.summary
     assert next(one.verdict for one in ranking.scored if one.model == "qre") == "behind"
-    few = finish(rank_models(study_of("replicator", groups=3), ["replicator"]))
+    few = last(rank_models(study_of("replicator", groups=3), ["replicator"]))
     assert "No model clearly beats" in few.summary
     assert {one.verdict for one in few.scored[1:]} == {"level"}
 
@@ -210,7 +210,7 @@ def test_intervals_of_a_mean_of_six_groups_cover_it_nearly_as_often_as_they_say(
 @pytest.mark.parametrize("model", ["qre", "replicator", "cognitive-hierarchy"])
 def test_a_parameter_whose_values_all_fit_alike_has_no_estimate(model, method):
     study = study_of("ewa", table_game(np.ones((2, 2, 2))), plays=10, groups=5, periods=5)
-    fitted = finish(estimate(study, model, method))
+    fitted = estimate(study, model, method)
     first = fitted.estimates[0]
     assert (isnan(first.value), isnan(first.low), first.flag) == (True, True, NOT_PINNED)
     assert not fitted.settings
@@ -219,8 +219,8 @@ def test_a_parameter_whose_values_all_fit_alike_has_no_estimate(model, method):
 def test_the_log_likelihood_and_the_number_of_choices():
     study = study_of("ewa", table_game(np.ones((2, 2, 2))), plays=1, groups=2, periods=5)
     for model, choices in (("qre", 40), ("impulse-matching", 32)):
-        totals = dict(finish(estimate(replace(study, initial="uniform"), model)).totals)
+        totals = dict(estimate(replace(study, initial="uniform"), model).totals)
         assert totals == pytest.approx(
             {"log-likelihood": choices * np.log(0.5), "choices": choices}
         )
-    assert not finish(fit_model(study, "replicator", "msd")).totals
+    assert not fit_model(study, "replicator", "msd").totals

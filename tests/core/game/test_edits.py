@@ -8,12 +8,11 @@ from core.game import edits
 from core.game.efg_writer import efg_text
 from core.game.table import table_leaves
 from core.game.tree import MAX_LEVELS
-from core.jobs import finish
 from tests.games import HORSE, POKER, VOLUNTEERS, game, random_game, rock_paper_scissors, worth
 
 
 def done(tree, node, edit, *arguments):
-    return finish(edits.edit_game(tree, node, edit, *arguments)).game
+    return edits.edit_game(tree, node, edit, *arguments).game
 
 
 def random_edit(tree, pick):
@@ -47,7 +46,7 @@ def test_random_edits_keep_a_game_that_the_reader_accepts_unchanged(seed):
     pick, tree, changes = random.Random(seed), random_game(seed), 0
     for _ in range(40):
         try:
-            edited = finish(edits.edit_game(tree, *random_edit(tree, pick)))
+            edited = edits.edit_game(tree, *random_edit(tree, pick))
         except InputError:
             continue
         changes += edited.game != tree

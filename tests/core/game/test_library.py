@@ -7,7 +7,6 @@ import pytest
 
 from core.analysis.marks import mark_equilibria
 from core.game.library import lesson_and_source, library_names, load_game
-from core.jobs import finish
 from core.solve.equilibria import find_equilibria
 from tests.games import worth
 
@@ -47,7 +46,7 @@ def spans(game, component):
 @pytest.mark.parametrize("name", SETS)
 def test_the_equilibria_are_the_textbooks(name):
     game = load_game(name)
-    found = finish(find_equilibria(game))
+    found = find_equilibria(game)
     expected = [[tuple(np.broadcast_to(p, 2).round(9)) for p in each] for each in SETS[name]]
     assert found.complete or name == "selten-3"
     assert sorted(spans(game, each) for each in found.components) == sorted(expected)
@@ -60,7 +59,7 @@ def test_the_driver_does_best_to_go_on_two_times_in_three():
 
 
 def test_a_threat_that_would_not_be_carried_out_is_imperfect():
-    found = finish(find_equilibria(load_game("entry-deterrence"))).components
+    found = find_equilibria(load_game("entry-deterrence")).components
     assert {each.low[0]: each.perfect for each in found} == {0: "yes", 1: "no"}
 
 
@@ -73,7 +72,7 @@ def test_each_game_says_what_it_teaches_and_where_it_is_from(name):
 
 
 def test_a_game_that_cannot_be_solved_in_full_says_so_before_the_search_ends():
-    first, last = (step.result for step in mark_equilibria(load_game("selten-3")) if step.result)
+    first, last = mark_equilibria(load_game("selten-3"))
     assert first.is_pending
     assert "too large to solve in full" in first.note
     assert (len(last.sets), last.is_pending) == (3, False)

@@ -11,7 +11,6 @@ from core.game.efg import parse_efg
 from core.game.efg_writer import efg_text
 from core.game.library import GAMES, load_game
 from core.game.nfg import parse_nfg
-from core.jobs import finish
 from core.solve.reduced_form import nfg_text
 from tests.games import game, random_game, worth
 
@@ -22,7 +21,7 @@ PIECES = ['"', "{", "}", " ", "0", "9" * 30, "/", "/\u0660", "-", "e", "p", "c",
 
 
 def as_table(tree):
-    return parse_nfg(finish(nfg_text(tree)), "test.nfg")
+    return parse_nfg(nfg_text(tree), "test.nfg")
 
 
 @pytest.mark.parametrize("text", [text for text in FILES if text.startswith("NFG")], ids=len)
@@ -49,7 +48,7 @@ def test_a_table_that_would_explode_is_refused_before_any_work():
     moves = "".join(f'p "" 1 {at} "" {{ "l" "r" }} 0 t "" 0 t "" 0 ' for at in range(1, 101))
     tree = game('EFG 2 R "" { "A" } c "" 1 "" {' + ' "" 1/100' * 100 + "} 0 " + moves)
     with pytest.raises(InputError, match="over a billion strategies"):
-        next(nfg_text(tree))
+        nfg_text(tree)
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

@@ -15,7 +15,6 @@ from core.game.nfg import parse_nfg
 from core.game.sweeps import Sweeps
 from core.game.ties import Ties, ties_of
 from core.game.tree import Node, Outcome
-from core.jobs import finish
 from core.rules.registry import RULES
 from core.simulate.engine import Engine
 from core.simulate.matching import Partners
@@ -142,7 +141,7 @@ def test_verdicts_and_impulse_response_stay_as_they_were(seed, tree):
     pick, (huge, row) = random.Random(seed), distorted(tree, seed)
     plain = np.array([coarse_profile(tree, pick) for _ in range(30)], dtype=float).T
     wide = np.insert(plain, row, 0, axis=0)
-    assert_array_equal(finish(are_equilibria(huge, wide)), finish(are_equilibria(tree, plain)))
+    assert_array_equal(are_equilibria(huge, wide), are_equilibria(tree, plain))
     marked = np.delete(incentives(huge, wide[:, 0]).best, row)
     assert_array_equal(marked, incentives(tree, plain[:, 0]).best)
     rule = RULES["impulse-response"]({"step": 0.1, "values": seed % 2})
@@ -153,7 +152,7 @@ def test_verdicts_and_impulse_response_stay_as_they_were(seed, tree):
 @SEEDED
 def test_a_constant_moves_no_level_and_no_rule_that_ignores_it(seed, tree):
     huge = shifted(tree, [(-10) ** (7 + seed % 12 + at) for at in range(len(tree.players))])
-    assert_array_equal(*(finish(find_levels(each, 6, 0)).profiles for each in (tree, huge)))
+    assert_array_equal(*(find_levels(each, 6, 0).profiles for each in (tree, huge)))
     assert_array_equal(*(cognitive_hierarchy(each, np.array([1.0])) for each in (tree, huge)))
     for name in ("fictitious-play", "replicator", "impulse-matching"):
         paths = (played(each, RULES[name](), tree.uniform(), 15) for each in (tree, huge))
@@ -178,11 +177,11 @@ def test_fictitious_play_drops_a_dominated_action_beside_a_ruinous_one(runs):
 
 def test_a_ruinous_action_hides_no_gain():
     cooperate, defect = (1, 0, 0, 1, 0), (0, 1, 0, 0, 1)
-    assert finish(judge(RUINOUS, cooperate)).headline == "Not an equilibrium"
-    assert finish(find_levels(RUINOUS, 1)).profiles[:, 1].tolist() == list(defect)
+    assert judge(RUINOUS, cooperate).headline == "Not an equilibrium"
+    assert find_levels(RUINOUS, 1).profiles[:, 1].tolist() == list(defect)
     profiles = np.array([cooperate, defect, (0, 0, 1, 0, 1), (0, 1, 0, 1, 0)], dtype=float).T
     assert is_efficient(RUINOUS, profiles).tolist() == [True, False, False, True]
-    branch = finish(trace_branch(RUINOUS))
+    branch = trace_branch(RUINOUS)
     assert branch.at(1.0)[[1, 4]] == pytest.approx(1 / (1 + np.exp(-1)))
 
 
@@ -190,7 +189,7 @@ def test_a_loss_that_every_action_shares_hides_no_gain():
     both = RUINOUS
     for leaf, loss in ((4, 10**12), (5, 10**12)):
         both = both.with_payoff(leaf, 1, Fraction(-loss))
-    assert finish(find_levels(both, 1)).profiles[3:, 1].tolist() == [0, 1]
+    assert find_levels(both, 1).profiles[3:, 1].tolist() == [0, 1]
 
 
 def test_by_hand_shows_the_games_own_payoffs():
@@ -200,7 +199,7 @@ def test_by_hand_shows_the_games_own_payoffs():
     results = {s.title: [line.result for line in s.lines] for s in board.sections()}
     assert results["Conditional values"] == ["1000000001.5", "1000000001.5"]
     assert len(results[FROM_BASE]) == 2
-    reasons = finish(judge(rich, (1, 0, 1, 0, 0, 1))).reasons
+    reasons = judge(rich, (1, 0, 1, 0, 0, 1)).reasons
     assert "worth 1000000003, though R is worth 1000000004" in reasons[0]
 
 

@@ -6,7 +6,6 @@ import pytest
 
 from core.data.loading import load_experiment
 from core.errors import InputError
-from core.jobs import finish
 from core.rules.registry import RULES
 from core.teaching.play.periods import play_session
 from core.teaching.play.record import record_csv, record_experiment
@@ -17,7 +16,7 @@ from tests.games import HORSE, HORSE_R_FIRST, POKER, game, rock_paper_scissors, 
 
 def played(tree, choices, known=None, **setup):
     session = replace(Session.begin(tree, Setup(**setup)), choices=tuple(choices))
-    return finish(play_session(tree, session, known))
+    return play_session(tree, session, known)
 
 
 def right(*counts):
@@ -111,8 +110,8 @@ NUMBERED = simultaneous_text(("1", "2"), lambda _: (1, 1))
 )
 def test_the_file_and_the_experiment_hold_what_was_played(tree, choices, counts, setup, write):
     run = played(tree, choices, **setup)
-    loaded = finish(load_experiment([write(finish(record_csv(run, counts)))], tree, counts))
-    for experiment in (loaded, finish(record_experiment(run, counts))):
+    loaded = load_experiment([write(record_csv(run, counts))], tree, counts)
+    for experiment in (loaded, record_experiment(run, counts)):
         (group,) = experiment.groups
         assert experiment.synthetic == run.session.setup.has_bots(tree)
         for at, period in enumerate(run.periods):
@@ -126,9 +125,9 @@ def test_the_file_and_the_experiment_hold_what_was_played(tree, choices, counts,
 def test_of_three_actions_the_record_has_the_sampled_one_and_the_counts():
     tree = game(rock_paper_scissors())
     run = played(tree, [(20, 30, 50), (0, 100, 0)])
-    own = [line for line in finish(record_csv(run, None)).splitlines() if ",you 1," in line]
+    own = [line for line in record_csv(run, None).splitlines() if ",you 1," in line]
     assert "sampled from 20 rock; 30 paper; 50 scissors" in own[0]
-    (group,) = finish(record_experiment(run, None)).select(None, ("who", "human"))
+    (group,) = record_experiment(run, None).select(None, ("who", "human"))
     assert group.choices[1][group.counted[1]].tolist() == [0, 1, 0]
 
 
@@ -143,7 +142,7 @@ def test_what_cannot_be_played_says_why():
     with pytest.raises(InputError, match="bots' step"):
         Session.begin(HORSE, Setup(rule="mixed"), (("step", 0.0),)).check(HORSE)
     with pytest.raises(InputError, match="other payoffs"):
-        finish(play_session(HORSE.with_payoff(0, 0, Fraction(9)), Session.begin(HORSE, Setup())))
+        play_session(HORSE.with_payoff(0, 0, Fraction(9)), Session.begin(HORSE, Setup()))
 
 
 def test_money_is_rounded_only_to_be_shown():

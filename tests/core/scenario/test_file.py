@@ -12,7 +12,7 @@ from core.analysis.comparison import compare_groups
 from core.data.loading import load_experiment
 from core.data.sample import make_sample
 from core.errors import InputError
-from core.jobs import finish
+from core.jobs import last
 from core.rules.registry import RULES
 from core.scenario.file import read_work, work_bytes
 from core.scenario.lesson import Lesson, Scene, Work
@@ -30,7 +30,7 @@ START = Scenario.of(HORSE)
 @pytest.fixture(scope="module")
 def kept():
     """Never write this file again: every later version must open it as it is."""
-    return finish(read_work(FORMAT_1))
+    return read_work(FORMAT_1)
 
 
 def scenario_of(work, title):
@@ -38,7 +38,7 @@ def scenario_of(work, title):
 
 
 def last_play(scenario):
-    paths = finish(simulate_paths(scenario.simulation)).paths
+    paths = last(simulate_paths(scenario.simulation)).paths
     return [path.curves["probabilities"].mean[1::2, -1] for path in paths]
 
 
@@ -52,7 +52,7 @@ def test_format_1_keeps_every_value(kept):
             return len(new) == len(old) and all(map(holds, new, old))
         return new == old
 
-    assert holds(json.loads(finish(work_bytes(kept))), json.loads(FORMAT_1.read_bytes()))
+    assert holds(json.loads(work_bytes(kept)), json.loads(FORMAT_1.read_bytes()))
     assert (kept.scene, kept.cursor, kept.scenario.qre.lam) == (2, 17, inf)
     assert kept.scenario.game.leaf_payoffs[4][0] == Fraction(4, 3)
     assert kept.lesson.scenes[0].caption == '<b>Text</b>, "quoted" \\ and\nλ = ½'
@@ -65,7 +65,7 @@ def test_format_1_follows_the_papers_equations(kept):
     assert_allclose(last_play(scenario_of(kept, "Plain")), [[float(s[0]) for s in states]])
     rows = [row for row in horse_rows(periods=8) if row[:2] == ("B", 1)]
     msd = horse_msd(rows, "impulse-response", "subject", "sum", 4, lambda _: Fraction(1, 2))
-    assert_allclose(finish(compare_groups(scenario_of(kept, "Data").comparison)).msd[0, 0], msd)
+    assert_allclose(last(compare_groups(scenario_of(kept, "Data").comparison)).msd[0, 0], msd)
 
 
 def test_format_1_draws_what_it_drew_when_it_was_saved(kept):
@@ -73,32 +73,32 @@ def test_format_1_draws_what_it_drew_when_it_was_saved(kept):
     assert_allclose(last_play(kept.scenario)[0], drawn, rtol=1e-9)
     sample = scenario_of(kept, "Sample")
     assert sample.experiment.synthetic
-    msd = finish(compare_groups(replace(sample.comparison, rules=tuple(RULES)[:5]))).mean_msd
+    msd = last(compare_groups(replace(sample.comparison, rules=tuple(RULES)[:5]))).mean_msd
     assert_allclose(msd[[0, 4]], [250.19080555555556, 215.40781997965988], rtol=1e-9)
-    played = finish(play_session(HORSE, scenario_of(kept, "Played").play.session))
+    played = play_session(HORSE, scenario_of(kept, "Played").play.session)
     assert played.periods[-1].totals == {0: 3, 2: 3}
 
 
 def test_data_opens_without_its_csv_and_is_stored_once(write, tmp_path):
     files = [write(as_csv(horse_rows(treatments=name)[:-1]), f"{name}.csv") for name in "AB"]
-    first, again = (START.with_experiment(finish(load_experiment(files, HORSE))) for _ in "12")
-    sample = START.with_experiment(finish(make_sample(HORSE, 5)))
+    first, again = (START.with_experiment(load_experiment(files, HORSE)) for _ in "12")
+    sample = START.with_experiment(make_sample(HORSE, 5))
     scenes = (again, first.with_payoff(0, 0, Fraction(7)), sample, replace(sample, seed=9))
     work = Work(first, Lesson("", tuple(map(Scene, scenes))))
     for file in files:
         file.unlink()
     assert same(reopened(work, tmp_path), work)
-    plain = json.loads(finish(work_bytes(work)))
+    plain = json.loads(work_bytes(work))
     assert (len(plain["games"]), len(plain["data"])) == (2, 2)
 
 
 def test_what_is_left_out_takes_its_default(write):
-    assert finish(read_work(write('{"format": 1, "scenario": {}}', "a.json"))) == Work(START)
+    assert read_work(write('{"format": 1, "scenario": {}}', "a.json")) == Work(START)
 
 
 def test_the_manuals_example_opens(write):
     page = (Path(__file__).parents[3] / "docs" / "scenario-format.md").read_text(encoding="utf-8")
-    work = finish(read_work(write(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1], "a.json")))
+    work = read_work(write(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1], "a.json"))
     assert work.scenario == work.lesson.scenes[0].scenario
     assert work.lesson.scenes[1].scenario.equilibria.trembles == (Fraction(1, 20),) * 3
 
@@ -117,7 +117,7 @@ def test_the_manuals_example_opens(write):
 )
 def test_a_file_that_cannot_be_read_says_why(write, text, message):
     with pytest.raises(InputError, match=message):
-        finish(read_work(write(text, "a.json")))
+        read_work(write(text, "a.json"))
 
 
 @pytest.mark.parametrize(
@@ -142,14 +142,14 @@ def test_a_wrong_value_is_named_with_its_place(write, place, value, message):
     *above, key = (int(key) if key.isdigit() else key for key in place.split("."))
     at(plain, above)[key] = value
     with pytest.raises(InputError, match=re.escape(f"a.json is damaged at {message}")):
-        finish(read_work(write(json.dumps(plain), "a.json")))
+        read_work(write(json.dumps(plain), "a.json"))
 
 
 def test_a_mangled_file_is_refused_or_can_be_saved_again(write, tmp_path):
     messages = []
     for seed in range(150):
         try:
-            work = finish(read_work(write(mangled(seed), "a.json")))
+            work = read_work(write(mangled(seed), "a.json"))
         except InputError as error:
             messages.append(str(error))
         else:
@@ -160,4 +160,4 @@ def test_a_mangled_file_is_refused_or_can_be_saved_again(write, tmp_path):
 
 def test_a_scenario_is_not_opened_along_with_other_files(write):
     with pytest.raises(InputError, match="Open it alone"):
-        finish(open_files(START, [write(as_csv(horse_rows())), FORMAT_1]))
+        open_files(START, [write(as_csv(horse_rows())), FORMAT_1])

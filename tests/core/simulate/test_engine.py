@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from core.errors import InputError
-from core.jobs import finish
+from core.jobs import last
 from core.rules.registry import RULES
 from core.scenario.scenario import Scenario
 from core.simulate.engine import Engine
@@ -73,14 +73,14 @@ def test_a_seed_fixes_the_starts_and_more_subjects_keep_them():
 def test_a_populations_outcomes_are_the_mean_over_its_matches():
     starts = (tuple(horse_profile(0, 0, 1)), tuple(horse_profile(1, 0, 0)))
     population = Population(starts[0], "each", starts, subjects=2, matching="partners")
-    curves = finish(simulate_paths(Scenario(HORSE, population).simulation)).paths[0].curves
+    curves = last(simulate_paths(Scenario(HORSE, population).simulation)).paths[0].curves
     assert curves["outcomes"].mean[:, 0].tolist() == [0, 0.5, 0.5, 0, 0]
     assert curves["payoffs"].mean[:, 0].tolist() == [1.5, 1, 1.5]
 
 
 def test_the_band_is_the_quantiles_over_runs():
     scenario = replace(Scenario.of(HORSE), rule="stochastic-reinforcement", runs=37, seed=3)
-    curves = finish(simulate_paths(scenario.simulation)).paths[0].curves["probabilities"]
+    curves = last(simulate_paths(scenario.simulation)).paths[0].curves["probabilities"]
     engine = engine_for(HORSE, RULES[scenario.rule](), scenario.population, 3, 37)
     runs = played(engine, 250)[:, :, 0].transpose(1, 0, 2)
     assert_allclose(curves.band, np.quantile(runs, (0.1, 0.9), axis=2))
@@ -89,7 +89,7 @@ def test_the_band_is_the_quantiles_over_runs():
 
 def test_partial_paths_are_read_only_beginnings_of_the_whole():
     scenario = replace(Scenario.of(HORSE), periods=1000, beside=("mixed",))
-    parts = [p.result.paths[1].curves["payoffs"].mean for p in simulate_paths(scenario.simulation)]
+    parts = [p.paths[1].curves["payoffs"].mean for p in simulate_paths(scenario.simulation)]
     assert len({part.shape[1] for part in parts}) > 3
     for part in parts:
         assert not part.flags.writeable

@@ -8,7 +8,6 @@ from fractions import Fraction
 from itertools import count, product
 
 from core.game.efg import parse_efg
-from core.jobs import finish
 from core.solve.equilibria import find_equilibria, solves_exactly
 
 
@@ -114,4 +113,4 @@ def with_payoffs(shape, random, most):
 
 def equilibria(game):
     assert solves_exactly(game)
-    return finish(find_equilibria(game)).components
+    return find_equilibria(game).components

@@ -11,7 +11,6 @@ from core.errors import InputError
 from core.game.efg import parse_efg
 from core.game.library import load_game
 from core.game.nfg import parse_nfg
-from core.jobs import finish
 from core.solve import two_player
 from core.solve.equilibria import find_equilibria
 from core.solve.partial import pure_equilibria
@@ -41,7 +40,7 @@ LONGER = [
 
 
 def solve(game, *trembles):
-    return finish(find_equilibria(game, tuple(map(Fraction, trembles))))
+    return find_equilibria(game, tuple(map(Fraction, trembles)))
 
 
 def table_game(*payoffs):
@@ -97,7 +96,7 @@ def test_polytopes_and_cells_find_the_same_sets_and_never_disagree_on_perfection
     for at in range(15):
         game = build(with_payoffs(shape, random, 1 + at % 4))
         form = StrategicForm(game, tuple(map(Fraction, trembles)))
-        found = finish(two_player_equilibria(form, finish(form.tabulate())))
+        found = two_player_equilibria(form, form.tabulate())
         known = solve(game, *trembles).components
         assert bounds(found) == bounds(known)
         for component in found:
@@ -217,7 +216,7 @@ def test_verdicts_on_pure_equilibria_agree_with_the_exact_solver(name):
     for at in range(40):
         game = build(with_payoffs(PERFECT_RECALL[name], random, 1 + at % 4))
         form, known = StrategicForm(game, (Fraction(0),) * 3), solve(game).components
-        for c in finish(pure_equilibria(form, finish(form.tabulate())))[0]:
+        for c in pure_equilibria(form, form.tabulate())[0]:
             around = {other.perfect for other in known if holds(other, c.points[:, 0])}
             assert around - {{"yes": "no", "no": "yes"}.get(c.perfect)}
             seen.add(c.perfect)

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from core.game.library import load_game
-from core.jobs import finish
 from core.simulate.matching import home_rows
 from core.solve.equilibria import Equilibria, find_equilibria
 from core.solve.nearest import likeliest, nearest
@@ -17,7 +16,7 @@ from tests.games import HORSE, game, horse_profile, random_profile, simultaneous
 
 
 def solved(tree):
-    return finish(find_equilibria(tree))
+    return find_equilibria(tree)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +68,7 @@ def test_it_is_an_equilibrium_and_none_on_a_grid_is_better(shape, seed):
     lists = [solved(tree)]
     if shape not in ("horse", "three players"):  # these have a second solver
         form = StrategicForm(tree, (0, 0, 0))
-        sets = finish(two_player_equilibria(form, finish(form.tabulate())))
+        sets = two_player_equilibria(form, form.tabulate())
         lists.append(Equilibria(tree, tuple(sets), True))
     for draw in range(3):
         play = random_profile(tree, 10 * seed + draw)

@@ -7,7 +7,6 @@ import pytest
 from scipy.optimize import linprog
 
 from core.errors import InputError
-from core.jobs import finish
 from core.solve.binary_form import is_absent_minded
 from core.solve.pareto import efficient_faces, efficient_pieces, is_efficient
 from tests.games import (
@@ -34,9 +33,9 @@ def test_the_horse_is_efficient_exactly_where_only_z2_and_z4_happen():
 
 
 def test_the_horses_efficient_profiles_are_two_edges_and_its_frontier_one():
-    pieces = sorted(piece[1::2].T.tolist() for piece in finish(efficient_pieces(HORSE)))
+    pieces = sorted(piece[1::2].T.tolist() for piece in efficient_pieces(HORSE))
     assert pieces == [[[0, 0, 1], [0, 1, 1]], [[0, 0, 1], [1, 0, 1]]]
-    (face,) = finish(efficient_faces(HORSE))
+    (face,) = efficient_faces(HORSE)
     assert face.T.tolist() == [[3, 2, 2], [4, 4, 0]]
 
 
@@ -44,7 +43,7 @@ def test_an_outcome_that_only_a_lottery_beats_is_not_efficient():
     tree = matrix({"aa": (10, 0), "ab": (4, 4), "ba": (0, 0), "bb": (0, 10)})
     corners = horse_profile(np.array([0, 0, 1, 1.0]), np.array([0, 1, 0, 1.0]))
     assert is_efficient(tree, corners).tolist() == [True, False, False, True]
-    assert [piece.shape for piece in finish(efficient_pieces(tree))] == [(4, 1), (4, 1)]
+    assert [piece.shape for piece in efficient_pieces(tree)] == [(4, 1), (4, 1)]
 
 
 def test_a_gain_of_one_in_millions_counts():
@@ -67,12 +66,12 @@ def test_a_huge_base_pay_changes_nothing():
 def test_a_zero_sum_game_with_chance_is_efficient_all_over():
     tree = game(POKER)
     assert is_efficient(tree, np.array([random_profile(tree, s) for s in range(30)]).T).all()
-    outlines = [piece for piece in finish(efficient_pieces(tree)) if piece.shape[1] == 5]
+    outlines = [piece for piece in efficient_pieces(tree) if piece.shape[1] == 5]
     assert len(outlines) == 6
 
 
 def test_one_volunteer_in_turn_makes_a_triangle():
-    (face,) = finish(efficient_faces(game(VOLUNTEERS)))
+    (face,) = efficient_faces(game(VOLUNTEERS))
     assert face.T.tolist() == [[3, 8, 8], [8, 3, 8], [8, 8, 3]]
 
 
@@ -113,5 +112,5 @@ def test_payoffs_of_very_different_sizes_keep_the_best_sum_efficient():
             a + b: [pick.randint(-9, 9) * 10 ** pick.choice((0, 3, 6, 8)) for _ in range(2)]
             for a, b in product("ab", repeat=2)
         }
-        corners = np.hstack(finish(efficient_faces(matrix(cells))))
+        corners = np.hstack(efficient_faces(matrix(cells)))
         assert corners.sum(axis=0).max() == max(map(sum, cells.values()))

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
-from core.jobs import finish
 from core.solve import qre
 from core.solve.qre import trace_branch
 from core.solve.strategies import has_perfect_recall, reduced_strategies
@@ -31,7 +30,7 @@ FORMS = ("strategic", "agent")
 
 
 def trace(tree, form="strategic"):
-    return finish(trace_branch(tree, form))
+    return trace_branch(tree, form)
 
 
 def logit(values, lam):

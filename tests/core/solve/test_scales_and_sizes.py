@@ -5,7 +5,6 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core.jobs import finish
 from core.solve.equilibria import find_equilibria
 from core.solve.qre import trace_branch
 from core.solve.regret import are_equilibria, regret
@@ -28,7 +27,7 @@ def test_an_equilibrium_is_judged_in_each_players_own_unit(pay):
         for player, payoff in enumerate(paid):
             tree = tree.with_payoff(leaf, player, pay(payoff, player))
     profiles = np.array([horse_profile(*point) for point in POINTS]).T
-    assert finish(are_equilibria(tree, profiles)).tolist() == [True, True, *[False] * 4]
+    assert are_equilibria(tree, profiles).tolist() == [True, True, *[False] * 4]
 
 
 def test_the_end_of_equation_7_as_printed_is_no_equilibrium():
@@ -49,7 +48,7 @@ def lottery(count):
 
 def test_a_tree_that_is_read_in_many_steps_gives_the_closed_form():
     tree = lottery(1300)
-    (only,) = finish(find_equilibria(tree)).components
+    (only,) = find_equilibria(tree).components
     assert (only.low.tolist(), only.high.tolist()) == ([0, 1], [0, 1])
     for form in ("strategic", "agent"):
-        assert finish(trace_branch(tree, form)).at(2.0)[1] == pytest.approx(1 / (1 + np.exp(-2)))
+        assert trace_branch(tree, form).at(2.0)[1] == pytest.approx(1 / (1 + np.exp(-2)))
