@@ -23,13 +23,13 @@ from core.simulate.engine import Engine
 from core.simulate.matching import Matching, Recorded
 from core.simulate.randomness import Party
 
-_SLOTS_A_LINEUP = 500
-_CELLS_A_LINEUP = 54_000  # in smaller steps, threads mostly wait for the interpreter
+_SLOTS_A_BATCH = 500
+_CELLS_A_BATCH = 54_000  # in smaller steps, threads mostly wait for the interpreter
 _MAX_TOTALS = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Lineup:
+class GroupBatch:
     """Its arrays have each group's slots after those of the group before, which is no longer.
 
     A group that is over repeats its last period, uncounted. That costs less than holding it still.
@@ -150,29 +150,29 @@ class Lineup:
         )
 
 
-def line_up(
+def in_batches(
     experiment: Experiment, groups: Sequence[Group], initial: Initial | None, runs: int = 1
-) -> Iterator[Lineup]:
+) -> Iterator[GroupBatch]:
     """Groups of like length go together, as many as fit the cache with that many runs of each."""
     typical: dict[str, tuple[Floats, Initial]] = {}
 
-    def lineup(batch: list[Group]) -> Lineup:
-        for treatment in {group.treatment for group in batch} - set(typical):
+    def batch_of(members: list[Group]) -> GroupBatch:
+        for treatment in {group.treatment for group in members} - set(typical):
             chosen = initial or default_initial(experiment, treatment)
             typical[treatment] = _typical_start(experiment, treatment), chosen
-        starts = [_start(experiment, group, *typical[group.treatment]) for group in batch]
-        return Lineup(experiment, tuple(batch), np.concatenate(starts, axis=1))
+        starts = [_start(experiment, group, *typical[group.treatment]) for group in members]
+        return GroupBatch(experiment, tuple(members), np.concatenate(starts, axis=1))
 
-    batch: list[Group] = []
-    slots, most = 0, min(_SLOTS_A_LINEUP, _CELLS_A_LINEUP / experiment.game.action_count / runs)
+    members: list[Group] = []
+    slots, most = 0, min(_SLOTS_A_BATCH, _CELLS_A_BATCH / experiment.game.action_count / runs)
     for group in sorted(groups, key=lambda group: group.periods):
-        if batch and (slots >= most or group.periods > 3 * batch[0].periods):
-            yield lineup(batch)
-            batch, slots = [], 0
-        batch.append(group)
+        if members and (slots >= most or group.periods > 3 * members[0].periods):
+            yield batch_of(members)
+            members, slots = [], 0
+        members.append(group)
         slots += group.choices.shape[2]
-    if batch:
-        yield lineup(batch)
+    if members:
+        yield batch_of(members)
 
 
 def _typical_start(experiment: Experiment, treatment: str) -> Floats:

@@ -56,7 +56,7 @@ def judge(game: Game, profile: tuple[float, ...], trembles: tuple[Fraction, ...]
         reason = "Every choice is now tested, and a worse action is played only as a tremble."
         return Verdict("An equilibrium of the perturbed game", (reason,))
     gain = float(regret(game, play[:, None])[0])
-    is_nash = bool((are_equilibria(game, play[:, None], _CLOSE))[0])
+    is_nash = bool(are_equilibria(game, play[:, None], _CLOSE)[0])
     if is_nash and not is_regret_exact(game):
         reason = "No change that was tried gains. Another may, since a player forgets."
         return Verdict("Undecided", (reason,))

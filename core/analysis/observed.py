@@ -35,7 +35,7 @@ def period_slice(periods: str) -> slice:
 def periods_title(periods: str) -> str:
     """Such as "last ten periods" or "periods 11–20"."""
     if periods in PERIOD_RANGES:
-        return f"{periods.replace('-', ' ')} period{'s' * (periods != 'first')}"
+        return f"{periods.replace('-', ' ')} period{'s' if periods != 'first' else ''}"
     span = period_slice(periods)
     first, last = span.start + 1, span.stop
     return f"period {first}" if first == last else f"periods {first}–{last}"

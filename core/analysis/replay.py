@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.analysis.group_batch import Lineup, line_up
+from core.analysis.group_batch import GroupBatch, in_batches
 from core.analysis.msd import Observed, Scoring
 from core.arrays import Floats
 from core.data.experiment import Experiment, Group
@@ -24,17 +24,19 @@ def replay(
     groups = [group for group in groups if group.seats is not None]
     runs = scoring.runs if rule.draws_actions else 1
     fits: dict[Group, Fit] = {}
-    for lineup in tracked(list(line_up(experiment, groups, scoring.initial, runs))):
-        fits |= _fits(lineup, rule, scoring, runs, seed)
+    for batch in tracked(list(in_batches(experiment, groups, scoring.initial, runs))):
+        fits |= _fits(batch, rule, scoring, runs, seed)
     return fits
 
 
-def _fits(lineup: Lineup, rule: Rule, scoring: Scoring, runs: int, seed: int) -> dict[Group, Fit]:
-    engine = lineup.engine(rule, runs, seed)
-    plays = ((stretch.periods, stretch.held) for stretch in engine.run(lineup.periods))
-    totals = lineup.totals(plays, scoring.block, runs, engine.place)
+def _fits(
+    batch: GroupBatch, rule: Rule, scoring: Scoring, runs: int, seed: int
+) -> dict[Group, Fit]:
+    engine = batch.engine(rule, runs, seed)
+    plays = ((stretch.periods, stretch.held) for stretch in engine.run(batch.periods))
+    totals = batch.totals(plays, scoring.block, runs, engine.place)
     fits = {}
-    for group, slots in lineup.slots.items():
+    for group, slots in batch.slots.items():
         observed = Observed(engine.game, group, scoring.block)
         own = totals[: len(observed.totals), engine.place, slots]
         fits[group] = Fit(observed.role_means(own), float(observed.msd_by_run(own, scoring).mean()))

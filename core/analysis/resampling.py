@@ -16,7 +16,9 @@ _RESAMPLES_A_STEP = 100
 def why_no_interval(groups: int) -> str:
     """Empty if there are enough groups."""
     too_few = groups < FEWEST_GROUPS
-    return f"An interval needs {FEWEST_GROUPS} groups, and the data has {groups}." * too_few
+    return (
+        f"An interval needs {FEWEST_GROUPS} groups, and the data has {groups}." if too_few else ""
+    )
 
 
 def resampled_totals(game: Game, counts: Floats, seed: int) -> Iterator[Floats]:

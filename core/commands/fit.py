@@ -73,7 +73,7 @@ def studies_of(
     periods = periods_title(options.periods)
     if not any(study.groups for study in studies):
         raise InputError(f"periods: {experiment.name} has no choices in {periods}.")
-    notes = [*experiment.notes, *["The data is synthetic."] * experiment.synthetic]
+    notes = [*experiment.notes, *(["The data is synthetic."] if experiment.synthetic else [])]
     for study in (study for study in studies if not study.groups):
         notes.append(f"{quoted(study.treatment)} has no choices in {periods}, and is left out.")
     return [study for study in studies if study.groups], notes

@@ -102,7 +102,7 @@ def generate(game: Game, design: Design, seed: int) -> Experiment:
         groups.append(_with_paths(game, group, ends[:, own]) if as_played else group)
     values = ", ".join(f"{p.name} {p.show(rule.settings[p.name])}" for p in rule.parameters)
     note = (
-        f"Made from seed {seed} by the rule {rule.title}{f' ({values})' * bool(values)}, with "
+        f"Made from seed {seed} by the rule {rule.title}{f' ({values})' if values else ''}, with "
         f"{design.matching}, plays {design.plays}, spread {design.spread:g} and noise "
         f"{design.noise:g}. No people took part."
     )

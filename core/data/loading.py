@@ -82,7 +82,7 @@ def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -
             kept, lost = without_lost_rows(game, group, records.one_role)
             groups.append(kept)
             incomplete[treatment] += lost
-        yield Progress(1.0)
+        checkpoint()
     notes = [*records.readings, *_how_recorded(game, groups)]
     notes += dict.fromkeys(doubt.note for doubt in doubts)
     if (human := human_rows(records.factors)) is not None:
@@ -92,7 +92,10 @@ def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -
         lack = "1 match lacks" if count == 1 else f"{count:,} matches lack"
         notes.append(f"{lack} a move: the other choices count, but no rule learns from them.")
     if len(strays := _alone(ranks_of(keys) * len(records.subject.labels) + records.subject.codes)):
-        row, others = int(strays[0]), f", like {len(strays) - 1:,} more" * (len(strays) > 1)
+        row, others = (
+            int(strays[0]),
+            (f", like {len(strays) - 1:,} more" if len(strays) > 1 else ""),
+        )
         subject = quoted(records.subject[row])
         notes.append(f"Subject {subject} has only one row ({records.place(row)}){others}.")
     name = listed([table.name for table in tables], most=3)

@@ -200,7 +200,7 @@ def _estimates(
             low, high = float(ends.min()), float(ends.max())
             spans.append(np.ptp(spanned))
         on_edge = abs(places(best)[name][0] - 0.5) > 0.5 - _EDGE
-        flags = [AT_BOUND] * bool(on_edge) + [NOT_PINNED] * bool(max(spans) > _LOOSE)
+        flags = ([AT_BOUND] if on_edge else []) + ([NOT_PINNED] if max(spans) > _LOOSE else [])
         found.append(Estimate(name, float(value), low, high, " and ".join(flags)))
     return tuple(found)
 

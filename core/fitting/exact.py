@@ -22,7 +22,7 @@ def estimate(
     if (model, method) == ("qre", "likelihood") and study.groups:
         branch = trace_branch(game, form)
         fit = fit_lambda(branch, counts, study.seed)
-        flag = NOT_PINNED if isnan(fit.estimate) else AT_BOUND * (fit.estimate in (0, inf))
+        flag = NOT_PINNED if isnan(fit.estimate) else (AT_BOUND if fit.estimate in (0, inf) else "")
         found = [Estimate("lambda", fit.estimate, fit.low, fit.high, flag)]
         loss = -fit.log_likelihood / counts.sum()
         note, choices = (
@@ -35,7 +35,9 @@ def estimate(
         for level, (weight, *ends) in enumerate(
             np.array([mix.weights, mix.low, mix.high]).T.tolist()
         ):
-            flag = AT_BOUND * (not 1e-9 < weight < 1 - 1e-9) if mix.identified else NOT_PINNED
+            flag = (
+                (AT_BOUND if not 1e-9 < weight < 1 - 1e-9 else "") if mix.identified else NOT_PINNED
+            )
             found.append(Estimate(f"level-{level}", weight, ends[0], ends[1], flag))
     elif model == "qre" and form != "strategic":
         raise InputError("form: the agent form is fitted by likelihood only.")

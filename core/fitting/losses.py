@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from core.analysis.group_batch import Lineup, line_up
+from core.analysis.group_batch import GroupBatch, in_batches
 from core.analysis.msd import Observed, Scoring
 from core.arrays import Floats, Ints
 from core.data.experiment import Experiment, Group
@@ -28,8 +28,10 @@ class Loss(ABC):
     is_smooth: bool
     sizes: Floats  # each group's part in the mean: the mean loss is losses.sum() / sizes.sum()
 
-    def __init__(self, model: Model, groups: Sequence[Group], lineups: Sequence[Lineup]) -> None:
-        self.model, self.groups, self.lineups = model, list(groups), lineups
+    def __init__(
+        self, model: Model, groups: Sequence[Group], batches: Sequence[GroupBatch]
+    ) -> None:
+        self.model, self.groups, self.batches = model, list(groups), batches
         self.places = {group: at for at, group in enumerate(groups)}
 
     def values(self, points: Floats) -> Floats:
@@ -48,8 +50,8 @@ class Loss(ABC):
     def __call__(self, points: Floats) -> Floats:
         """Shape (groups, points)."""
 
-    def _batches(
-        self, values: Floats, lineup: Lineup, runs: int
+    def _point_batches(
+        self, values: Floats, batch: GroupBatch, runs: int
     ) -> Iterator[tuple[Floats, Ints, Ints]]:
         """Distinct settings of the model, the points that use them, and which one each uses."""
         distinct, used = np.unique(
@@ -58,8 +60,8 @@ class Loss(ABC):
         used = used.ravel() if distinct.size else np.zeros(values.shape[1], dtype=np.intp)
         distinct = distinct if distinct.size else np.empty((0, 1))
         count = distinct.shape[1]
-        batches = min(-(-count * runs * lineup.start.size // _CELLS_A_BATCH), count)
-        for some in np.array_split(np.arange(count), batches):
+        pieces = min(-(-count * runs * batch.start.size // _CELLS_A_BATCH), count)
+        for some in np.array_split(np.arange(count), pieces):
             points = np.flatnonzero((used >= some[0]) & (used <= some[-1]))
             yield distinct[:, some], points, used[points] - some[0]
 
@@ -81,7 +83,7 @@ class LogLoss(Loss):
         scoring: Scoring,
         with_first: bool,
     ) -> None:
-        super().__init__(model, groups, list(line_up(experiment, groups, scoring.initial)))
+        super().__init__(model, groups, list(in_batches(experiment, groups, scoring.initial)))
         self.dimensions, self.is_smooth = (*model.dimensions, NOISE), model.is_smooth
         self._uniform = experiment.game.uniform()[:, None, None]
         self.game, self._with_first = experiment.game, with_first
@@ -89,25 +91,25 @@ class LogLoss(Loss):
 
     @cached_property
     def targets(self) -> list[Floats]:
-        """For each lineup, the frequencies that are scored, and 0 elsewhere."""
+        """For each batch, the frequencies that are scored, and 0 elsewhere."""
         found = []
-        for lineup in self.lineups:
-            is_later = np.cumsum(~np.isnan(lineup.choices), axis=0) > 1
-            scored = (lineup.counted > 0) & (is_later | self._with_first)
-            found.append(np.where(scored, lineup.choices, 0.0))
+        for batch in self.batches:
+            is_later = np.cumsum(~np.isnan(batch.choices), axis=0) > 1
+            scored = (batch.counted > 0) & (is_later | self._with_first)
+            found.append(np.where(scored, batch.choices, 0.0))
         return found
 
     @cached_property
     def counts(self) -> Floats:
         """The scored frequencies, summed: (groups, actions)."""
         counts = np.zeros((len(self.groups), self.game.action_count))
-        for lineup, targets in zip(self.lineups, self.targets, strict=True):
-            np.add.at(counts, self.slot_groups(lineup), targets.sum(axis=0).T)
+        for batch, targets in zip(self.batches, self.targets, strict=True):
+            np.add.at(counts, self.slot_groups(batch), targets.sum(axis=0).T)
         return counts
 
-    def slot_groups(self, lineup: Lineup) -> Ints:
+    def slot_groups(self, batch: GroupBatch) -> Ints:
         """For each slot, its group's place."""
-        return np.repeat([self.places[group] for group in lineup.groups], np.diff(lineup.edges))
+        return np.repeat([self.places[group] for group in batch.groups], np.diff(batch.edges))
 
     def at_each_action(self, amounts: Floats) -> Floats:
         """The sum over each information set's actions, which are on the second axis."""
@@ -122,11 +124,11 @@ class LogLoss(Loss):
         return other
 
     def by_group(self, amounts: Sequence[Floats]) -> Floats:
-        """From each lineup's (actions, slots, points)."""
+        """From each batch's (actions, slots, points)."""
         totals = np.empty((len(self.groups), amounts[0].shape[2]))
-        for lineup, own in zip(self.lineups, amounts, strict=True):
-            places = [self.places[group] for group in lineup.groups]
-            totals[places] = np.add.reduceat(own.sum(axis=0), lineup.edges[:-1])
+        for batch, own in zip(self.batches, amounts, strict=True):
+            places = [self.places[group] for group in batch.groups]
+            totals[places] = np.add.reduceat(own.sum(axis=0), batch.edges[:-1])
         return totals
 
     def __call__(self, points: Floats) -> Floats:
@@ -135,13 +137,13 @@ class LogLoss(Loss):
 
     def predictions(self, points: Floats, keep_play: bool = False) -> list[Predicted]:
         values, found = self.values(points), []
-        for lineup, targets in zip(self.lineups, self.targets, strict=True):
+        for batch, targets in zip(self.batches, self.targets, strict=True):
             losses = np.zeros((*targets.shape[1:], points.shape[1]))
             kept = np.empty((*targets.shape, points.shape[1])) if keep_play else None
-            for settings, these, used in self._batches(values, lineup, 1):
+            for settings, these, used in self._point_batches(values, batch, 1):
                 rule_share, chance = 1 - values[-1, these], values[-1, these] * self._uniform
                 logs = np.zeros((*targets.shape[1:], len(these)))
-                for periods, play in self.model.predict(lineup, settings):
+                for periods, play in self.model.predict(batch, settings):
                     span = slice(periods.start, periods.stop)
                     mixed = play.take(used, axis=3)
                     mixed *= rule_share
@@ -167,7 +169,7 @@ class MsdLoss(Loss):
         scoring: Scoring,
         seed: int,
     ) -> None:
-        super().__init__(model, groups, list(line_up(experiment, groups, scoring.initial)))
+        super().__init__(model, groups, list(in_batches(experiment, groups, scoring.initial)))
         self.dimensions, self.is_smooth = model.dimensions, model.is_smooth and not model.draws
         self.sizes = np.ones(len(groups))
         self.runs = min(scoring.runs, _MOST_RUNS) if model.draws else 1
@@ -177,11 +179,11 @@ class MsdLoss(Loss):
     def __call__(self, points: Floats) -> Floats:
         values, block, runs = self.values(points), self._scoring.block, self.runs
         losses = np.empty((len(self.groups), points.shape[1]))
-        for lineup in self.lineups:
-            for settings, these, used in self._batches(values, lineup, runs):
-                plays = self.model.replay(lineup, settings, runs, self._seed)
-                totals = lineup.totals(plays, block, settings.shape[1] * runs)
-                for group, slots in lineup.slots.items():
+        for batch in self.batches:
+            for settings, these, used in self._point_batches(values, batch, runs):
+                plays = self.model.replay(batch, settings, runs, self._seed)
+                totals = batch.totals(plays, block, settings.shape[1] * runs)
+                for group, slots in batch.slots.items():
                     by_run = self._observed[group].msd_by_run(totals[:, :, slots], self._scoring)
                     losses[self.places[group], these] = by_run.reshape(-1, runs).mean(axis=1)[used]
                     checkpoint()

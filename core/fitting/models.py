@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from core.analysis.group_batch import Lineup
+from core.analysis.group_batch import GroupBatch
 from core.arrays import Floats
 from core.fitting.dimensions import ANCHOR, Dimension, payoff_unit
 from core.fitting.level_fit import FITTED_LEVELS
@@ -55,12 +55,12 @@ class Model(ABC):
     draws = False  # so that a replay of it needs several runs
 
     @abstractmethod
-    def predict(self, lineup: Lineup, values: Floats) -> Plays:
+    def predict(self, batch: GroupBatch, values: Floats) -> Plays:
         """Each choice, from what was observed before it."""
 
-    def replay(self, lineup: Lineup, values: Floats, runs: int, seed: int) -> Plays:
+    def replay(self, batch: GroupBatch, values: Floats, runs: int, seed: int) -> Plays:
         """With simulated choices fed back. A point's runs are next to each other."""
-        return self.predict(lineup, values)
+        return self.predict(batch, values)
 
     def estimates(self, values: Floats) -> dict[str, Floats]:
         """In the user's terms, in the order of the dimensions."""
@@ -92,14 +92,14 @@ class Learning(Model):
         rule = self.rule({**self._settings, **fitted})
         return self._anchoring(rule, fitted[ANCHOR.name]) if ANCHOR in self.dimensions else rule
 
-    def predict(self, lineup: Lineup, values: Floats) -> Plays:
-        engine = lineup.engine(self._with(values), values.shape[1], 0, distinct_draws=0)
-        return ((s.periods, s.play) for s in engine.run(lineup.periods, imposed=lineup.choices))
+    def predict(self, batch: GroupBatch, values: Floats) -> Plays:
+        engine = batch.engine(self._with(values), values.shape[1], 0, distinct_draws=0)
+        return ((s.periods, s.play) for s in engine.run(batch.periods, imposed=batch.choices))
 
-    def replay(self, lineup: Lineup, values: Floats, runs: int, seed: int) -> Plays:
+    def replay(self, batch: GroupBatch, values: Floats, runs: int, seed: int) -> Plays:
         rule = self._with(np.repeat(values, runs, axis=1))
-        engine = lineup.engine(rule, values.shape[1] * runs, seed, runs * self.draws)
-        return ((stretch.periods, stretch.play) for stretch in engine.run(lineup.periods))
+        engine = batch.engine(rule, values.shape[1] * runs, seed, runs * self.draws)
+        return ((stretch.periods, stretch.play) for stretch in engine.run(batch.periods))
 
 
 @dataclass
@@ -109,8 +109,8 @@ class Static(Model):
     is_smooth: bool = True
     named: Callable[[Floats], dict[str, Floats]] | None = None
 
-    def predict(self, lineup: Lineup, values: Floats) -> Plays:
-        yield range(lineup.periods), self.profiles(values)[None, :, None]
+    def predict(self, batch: GroupBatch, values: Floats) -> Plays:
+        yield range(batch.periods), self.profiles(values)[None, :, None]
 
     def estimates(self, values: Floats) -> dict[str, Floats]:
         return self.named(values) if self.named else super().estimates(values)

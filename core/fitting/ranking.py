@@ -200,9 +200,9 @@ def _score(
     loss = plain.of(model)
     predicted = loss.predictions(points, keep_play=True)
     losses, plays = [], []
-    for lineup, targets, own in zip(loss.lineups, loss.targets, predicted, strict=True):
+    for batch, targets, own in zip(loss.batches, loss.targets, predicted, strict=True):
         assert own.play is not None
-        fold = folds[loss.slot_groups(lineup)]
+        fold = folds[loss.slot_groups(batch)]
         slots = np.arange(len(fold))
         losses.append(own.losses[:, slots, fold])
         plays.append(own.play[:, :, slots, fold] * loss.at_each_action(targets))
@@ -224,12 +224,12 @@ def _score(
 
 
 def _by_slot(loss: LogLoss, amounts: Sequence[Floats]) -> dict[int, Floats]:
-    """From each lineup's (actions, slots) to each group's (players, slots)."""
+    """From each batch's (actions, slots) to each group's (players, slots)."""
     owns = np.equal.outer(range(len(loss.game.players)), loss.game.row_player)
     return {
         loss.places[group]: owns @ own[:, slots]
-        for lineup, own in zip(loss.lineups, amounts, strict=True)
-        for group, slots in lineup.slots.items()
+        for batch, own in zip(loss.batches, amounts, strict=True)
+        for group, slots in batch.slots.items()
     }
 
 
@@ -247,7 +247,7 @@ def _subjects(loss: LogLoss) -> tuple[Subject, ...]:
 
 
 def _mean_play(loss: LogLoss, plays: Sequence[Floats]) -> Floats:
-    """From each lineup's (periods, actions, slots), which is 0 where no choice is scored."""
+    """From each batch's (periods, actions, slots), which is 0 where no choice is scored."""
     totals = np.zeros((max(map(len, plays)), loss.game.action_count))
     for own in plays:
         totals[: len(own)] += own.sum(axis=2)

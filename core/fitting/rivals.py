@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.group_batch import Lineup
+from core.analysis.group_batch import GroupBatch
 from core.arrays import Floats, Ints, ratio
 from core.fitting.dimensions import ANCHOR, NOISE, Dimension
 from core.fitting.losses import LogLoss
@@ -19,9 +19,9 @@ class Habit(Model):
 
     dimensions, learns = (ANCHOR,), True
 
-    def predict(self, lineup: Lineup, values: Floats) -> Plays:
-        habit = np.repeat(lineup.start[..., None], values.shape[1], axis=2)
-        for period, choices in enumerate(lineup.choices[..., None]):
+    def predict(self, batch: GroupBatch, values: Floats) -> Plays:
+        habit = np.repeat(batch.start[..., None], values.shape[1], axis=2)
+        for period, choices in enumerate(batch.choices[..., None]):
             yield range(period, period + 1), habit[None]
             habit = np.where(np.isnan(choices), habit, blend(habit, choices, values[0]))
 
@@ -29,8 +29,8 @@ class Habit(Model):
 class Repeating(Model):
     learns = True
 
-    def predict(self, lineup: Lineup, values: Floats) -> Plays:
-        yield range(lineup.periods), last_choices(lineup)[..., None]
+    def predict(self, batch: GroupBatch, values: Floats) -> Plays:
+        yield range(batch.periods), last_choices(batch)[..., None]
 
 
 class OneEachFold(Model):
@@ -57,8 +57,8 @@ class Profiles(OneEachFold):
         super().__init__(profiles.shape[1])
         self._profiles = profiles
 
-    def predict(self, lineup: Lineup, values: Floats) -> Plays:
-        yield range(lineup.periods), self._profiles[None, :, None, self.picked(values)]
+    def predict(self, batch: GroupBatch, values: Floats) -> Plays:
+        yield range(batch.periods), self._profiles[None, :, None, self.picked(values)]
 
 
 class Markov(OneEachFold):
@@ -69,18 +69,18 @@ class Markov(OneEachFold):
     def __init__(self, plain: LogLoss, training: Floats) -> None:
         """`training` has a row for each fold: 1 for the groups that it is fitted to."""
         super().__init__(len(training))
-        lasts = list(map(last_choices, plain.lineups))
+        lasts = list(map(last_choices, plain.batches))
         self._tables = [
             _transitions(_pairs(plain, lasts, rows), training) for rows in plain.game.rows
         ]
 
-    def predict(self, lineup: Lineup, values: Floats) -> Plays:
-        last, folds = last_choices(lineup), self.picked(values)
+    def predict(self, batch: GroupBatch, values: Floats) -> Plays:
+        last, folds = last_choices(batch), self.picked(values)
         plays = [
             np.einsum("tas,fab->tbsf", last[:, rows], table[folds])
-            for rows, table in zip(lineup.experiment.game.rows, self._tables, strict=True)
+            for rows, table in zip(batch.experiment.game.rows, self._tables, strict=True)
         ]
-        yield range(lineup.periods), np.concatenate(plays, axis=1)
+        yield range(batch.periods), np.concatenate(plays, axis=1)
 
 
 def training_means(plain: LogLoss, training: Floats) -> Profiles:
@@ -89,9 +89,9 @@ def training_means(plain: LogLoss, training: Floats) -> Profiles:
     return Profiles(np.where(np.isnan(means), plain.game.uniform(), means).T)
 
 
-def last_choices(lineup: Lineup) -> Floats:
+def last_choices(batch: GroupBatch) -> Floats:
     """Before each period, a subject's latest choice at each set, or their start if none."""
-    known = np.concatenate([lineup.start[None], lineup.choices[:-1]])
+    known = np.concatenate([batch.start[None], batch.choices[:-1]])
     periods = np.where(np.isnan(known), 0, np.arange(len(known))[:, None, None])
     return np.take_along_axis(known, np.maximum.accumulate(periods), axis=0)
 
@@ -107,10 +107,10 @@ class _Pairs:
 
 def _pairs(plain: LogLoss, lasts: list[Floats], rows: range) -> _Pairs:
     found = []
-    for lineup, last, targets in zip(plain.lineups, lasts, plain.targets, strict=True):
+    for batch, last, targets in zip(plain.batches, lasts, plain.targets, strict=True):
         periods, slots = np.nonzero(targets[:, rows].any(axis=1))
         before, after = (own[:, rows][periods, :, slots] for own in (last, targets))
-        found.append((before, after, plain.slot_groups(lineup)[slots]))
+        found.append((before, after, plain.slot_groups(batch)[slots]))
     return _Pairs(*(np.concatenate(own) for own in zip(*found, strict=True)))
 
 

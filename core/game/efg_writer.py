@@ -46,5 +46,5 @@ def as_number(value: Fraction) -> str:
         if digits.denominator == 1 and digits < limit**2:
             whole, decimals = divmod(digits.numerator, limit)
             mantissa = f"{whole}.{decimals:0{_DIGITS}}".rstrip("0")
-            return f"{'-' * (value < 0)}{mantissa}e{exponent}"
+            return f"{'-' if value < 0 else ''}{mantissa}e{exponent}"
     raise InputError(f"The game's number {float(value):g} has too many digits to be saved exactly.")

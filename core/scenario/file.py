@@ -36,7 +36,8 @@ def work_bytes(work: Work) -> bytes:
     for scenario in (work.scenario, *(scene.scenario for scene in scenes)):
         if scenario.experiment and _source(scenario.experiment) not in data_names:
             packed = pack(scenario.experiment)
-            data += [packed] * (packed not in data)
+            if packed not in data:
+                data.append(packed)
             data_names[_source(scenario.experiment)] = f"data {data.index(packed) + 1}"
     writers = {
         Game: lambda game: games.setdefault(game, f"game {len(games) + 1}"),

@@ -110,7 +110,7 @@ class StoredData:
         if key not in self._read:
             found = self._from_tables(game, counts) if data.tables else self._from_groups(game)
             self._read[key] = replace(found, name=data.name).scoring(data.who)
-        yield Progress(1.0, self._read[key])
+        return self._read[key]
 
     def _from_tables(self, game: Game, counts: str | None) -> Experiment:
         for at, table in list(enumerate(self._data.tables))[len(self._tables) :]:

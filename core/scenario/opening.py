@@ -48,7 +48,7 @@ class Opened:
     view: ViewName | None = None  # to show, whatever was opened
 
     def applied_to(self, scenario: Scenario) -> Scenario:
-        """Applied when the job ends, so that edits made meanwhile are kept."""
+        """Applied when the work ends, so that edits made meanwhile are kept."""
         before = scenario
         if self.game != scenario.game:
             scenario = scenario.with_game(self.game)
@@ -141,8 +141,7 @@ def read_again(scenario: Scenario, game: Game, counts: str | None) -> Opened:
         from core.data.loading import read_experiment
 
         accepted, who = {doubt.about for doubt in experiment.doubts}, experiment.who
-        experiment = read_experiment(experiment.tables, game, counts)
-        experiment = experiment.scoring(who)
+        experiment = read_experiment(experiment.tables, game, counts).scoring(who)
         for doubt in experiment.doubts:
             if doubt.about not in accepted:
                 raise InputError(doubt.question)

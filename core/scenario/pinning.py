@@ -48,7 +48,7 @@ def pin_name(scenario: Scenario, pin: Pinned) -> str:
     if any(other.population.start != people.start for other in rivals):
         rows = counted_rows(scenario.game, scenario.counts)
         starts = [f"{people.start[row]:.3g}" for row in rows[:_MOST_STARTS_NAMED]]
-        words[0] += f" from ({', '.join(starts + ['…'] * (len(rows) > len(starts)))})"
+        words[0] += f" from ({', '.join(starts + (['…'] if len(rows) > len(starts) else []))})"
     for parameter in rule.parameters:
         value = dict(pin.settings).get(parameter.name, parameter.default)
         if any(dict(other.settings).get(parameter.name, value) != value for other in rivals):

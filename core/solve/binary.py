@@ -23,7 +23,6 @@ from core.solve.polynomials import ONE, ZERO, Point
 from core.solve.surds import sign
 
 _PIECES_BY_DIMENSION = (1, 16, 8, 6)  # how finely `points` covers a corner, curve, face and solid
-_CELLS_PER_YIELD = 8
 _ROUNDING, _FINEST_GRID = 1e-14, 10_000
 
 _Signs = tuple[int, ...]  # of each axis's gain
@@ -46,9 +45,8 @@ def binary_equilibria(game: Game, floors: tuple[Fraction, ...]) -> list[Componen
     nash: list[Cell] = []
     trembles: dict[_Signs, list[Cell]] = defaultdict(list)  # the completely mixed cells
     cells = decompose(len(form.infosets), [*form.gains, *plan_gaps])
-    for at, cell in enumerate(cells):
-        if at % _CELLS_PER_YIELD == 0:
-            checkpoint()
+    for cell in cells:
+        checkpoint()
         signs = tuple(sign(gain.at(cell.sample)) for gain in form.gains)
         if _is_best_reply(cell.sample, signs) and _no_plan_pays_more(form, cell.sample):
             nash.append(cell)

@@ -32,7 +32,7 @@ def pure_equilibria(form: StrategicForm, table: Table) -> tuple[list[Component],
         checkpoint()
     cells = np.argwhere(stable).tolist()
     points: list[Mixtures] = [tuple(((at, 1),) for at in cell) for cell in cells[:MAX_PURE]]
-    excluded = (never_perfect(form.game, form.floors)) if cells else set()
+    excluded = never_perfect(form.game, form.floors) if cells else set()
     found = []
     # A forgetful player may be unable to mix two strategies.
     for group in linked(points) if form.recalls else [[point] for point in points]:
@@ -47,7 +47,7 @@ def branch_limit(game: Game) -> Floats | None:
     """Where the quantal response branch ends, if its regret confirms it as an equilibrium."""
     checkpoint()
     try:
-        limit = (trace_branch(game)).limit
+        limit = trace_branch(game).limit
     except InputError:  # too large to trace
         limit = None
     if limit is not None:

@@ -13,7 +13,6 @@ from core.jobs import checkpoint
 from core.solve.strategies import Strategy, count_strategies, has_perfect_recall, reduced_strategies
 
 _MAX_WORK = 2_000_000  # payoffs handled in filling the table
-_WORK_PER_YIELD = 1000
 _NO_MOVE = "No move"
 
 
@@ -21,10 +20,10 @@ def nfg_text(game: Game) -> str:
     """Without perfect recall a strategy names an action at every set, reached or not."""
     strategies = _strategies(game)
     paid = dict(zip(game.leaves, game.leaf_payoffs, strict=True))
-    total, cells = prod(map(len, strategies)), list[Outcome]()
+    cells = []
     for profile in product(*reversed(strategies)):
         rows = {game.row_infoset[row]: row for strategy in profile for row in strategy}
-        cells.append(_outcome(game, paid, rows, 0.8 * len(cells) / total))
+        cells.append(_outcome(game, paid, rows))
     labels = [[_label(game, strategy) for strategy in own] for own in strategies]
     return table_text(game, labels, cells)
 
@@ -53,11 +52,9 @@ def _refuse_if_large(game: Game, counts: Sequence[int]) -> None:
         )
 
 
-def _outcome(
-    game: Game, paid: dict[int, tuple[Fraction, ...]], rows: dict[int, int], done: float
-) -> Outcome:
+def _outcome(game: Game, paid: dict[int, tuple[Fraction, ...]], rows: dict[int, int]) -> Outcome:
     """Of playing the given row at each set. It keeps its name if it is one leaf's."""
-    totals, names, work = [Fraction(0)] * len(game.players), [], 0
+    totals, names = [Fraction(0)] * len(game.players), []
     waiting = [(0, Fraction(1))]
     while waiting:
         index, reach = waiting.pop()
@@ -71,10 +68,7 @@ def _outcome(
         else:
             totals = [so_far + reach * pay for so_far, pay in zip(totals, paid[index], strict=True)]
             names.append(node.label or (node.outcome.label if node.outcome else ""))
-        work += len(totals)
-        if work > _WORK_PER_YIELD or not waiting:
-            work = 0
-            checkpoint()
+        checkpoint()
     return Outcome(names[0] if len(names) == 1 else "", tuple(totals))
 
 

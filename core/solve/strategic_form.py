@@ -26,7 +26,6 @@ from core.solve.strategies import (
 
 MAX_CELLS = 50_000
 _MAX_WORK = 5_000_000  # payoffs handled in filling the table
-_WORK_PER_YIELD = 20_000
 _NOBODY = -1
 
 Table = NDArray[Any]  # payoffs in whole numbers: (movers, *each mover's strategies)
@@ -76,7 +75,6 @@ class StrategicForm:
         meant = self._meant_actions()
         paid = dict(zip(game.leaves, game.leaf_payoffs, strict=True))
         tables: dict[int, _Quotient] = {}
-        work = 0
         for index, node in reversed(list(enumerate(game.nodes))):
             below = [tables.pop(child) for child in node.children]
             if not below:
@@ -91,10 +89,7 @@ class StrategicForm:
                 along = [-1 if mover == player else 1 for mover in movers]
                 taken = meant[node.infoset].reshape(1, 1, *along)
                 tables[index] = _choose(below, taken, self.floors[player])
-            work += tables[index][0].size + 100
-            if work > _WORK_PER_YIELD:
-                work = 0
-                checkpoint()
+            checkpoint()
         return tables[0][0]
 
     def _list_strategies(self) -> list[Sequence[Strategy]]:

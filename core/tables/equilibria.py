@@ -23,7 +23,7 @@ def equilibrium_table(
     columns = {}
     for infoset, rows in zip(game.infosets, game.rows, strict=True):
         several = len(game.player_infosets[infoset.player]) > 1
-        who = f"{infoset.player + 1}{f' ({infoset.number})' * several}"
+        who = f"{infoset.player + 1}{f' ({infoset.number})' if several else ''}"
         for at in range(len(rows)) if len(rows) > 2 else counted_positions(infoset, counts):
             columns[rows[at]] = f"{who}: {infoset.names[at]}"
         if len(columns) > _MOST_COLUMNS:

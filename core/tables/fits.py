@@ -69,7 +69,7 @@ def estimates_table(fits: Sequence[Fitted]) -> ResultTable:
     one = (("model", fits[0].model), ("method", fits[0].method))
     return ResultTable(
         _titled("Estimates" if several else f"Estimates of {title_of(fits[0].model)}", study),
-        (*("Model", "Method") * several, "Parameter", "Estimate", "Low", "High", "Flag"),
+        (*(("Model", "Method") if several else ()), "Parameter", "Estimate", "Low", "High", "Flag"),
         tuple(rows),
         tuple(notes),
         is_synthetic(study.treatment),
@@ -119,7 +119,7 @@ def _scores(
 
 def _titled(title: str, study: Study) -> str:
     level = f"{study.level[0]}: {study.level[1]}" if study.level else ""
-    treatment = "treatment " * study.treatment.isdigit() + study.treatment
+    treatment = ("treatment " if study.treatment.isdigit() else "") + study.treatment
     return ", ".join(filter(None, (title, treatment, level)))
 
 

@@ -12,7 +12,7 @@ _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 
 def tag(name: str, text: str, kind: str = "") -> str:
     """`kind` is a class of the style sheet."""
-    attribute = f' class="{kind}"' * bool(kind)
+    attribute = f' class="{kind}"' if kind else ""
     return f"<{name}{attribute}>{escape(_CONTROLS.sub(' ', text))}</{name}>"
 
 
@@ -22,15 +22,23 @@ def paragraphs(texts: Iterable[str], kind: str = "") -> str:
 
 def table_html(table: ResultTable) -> str:
     """Without its title. The numbers are rounded as on the screen."""
-    kinds = ["number" * table.holds_numbers(at) for at in range(len(table.columns))]
+    kinds = [("number" if table.holds_numbers(at) else "") for at in range(len(table.columns))]
     head = "".join(tag("th", name, kind) for name, kind in zip(table.columns, kinds, strict=True))
     # In the head, which is printed again on each page of a long table.
-    mark = f'<tr><td class="note" colspan="{len(kinds)}">Synthetic data</td></tr>' * table.synthetic
-    whole = ' class="short"' * (len(table.rows) <= _ROWS_KEPT_TOGETHER)
+    mark = (
+        f'<tr><td class="note" colspan="{len(kinds)}">Synthetic data</td></tr>'
+        if table.synthetic
+        else ""
+    )
+    whole = ' class="short"' if len(table.rows) <= _ROWS_KEPT_TOGETHER else ""
     lines = [f"<table{whole}>\n<thead>{mark}<tr>{head}</tr></thead>\n<tbody>"]
     for row in range(len(table.rows)):
         cells = "".join(
-            tag("td", table.text(row, at), (kind + " marked" * ((row, at) in table.marked)).strip())
+            tag(
+                "td",
+                table.text(row, at),
+                (kind + (" marked" if (row, at) in table.marked else "")).strip(),
+            )
             for at, kind in enumerate(kinds)
         )
         start = '<tr class="break">' if row in table.breaks else "<tr>"

@@ -47,7 +47,7 @@ class ResultTable:
 
     @property
     def heading(self) -> str:
-        return self.title + " (synthetic data)" * self.synthetic
+        return self.title + (" (synthetic data)" if self.synthetic else "")
 
     def holds_numbers(self, column: int) -> bool:
         return any(not isinstance(row[column], str) for row in self.rows)
@@ -71,15 +71,15 @@ class ResultTable:
     def tidy(self) -> tuple[tuple[str, ...], list[tuple[Cell, ...]]]:
         """Columns and rows that need no title or note, so a last column says "synthetic"."""
         names, values = [name for name, _ in self.context], [value for _, value in self.context]
-        rows = [(*values, *row, *["synthetic"] * self.synthetic) for row in self.rows]
-        return (*names, *self.columns, *["data"] * self.synthetic), rows
+        rows = [(*values, *row, *(["synthetic"] if self.synthetic else [])) for row in self.rows]
+        return (*names, *self.columns, *(["data"] if self.synthetic else [])), rows
 
     def csv(self) -> str:
         return self._delimited(",")
 
     def tab_separated(self) -> str:
         notes = "".join(f"{as_text(' '.join(note.split()))}\n" for note in self.notes)
-        return self._delimited("\t") + "\n" * bool(notes) + notes
+        return self._delimited("\t") + ("\n" if notes else "") + notes
 
     def _delimited(self, delimiter: str) -> str:
         text = io.StringIO()
@@ -109,9 +109,9 @@ class ResultTable:
     def _latex_page(self, rows: range, size: str) -> str:
         columns = range(len(self.columns))
         lines = [
-            r"\begin{table}" + r"\addtocounter{table}{-1}" * bool(rows.start),
+            r"\begin{table}" + (r"\addtocounter{table}{-1}" if rows.start else ""),
             rf"\centering{size}",
-            rf"\caption{{{escaped(self.heading + ', continued' * bool(rows.start))}}}",
+            rf"\caption{{{escaped(self.heading + (', continued' if rows.start else ''))}}}",
             rf"\begin{{tabular}}{{{''.join('lr'[self.holds_numbers(at)] for at in columns)}}}",
             r"\toprule",
             " & ".join(map(escaped, self.columns)) + r" \\",

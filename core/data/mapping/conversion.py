@@ -40,7 +40,7 @@ def passing(table: Table, filters: Sequence[Filter]) -> Bools:
     return kept
 
 
-def gather(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> Table:
+def select_columns(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> Table:
     """One row for each subject and period, with the file's own words for roles and choices."""
     fields = [field for field in mapping.fields if not role_of(field)]
     by_role = {field.partition(":")[0] for field in mapping.fields if role_of(field)}
@@ -167,7 +167,9 @@ def translate(table: Table, mapping: Mapping, game: Game | None) -> Table:
     if not chose.any():
         raise table.error(0, "choice", "no row holds a choice.")
     lines = [str(line) for line in np.unique(table.lines[~chose])[:4].tolist()]
-    where = f"line{'s' * (len(lines) > 1)} {', '.join(lines[:3])}{', …' * (len(lines) > 3)}"
+    where = f"{'lines' if len(lines) > 1 else 'line'} {', '.join(lines[:3])}"
+    if len(lines) > 3:
+        where += ", …"
     count = "1 row" if (~chose).sum() == 1 else f"{(~chose).sum():,} rows"
     note = f"{count} without a choice left out ({where})."
     return replace(rows_of(table, chose), notes=(*table.notes, note))

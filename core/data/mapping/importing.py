@@ -15,7 +15,12 @@ from core.data.formats.lab_files import LabFile
 from core.data.labels import find_name, merged, whole_number
 from core.data.letter_case import has_case_twins, with_letter_case
 from core.data.loading import read_experiment
-from core.data.mapping.conversion import gather, pair_up, translate, without_reshuffled_seats
+from core.data.mapping.conversion import (
+    pair_up,
+    select_columns,
+    translate,
+    without_reshuffled_seats,
+)
 from core.data.mapping.mapping import PARTNER, Mapping
 from core.data.mapping.meanings import Value, values_in
 from core.data.mapping.role_columns import whole_match_columns, whole_match_message
@@ -62,14 +67,16 @@ def import_files(
     files: Sequence[LabFile], mapping: Mapping, game: Game | None, counts: str | None = None
 ) -> Imported:
     """Without a game, only what holds for any game is checked, and there is no experiment."""
-    result, gathered = Imported(), []
+    result, selected = Imported(), []
     for file in files:
         try:
-            gathered.append(gather(file.table(mapping.table), mapping, game, alone=len(files) == 1))
+            selected.append(
+                select_columns(file.table(mapping.table), mapping, game, alone=len(files) == 1)
+            )
         except InputError as error:
             result.refuse(str(error))
-    result.has_case_twins = has_case_twins(gathered)
-    for own in (gathered := with_letter_case(gathered, mapping.letter_case)):
+    result.has_case_twins = has_case_twins(selected)
+    for own in (selected := with_letter_case(selected, mapping.letter_case)):
         try:
             table, torn = pair_up(translate(own, mapping, game))
             table = without_reshuffled_seats(table, game)
@@ -91,7 +98,7 @@ def import_files(
         _check_rows(table, result, mapping.letter_case == "ask" and result.has_case_twins)
         result.refuse_rows(table, torn, PARTNER, "the partner's own row names someone else.")
     if game:
-        result.values = values_in(gathered, mapping, game)
+        result.values = values_in(selected, mapping, game)
     if result.tables:
         result.summary = _summary(result.tables)
     if game and not result.problems:
@@ -192,4 +199,4 @@ def _summary(tables: Sequence[Table]) -> str:
         "period": _keys(tables, "period").max() + 1,
         "treatment": _keys(tables, "treatment").max() + 1,
     }
-    return ", ".join(f"{n:,} {noun}{'s' * int(n != 1)}" for noun, n in counts.items()) + "."
+    return ", ".join(f"{n:,} {noun}{'s' if n != 1 else ''}" for noun, n in counts.items()) + "."

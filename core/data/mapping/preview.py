@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from core.data.formats.lab_files import LabFile, read_lab_files
-from core.data.mapping.conversion import gather
+from core.data.mapping.conversion import select_columns
 from core.data.mapping.importing import Imported, import_files
 from core.data.mapping.mapping import Mapping, role_of
 from core.data.mapping.meanings import sets_counted_by_title, values_in, with_likely_meanings
@@ -103,7 +103,7 @@ def _with_meanings(draft: Draft) -> Mapping:
     mapping, game, tables = draft.mapping, draft.game, []
     try:
         for file in draft.files:
-            tables.append(gather(file.table(mapping.table), mapping, game, alone=True))
+            tables.append(select_columns(file.table(mapping.table), mapping, game, alone=True))
     except InputError:  # the import says why
         return mapping
     for name in ("role", "choice"):  # a role decides which actions there are

@@ -33,7 +33,7 @@ def is_group_field(title: str) -> bool:
 
 
 def whole_match_columns(table: Table, mapping: Mapping) -> list[str]:
-    """If a gathered table's choice is one for a whole match: its column, and others of its kind."""
+    """If a mapped table's choice is one for a whole match: its column, and others of its kind."""
     if mapping.seats or not mapping.sources("choice") or mapping.has_role_columns:
         return []
     title, choice = table.titles["choice"], table.columns["choice"]

@@ -77,7 +77,7 @@ def analyse(request: Request) -> Finding:
             found = replace(found, picture=_by_level(found.picture, samples))
         if len(samples) == 1:
             count = len(samples[0].groups)
-            scope = [samples[0].name, *scope[-1:], f"{count:,} group{'s' * (count != 1)}"]
+            scope = [samples[0].name, *scope[-1:], f"{count:,} group{'s' if count != 1 else ''}"]
     table = replace(
         found.table,
         title=kind.title,

@@ -61,7 +61,9 @@ def contrasts(request: Request, samples: Sequence[Sample]) -> Finding:
         notes = [f"There is only one {what} here, so there is nothing to test it against."]
     table = ResultTable(
         "",
-        ("treatment",) * (not request.treatment) + ("level",) * bool(request.by) + _COLUMNS,
+        (("treatment",) if not request.treatment else ())
+        + (("level",) if request.by else ())
+        + _COLUMNS,
         tuple(rows),
         tuple(dict.fromkeys(notes)),
         digits=4,

@@ -111,7 +111,7 @@ def early_late(request: Request, sample: Sample) -> Finding:
         "Mean probability, ten periods up to each mark",
         Panel("", tuple(ticks), traces),
         "Ten-period means of the first and the last fifty periods, over n groups.",
-        "With under 100 periods, the two parts overlap." * (min(lengths) < 2 * length),
+        "With under 100 periods, the two parts overlap." if min(lengths) < 2 * length else "",
         lines=True,
     )
 

@@ -97,10 +97,10 @@ def _strategies(game: Game, _: Published, records: Records) -> Finding:
     traces = []
     for row in records:
         name = f"{game.player_names[row['player'] - 1]}: {row['action']}"
-        rows.append((name, *[row["condition"] or "overall"] * split, *row["cumulative"]))
+        rows.append((name, *([row["condition"] or "overall"] if split else []), *row["cumulative"]))
         if not row["condition"]:
             traces.append(Trace(name, np.array(row["cumulative"]), row["player"] - 1))
-    columns = ("choice", *["condition"] * split, *distributions.BOUND_COLUMNS)
+    columns = ("choice", *(["condition"] if split else []), *distributions.BOUND_COLUMNS)
     panel = Panel("", distributions.BOUND_NAMES, tuple(traces))
     return finding(columns, rows, distributions.CUMULATIVE, panel, lines=True)
 

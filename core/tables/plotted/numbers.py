@@ -20,7 +20,7 @@ KEYS: dict[Measure, tuple[str, ...]] = {
     "payoffs": ("player",),
     "outcomes": ("outcome",),
 }
-_ROWS_A_YIELD = 250
+_ROWS_A_CHECK = 250
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def csv_bytes(numbers: Numbers) -> bytes:
     text = io.TextIOWrapper(file, "utf-8", "replace", newline="")
     writer = csv.DictWriter(text, columns, lineterminator="\n")
     writer.writerow({name: as_text(name) for name in columns})
-    while batch := list(islice(records, _ROWS_A_YIELD)):
+    while batch := list(islice(records, _ROWS_A_CHECK)):
         writer.writerows({name: for_spreadsheet(cell) for name, cell in r.items()} for r in batch)
         count += len(batch)
         checkpoint(count / max(numbers.expected, count))

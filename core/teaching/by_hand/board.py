@@ -138,7 +138,7 @@ class Board:
 
     def _way_to(self, node: int) -> str:
         moves = [self.game.move_names(above)[at] for above, at in self.game.path_to(node)]
-        cut = "… " * (len(moves) > _MOST_MOVES_NAMED)
+        cut = "… " if len(moves) > _MOST_MOVES_NAMED else ""
         return f"after {cut}{', '.join(moves[-_MOST_MOVES_NAMED:])}" if moves else "at the start"
 
     def _values(self, asked: Asked) -> Iterator[Section]:
@@ -156,7 +156,9 @@ class Board:
                 if beliefs:
                     lines = [self._line(self._way_to(n), b, b.value) for n, b in beliefs.items()]
                     more = len(self.game.members[self.turn.infoset]) - len(lines)
-                    yield Section("Beliefs", tuple(lines), note=f"{more:,} more nodes" * (more > 0))
+                    yield Section(
+                        "Beliefs", tuple(lines), note=f"{more:,} more nodes" if more > 0 else ""
+                    )
                 else:
                     note = "Never reached, so there are no beliefs, and all actions count alike."
         lines = [

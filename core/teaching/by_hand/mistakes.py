@@ -1,4 +1,4 @@
-"""Marking a prediction. A slip is tried by running the rule's own update with that one fault."""
+"""Marking a prediction. A mistake is tried by running the rule's own update with that one fault."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ def _number_and_shift(text: str) -> tuple[str, int]:
 def parse_guess(text: str) -> float:
     number, shift = _number_and_shift(text)
     guess = float(parse_number(number, "prediction") / 10**shift)
-    if abs(guess) > 2:  # a step past a bound is a slip to explain, not a typing error
+    if abs(guess) > 2:  # a step past a bound is a mistake to explain, not a typing error
         raise InputError(f"prediction: {text.strip()} is not a probability from 0 to 1.")
     return guess
 
@@ -91,7 +91,7 @@ def _with_own(turn: Turn, own: Floats) -> Listener:
     return listener
 
 
-def _slips(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[], Listener]]]:
+def _mistakes(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[], Listener]]]:
     """Each with the title of its step, if that is known beforehand, and what the student did."""
     turn, unit = board.turn, np.eye(len(board.names))
     steps = [heard for heard in board.heard if isinstance(heard, Stepped)]
@@ -122,9 +122,9 @@ def _slips(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[], L
     yield "", f"let only {board.names[action]} gain", partial(_OnlyOneGains, turn, action)
 
 
-def _first_wrong_step(board: Board, slipped: Listener) -> str:
+def _first_wrong_step(board: Board, mistaken: Listener) -> str:
     right = {heard.title: heard.terms for heard in board.heard if isinstance(heard, Noted)}
-    for heard in slipped.heard:
+    for heard in mistaken.heard:
         if isinstance(heard, Noted) and heard.title in right:
             mine, true = ([t.value for t in terms] for terms in (heard.terms, right[heard.title]))
             if mine != true:
@@ -152,11 +152,11 @@ def mark(board: Board, row: int, typed: str) -> Marked:
     if gives(truth):
         return Marked(row, answer, True, "Right.")
     found: dict[str, str] = {}
-    with np.errstate(all="ignore"):  # a slip may well divide by zero
-        for title, did, listener in _slips(board, action):
-            slipped = listener()
-            if did not in found and gives(np.asarray(slipped.next_play()).ravel()[action]):
-                found[did] = title or _first_wrong_step(board, slipped)
+    with np.errstate(all="ignore"):  # a mistake may well divide by zero
+        for title, did, listener in _mistakes(board, action):
+            mistaken = listener()
+            if did not in found and gives(np.asarray(mistaken.next_play()).ravel()[action]):
+                found[did] = title or _first_wrong_step(board, mistaken)
     if not found and moved and gives(before):
         found["left it as it was, or rounded the change away"] = RESULT
     elif not found and moved and gives(before - change):

@@ -29,7 +29,7 @@ def _kept(sizes: Sequence[float]) -> list[int]:
 def _with_rest(terms: list[Term], sizes: Sequence[float], kept: list[int]) -> Term:
     rest = [size for at, size in enumerate(sizes) if at not in kept]
     return total(
-        terms + [Term(fsum(rest), name=f"{len(rest):,} more terms", counts=True)] * bool(rest)
+        terms + ([Term(fsum(rest), name=f"{len(rest):,} more terms", counts=True)] if rest else [])
     )
 
 
@@ -125,7 +125,9 @@ class ValueSums:
         kept, terms = _kept(sizes), []
         for node, belief, leaf, _ in (plays[at] for at in kept):
             after = self._factors(self.game.path_to(leaf)[self.game.depths[node] + 1 :])
-            terms.append(product([Term(belief)] * (not alone) + after + [_exact(self._pays(leaf))]))
+            terms.append(
+                product(([Term(belief)] if not alone else []) + after + [_exact(self._pays(leaf))])
+            )
         return _with_rest(terms, sizes, kept)
 
     def payoff(self) -> tuple[Term, int | None]:

@@ -67,7 +67,7 @@ def points_text(points: Fraction) -> str:
 def euros_text(points: Fraction, cents: int) -> str:
     """Half a cent is rounded away from zero."""
     whole = int(abs(points) * cents + Fraction(1, 2))
-    return f"{'−' * (points < 0 < whole)}€{whole // 100:,}.{whole % 100:02}"
+    return f"{'−' if points < 0 < whole else ''}€{whole // 100:,}.{whole % 100:02}"
 
 
 def moves_text(game: Game, leaf: int) -> str:
@@ -98,8 +98,12 @@ def conditions(game: Game, session: Session) -> str:
 def conclusion(played: Played) -> str:
     setup = played.session.setup
     total = sum(played.periods[-1].totals.values(), Fraction(0))
-    roles = " in all your roles" * (len(setup.roles) > 1)
-    bots = f" The bots' rule was: {RULES[setup.bots_rule].title}." * setup.has_bots(played.game)
+    roles = " in all your roles" if len(setup.roles) > 1 else ""
+    bots = (
+        f" The bots' rule was: {RULES[setup.bots_rule].title}."
+        if setup.has_bots(played.game)
+        else ""
+    )
     return (
         f"You earned {points_text(total)} points{roles}, or {euros_text(total, setup.cents)}.{bots}"
     )

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from core.analysis.group_batch import line_up
+from core.analysis.group_batch import in_batches
 from core.analysis.outcomes import mean_outcomes
 from core.data.generate import Design, generate
 from core.data.generated_rows import generated_columns, generated_rows
@@ -61,9 +61,9 @@ def outcomes(experiment):
 
 
 def predictions(experiment, rule, imposed=True, initial="uniform", **settings):
-    (lineup,) = line_up(experiment, experiment.groups, initial)
-    engine = lineup.engine(RULES[rule](settings), 1, 0, distinct_draws=0)
-    stretches = engine.run(lineup.periods, imposed=lineup.choices if imposed else None)
+    (batch,) = in_batches(experiment, experiment.groups, initial)
+    engine = batch.engine(RULES[rule](settings), 1, 0, distinct_draws=0)
+    stretches = engine.run(batch.periods, imposed=batch.choices if imposed else None)
     return np.concatenate([stretch.play[..., 0] for stretch in stretches])
 
 

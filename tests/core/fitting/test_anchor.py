@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from core.analysis.group_batch import line_up
+from core.analysis.group_batch import in_batches
 from core.data.generate import Design, generate
 from core.fitting.estimates import fit_model
 from core.fitting.ranking import rank_models
@@ -24,9 +24,9 @@ GAMES = [HORSE, load_game("rock-paper-scissors")]
 
 
 def predicted(study, rule):
-    (lineup,) = line_up(study.experiment, study.groups, "observed")
-    stretches = lineup.engine(rule, 1, 0, 0).run(lineup.periods, imposed=lineup.choices)
-    return lineup, np.concatenate([stretch.play for stretch in stretches])[..., 0]
+    (batch,) = in_batches(study.experiment, study.groups, "observed")
+    stretches = batch.engine(rule, 1, 0, 0).run(batch.periods, imposed=batch.choices)
+    return batch, np.concatenate([stretch.play for stretch in stretches])[..., 0]
 
 
 @pytest.mark.parametrize("game", GAMES, ids=["horse", "three actions"])
@@ -60,8 +60,8 @@ def test_the_play_moves_by_the_weight(name):
 
 def test_anchored_impulse_response_in_the_horse_by_a_plain_loop():
     study = study_of("ewa", plays=10, groups=1, subjects=1)
-    lineup, play = predicted(study, Anchored(RULES["impulse-response"]({"step": 0.1}), 0.4))
-    chosen = lineup.choices[:, 1::2, 0]
+    batch, play = predicted(study, Anchored(RULES["impulse-response"]({"step": 0.1}), 0.4))
+    chosen = batch.choices[:, 1::2, 0]
     right = chosen[0]
     for period, (p1, p2, p3) in enumerate(chosen):
         assert_allclose(play[period, 1::2, 0], right, atol=1e-12)
@@ -71,8 +71,8 @@ def test_anchored_impulse_response_in_the_horse_by_a_plain_loop():
 
 def test_averaging_without_learning_plays_the_mean_of_the_choices_so_far():
     study = study_of("ewa", plays=10, groups=1)
-    lineup, play = predicted(study, Averaging(RULES["replicator"]({"rate": 0}), 0.0))
-    means = lineup.choices.cumsum(axis=0) / np.arange(1, lineup.periods + 1)[:, None, None]
+    batch, play = predicted(study, Averaging(RULES["replicator"]({"rate": 0}), 0.0))
+    means = batch.choices.cumsum(axis=0) / np.arange(1, batch.periods + 1)[:, None, None]
     assert_allclose(play[1:], means[:-1])
 
 
@@ -116,7 +116,7 @@ def test_a_noisy_first_choice_no_longer_decides_the_ranking_or_the_estimate():
 
 def test_on_frequencies_stochastic_reinforcement_favours_the_action_that_paid_more():
     study = study_of("ewa", plays=100, groups=1, subjects=1, periods=2)
-    lineup, play = predicted(study, RULES["stochastic-reinforcement"]({"propensity": 2}))
-    p1, p2, p3 = lineup.choices[0, 1::2, 0]
+    batch, play = predicted(study, RULES["stochastic-reinforcement"]({"propensity": 2}))
+    p1, p2, p3 = batch.choices[0, 1::2, 0]
     left, right = (1 - p1) * (2 + 3 * p3), p1 * (2 + p2 + 4 * (1 - p2) * p3)
     assert play[1, 1, 0] == pytest.approx(right / (left + right))

@@ -85,7 +85,7 @@ def test_markov_finds_the_table_behind_frequencies():
     plain = plain_loss(study)
     model = Markov(plain, np.full((1, 30), 1000.0))  # so that the prior has no weight
     (predicted,) = plain.of(model).predictions(model.points(), keep_play=True)
-    assert_allclose(predicted.play[1:, ..., 0], plain.lineups[0].choices[1:], atol=1e-3)
+    assert_allclose(predicted.play[1:, ..., 0], plain.batches[0].choices[1:], atol=1e-3)
 
 
 def nash_of(study):
