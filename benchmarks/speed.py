@@ -137,7 +137,8 @@ def comparing() -> list[bool]:
 
 def _checkpoint_times(study: Study) -> tuple[list[float], float]:
     """Of a whole ranking, and the time of its first score."""
-    ticks, scored = [], []
+    ticks: list[float] = []
+    scored: list[float] = []
 
     def work() -> None:
         scored.extend(perf_counter() for so_far in rank_models(study) if so_far.scored)
