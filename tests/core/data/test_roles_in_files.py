@@ -215,4 +215,4 @@ def test_chance_and_who_may_come_from_any_column(convert, write):
     frame = talk().assign(kind=["human", "bot"] * 12)
     found = convert(frame, "--game", write(TALK, "g.efg"), "--column", "chance=state", "who=kind")
     assert (list(found.chance), list(found.who)) == (list(frame.state), list(frame.kind))
-    assert load_experiment([convert.file], load_game(write(TALK, "g.efg"))).has_bots
+    assert load_experiment([convert.file], load_game(write(TALK, "g.efg"))).leaves_out_bots
