@@ -25,7 +25,7 @@ from benchmarks.walk_watch import STALL_SECONDS, Watch, megabytes, objects_of
 from core.game.library import load_game
 from core.scenario.scenario import Scenario
 from core.workers import leave_the_cores_to_jobs
-from gui.app import SETTLING_MILLISECONDS, prepare
+from gui.app import prepare
 from gui.window import MainWindow
 
 KINDS = ("exception", "warning", "stale", "thread", "memory")
@@ -73,9 +73,7 @@ class Walk:
         window.show()
         window.activateWindow()
         watch.action = "start"
-        watch.wait(lambda: False, SETTLING_MILLISECONDS / 1000)  # as the program does
-        loading = window.warm_up()
-        watch.wait(lambda: not loading.isActive(), 10)
+        watch.wait(lambda: window.is_idle, 10)
         opened(window)
         user, objects, threads = User(window, watch, self._files, self._folder / "out"), [], []
         for at in range(1, actions + 1):

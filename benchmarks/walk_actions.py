@@ -167,7 +167,7 @@ class User:
 
     def _change_game(self) -> None:
         name = self._dice.choice(library_names())
-        job = open_files(self.window.store.scenario, [], game=name)
+        job = partial(open_files, self.window.store.scenario, [], game=name)
         self._do("change the game", partial(self.window.results.open, job), detail=name)
 
     def _some_files(self) -> list[Path]:
@@ -213,10 +213,10 @@ class User:
 
     def _open_for_the_horse(self, name: str) -> None:
         path = next(path for path in self._files if path.name == name)
-        job = open_files(self.window.store.scenario, [path], game=DEFAULT_GAME)
+        job = partial(open_files, self.window.store.scenario, [path], game=DEFAULT_GAME)
         self._do("open files", partial(self.window.results.open, job), detail=name)
-        runner, pacer = self.window.runner, self.window.pacer
-        self._watch.wait(lambda: "open" not in runner.lanes_at_work and pacer.is_idle, 1.0)
+        runner = self.window.runner
+        self._watch.wait(lambda: "open" not in runner.running, 1.0)
 
     def _import(self) -> None:
         self._open_for_the_horse("lab.xls")

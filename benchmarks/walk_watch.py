@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QTableView, QWidget
 from shiboken6 import isValid
 
 from core.errors import InputError
-from gui.export.offscreen import Studio
+from gui.export.offscreen import OffscreenView
 from gui.views.base import View
 from gui.window import MainWindow
 
@@ -137,20 +137,20 @@ class Watch:
         if window.results.stopped or not window.view.isVisible():
             return
         seen, end = _shown(window.view, period), perf_counter() + seconds
-        studio = Studio(type(window.view), scenario, "view", window.view.size())
-        studio.view.set_presenting(not window.presenter.shows_controls)
+        offscreen = OffscreenView(type(window.view), scenario, "view", window.view.size())
+        offscreen.view.set_presenting(not window.presenter.shows_controls)
         try:
-            for stretch in (studio.prepare(), studio.show_cursor(period)):
+            for stretch in (offscreen.prepare(), offscreen.show_cursor(period)):
                 for _ in stretch:
                     if perf_counter() > end:
                         return
                     sleep(0.003)
                     QApplication.processEvents()
-            fresh = _shown(studio.view, period)
+            fresh = _shown(offscreen.view, period)
         except InputError:
             return
         finally:
-            studio.clear_away()
+            offscreen.clear_away()
         self.comparisons += 1
         for name, wanted in fresh.items():
             missing = [each for each in wanted if each not in seen[name]]

@@ -136,9 +136,7 @@ def main() -> int:
         window.resize(int(sys.argv[1]), int(sys.argv[2]))
     window.show()
     window.activateWindow()
-    loading = window.warm_up()
-    while loading.isActive():
-        _pause(50)
+    wait_until_idle(window)
     watch, missed = _PaintWatch(window), 0
     print(f"{app.platformName()}, {window.width()}x{window.height()}")
     print(

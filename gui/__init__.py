@@ -1,3 +1,0 @@
-from gui.runtime.guard import guard_overrides
-
-guard_overrides()

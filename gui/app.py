@@ -5,6 +5,7 @@ import atexit
 import os
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -26,14 +27,11 @@ from core.game.library import DEFAULT_GAME, load_game
 from core.scenario.opening import is_work, open_files
 from core.scenario.scenario import Scenario
 from gui import theme
-from gui.runtime.floor import give_way_in_large_imports
-from gui.runtime.garbage import Collector, keep_pages_small, reuse_pages, share_heaps
+from gui.runtime.garbage import collect_on_this_thread
+from gui.runtime.guard import guard_overrides
 from gui.window import MainWindow
 
 _NO_SCREEN = "There is no screen to open a window on. --screenshot OUT.png works without one."
-# The window takes the interpreter's lock often, and may wait this long for a worker each time.
-_SWITCH_SECONDS = 0.0001
-SETTLING_MILLISECONDS = 300
 _FRAME = QSize(0, 32)  # room for a title bar, whose height is not known before it is shown
 
 
@@ -57,16 +55,8 @@ def prepare(app: QApplication, personal: bool = False) -> None:
         atexit.register(scratch.remove)
         keep_settings_in(scratch.path())
     theme.install(app)
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    give_way_in_large_imports()
-    share_heaps()
-    reuse_pages()
-    keep_pages_small()
-    Collector(app, _is_idle).take_over()
-
-
-def _is_idle() -> bool:
-    return all(w.is_idle for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow))
+    guard_overrides()
+    collect_on_this_thread(app)
 
 
 def wait_until_idle(window: MainWindow) -> None:
@@ -102,7 +92,8 @@ def run_window(options: argparse.Namespace) -> int:
     if is_work(options.files) and not more:
         window.documents.open(options.files, options.view)
     elif options.files or more:
-        job = open_files(
+        job = partial(
+            open_files,
             window.store.scenario,
             options.files,
             game=options.game,
@@ -126,7 +117,6 @@ def run_window(options: argparse.Namespace) -> int:
         window.presenter.begin(None if options.size or options.screenshot else window.screen())
     try:
         if attended:
-            QTimer.singleShot(SETTLING_MILLISECONDS, window, window.warm_up)
             return app.exec()
         if options.self_test:
             from gui.self_test import self_test

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import QDialog
 from core.data.generate import Design
 from core.fitting.planning import Plan
 from core.game.library import DEFAULT_GAME, library_names
-from core.jobs import finish
 from core.rules.registry import RULES
 from core.scenario.lesson import shipped_lessons
 from core.scenario.opening import open_files
@@ -36,7 +35,7 @@ Step = tuple[str, Callable[[], object], Callable[[], object]]
 _LEAST_BYTES = 100
 
 
-def self_test(window: MainWindow, settle: Callable[[MainWindow], None]) -> int:
+def self_test(window: MainWindow, wait_until_idle: Callable[[MainWindow], None]) -> int:
     """Prints each step that fails, and returns the exit code."""
     problems: list[str] = []
     sys.excepthook = lambda _, error, __: problems.append(repr(error))
@@ -50,7 +49,7 @@ def self_test(window: MainWindow, settle: Callable[[MainWindow], None]) -> int:
         for name, act, check in _steps(window, Path(folder)):
             try:
                 act()
-                settle(window)
+                wait_until_idle(window)
                 window.grab()
                 problems += ["its result is missing"] * (not check())
             except Exception as error:
@@ -92,7 +91,9 @@ def _has_page(window: MainWindow) -> bool:
 
 
 def _open_game(window: MainWindow, name: str) -> None:
-    window.results.open(open_files(window.store.scenario.with_experiment(None), [], game=name))
+    window.results.open(
+        partial(open_files, window.store.scenario.with_experiment(None), [], game=name)
+    )
 
 
 def _views(window: MainWindow, what: str) -> Iterator[Step]:
@@ -142,7 +143,7 @@ def _data(window: MainWindow, folder: Path) -> Iterator[Step]:
     yield "the sample", window.open_sample, has_data
     yield "the planner", window.planning.show, partial(_closes, window)
     plan = Plan(Design(next(iter(RULES)), groups=5, subjects=1, periods=12), next(iter(RULES)), ())
-    yield _written(table, lambda path: finish(write_data(path, store.scenario.game, None, plan)))
+    yield _written(table, lambda path: write_data(path, store.scenario.game, None, plan))
     for path in (folder / "made.xlsx", folder / "made.dta"):
         yield path.name, partial(convert, path), has_data
     yield "the import dialog", partial(window.importing.open, [table]), partial(_closes, window)

@@ -1,7 +1,7 @@
 """The main window: lays out the parts and joins them up."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -24,10 +24,7 @@ from gui.actions.quitting import Quitting
 from gui.actions.themes import Themes, restore_theme
 from gui.game.tree.pane import Moment, TreePane
 from gui.runtime.faults import Faults
-from gui.runtime.floor import FLOOR
 from gui.runtime.jobs import Runner
-from gui.runtime.pacing import Pacer
-from gui.runtime.settling import Settler
 from gui.runtime.stray_drags import StrayDrags
 from gui.runtime.writer import Writer
 from gui.shell.layout import Desk
@@ -37,12 +34,11 @@ from gui.state.playback import Playback
 from gui.state.results import Results
 from gui.state.settings import Settings
 from gui.state.store import Store
-from gui.theme.styling import Styler
 from gui.views.base import View
 from gui.views.catalogue import Views
 from gui.views.shared.parameters import WITH_PARAMETERS, ParametersPanel
 from gui.widgets.banner import Banner
-from gui.widgets.controls import button, drop_typing, finish_typing
+from gui.widgets.controls import button, drop_typing, finish_typing, renew_icons
 from gui.widgets.file_dialogs import ask_what_to_open
 from gui.widgets.transport import Transport
 
@@ -71,7 +67,6 @@ class MainWindow(QMainWindow, OnDemand):
         self._is_following = False
         self.messages = Messages(self)
         self.store, self.runner, self.playback = Store(scenario, self), Runner(self), Playback(self)
-        self.pacer, self._settler = Pacer(self, self.runner), Settler(self)
         self.results = Results(self.store, self.runner, self)
         self.tree = TreePane(scenario.game)
         self.parameters = ParametersPanel(
@@ -88,9 +83,7 @@ class MainWindow(QMainWindow, OnDemand):
         self.whole = button(
             "Reset zoom", "Show the whole plot (double-click)", self.reset_zoom, "link"
         )
-        self.styler = Styler(self)
-        self.styler.adopt(self.menuBar())
-        self.desk = Desk(self.tree, self.parameters, self.whole, self.styler)
+        self.desk = Desk(self.tree, self.parameters, self.whole)
         self.tabs = self.desk.tabs
         self.menus = Menus(self)
         self.commands = self.menus.actions
@@ -159,15 +152,12 @@ class MainWindow(QMainWindow, OnDemand):
 
     @property
     def is_idle(self) -> bool:
-        dialog = self.importing.dialog if "importing" in vars(self) else None
-        is_drawn = self.view.is_drawn and (dialog is None or dialog.form.is_drawn)
-        return is_drawn and self.pacer.is_idle and not self.runner.lanes_at_work
+        return not self.runner.running
 
     def _follow_scenario(self) -> None:
         scenario = self.store.scenario
         self.commands["Close data"].setEnabled(scenario.experiment is not None)
-        with self.pacer.working():
-            was_hidden = self.view.isHidden()
+        with self.runner.workers_paused():
             self.desk.show_view(scenario.view, self.view)
             self.playback.set_clock(self.view.clock)
             self.playback.describe = self.view.position_text
@@ -179,8 +169,6 @@ class MainWindow(QMainWindow, OnDemand):
             self.parameters.refresh()
             self.arrange()
             self._show_results()
-            if was_hidden and self.styler.is_behind(self.view):
-                self.restyle()
 
     def arrange(self) -> None:
         """Shows the parts that the view, the scene and the presenter call for."""
@@ -189,33 +177,20 @@ class MainWindow(QMainWindow, OnDemand):
         controls, editing = presenter.shows_controls, self.editing.is_on
         stage = "tree" if editing else stage
         with_panel = controls and not editing and view in WITH_PARAMETERS
+        self.desk.panel.setVisible(with_panel)
         if (arranged := (presenter.is_on, stage, controls, editing)) != self._arranged:
             self._arranged = arranged
-            with self.rearranging():
-                self.setProperty("presenting", presenter.is_on)
-                self.menuBar().setVisible(not presenter.is_on)
-                self.transport.setVisible(controls and not editing)
-                for tools in self.tree.tools:
-                    tools.setVisible(controls)
-                self.desk.show_stage(stage, controls, editing)
-                self.desk.panel.setVisible(with_panel)
-        was_hidden = self.desk.panel.isHidden()
-        self.desk.panel.setVisible(with_panel)
+            self.setProperty("presenting", presenter.is_on)
+            self.menuBar().setVisible(not presenter.is_on)
+            self.transport.setVisible(controls and not editing)
+            for tools in self.tree.tools:
+                tools.setVisible(controls)
+            self.desk.show_stage(stage, controls, editing)
+            self._rescale()
+            self._share_room()
         self._fit_panel()
-        if with_panel and was_hidden and self.styler.is_behind(self.desk.panel):
-            self.restyle()
-            self.pacer.do(self._fit_panel)
         self.editing.refresh()
         self.lessons.refresh()
-
-    @contextmanager
-    def rearranging(self) -> Iterator[None]:
-        """Restyles once, at the end, and only the parts that are then in sight."""
-        with self.pacer.working():
-            with self.styler.waiting():
-                yield
-            self._scale = 0.0
-            self._rescale()
 
     def _fit_panel(self) -> None:
         """With only a profile to set, the panel leaves the rest of the side to the tree."""
@@ -257,18 +232,18 @@ class MainWindow(QMainWindow, OnDemand):
         self.documents.open(paths)
 
     def open_sample(self) -> None:
-        self.results.open(open_files(self.store.scenario, [], sample=True))
+        self.results.open(partial(open_files, self.store.scenario, [], sample=True))
 
     def ask_for_files(self) -> None:
         self.dialog = ask_what_to_open(self, "Open", _FILE_KINDS, self.open, many=True)
 
     def _count(self, action: str | None) -> None:
         scenario = self.store.scenario
-        self.results.open(read_again(scenario, scenario.game, action))
+        self.results.open(partial(read_again, scenario, scenario.game, action))
 
     def attempt(self, run: Callable[[], object]) -> None:
         try:
-            with self.pacer.working():
+            with self.runner.workers_paused():
                 run()
         except InputError as error:
             self.messages.show_error(error)
@@ -294,18 +269,19 @@ class MainWindow(QMainWindow, OnDemand):
         event.acceptProposedAction()
 
     def _rescale(self) -> None:
-        if self.styler.is_waiting:
-            return
         scale = theme.scale_for(self.size(), self.presenter.is_on)
         if scale != self._scale:
             self._scale = scale
             self.restyle()
-            self.pacer.do(self._share_room)
+            self._share_room()
         self.tree.enlarge(scale * theme.TREE_ALONE if self.desk.stage.isHidden() else None)
 
     def restyle(self) -> None:
-        with self.pacer.working():
-            self.styler.restyle(self._scale, self.pacer.later_unseen)
+        """For the theme in use. Every part and every dialog inherits this one style sheet."""
+        if (sheet := theme.style_sheet(self._scale)) != self.styleSheet():
+            with self.runner.workers_paused():
+                self.setStyleSheet(sheet)
+                renew_icons(self)
 
     def _share_room(self) -> None:
         self.desk.share_room(self._scale, self.width())
@@ -314,13 +290,8 @@ class MainWindow(QMainWindow, OnDemand):
     def event(self, event: QEvent) -> bool:
         if event.type() != QEvent.Type.UpdateRequest:  # all painting happens in one of those
             return super().event(event)
-        if not self.pacer.is_idle:
-            return True
-        pacing = nullcontext() if FLOOR.taken_since else self.pacer.working()
         with self.runner.workers_paused():
-            with pacing:  # a long layout leaves the paint to the next turn
-                self._settler.settle()
-            return not self.pacer.is_idle or super().event(event)
+            return super().event(event)
 
     def focusNextPrevChild(self, next: bool) -> bool:
         came_from = self.focusWidget()  # Qt also moves the focus off a hidden or disabled control
@@ -344,7 +315,6 @@ class MainWindow(QMainWindow, OnDemand):
             event.ignore()
             return
         self.hide()  # the last writes can take a moment
-        self.pacer.finish()
         if not self.documents.may_close():
             self.show()
             event.ignore()

@@ -54,7 +54,7 @@ class Window(gui.app.MainWindow):
         self.store.edit(periods=10**6)
         self.open_sample()
         self.playback.toggle()
-        QTimer.singleShot(100, lambda: (print("paths" in self.runner.lanes_at_work), self.close()))
+        QTimer.singleShot(100, lambda: (print("paths" in self.runner.running), self.close()))
 gui.app.MainWindow = Window
 sys.exit(main.main([]))
 """

@@ -11,7 +11,6 @@ from PySide6.QtCore import QObject, Signal
 
 from core.errors import InputError
 from core.files import RESOURCES
-from core.jobs import Job
 from core.scenario.lesson import SUFFIX, Work
 from core.scenario.opening import is_work, open_files
 from core.scenario.scenario import ViewName
@@ -20,14 +19,13 @@ from gui.actions.recent_files import Memory
 from gui.actions.recovery import Recovery
 from gui.actions.undo import Undo
 from gui.runtime.saving import save_bytes
-from gui.runtime.warming import warmed
 from gui.state.store import Document
 from gui.widgets.file_dialogs import ask_where_to_save
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
 
-SAVING_LANE = "saving "
+SAVING_JOB = "saving "
 
 
 class Documents(QObject):
@@ -66,13 +64,13 @@ class Documents(QObject):
         if is_work(paths):
             self.read(paths[0], partial(self._take, paths[0].absolute(), view))
         else:
-            self._window.results.open(open_files(self._store.scenario, paths, view=view))
+            self._window.results.open(partial(open_files, self._store.scenario, paths, view=view))
             for path in filter(Path.is_file, paths):
                 self._add_recent(path)
 
     def read(self, path: Path, then: Callable[[Work, str], None]) -> None:
         """`then` gets the work, and the digest of its file."""
-        job = warmed(stored_work(path), lambda got: (got[0].scenario.game, got[0].scenario.counts))
+        job = partial(stored_work, path)
         self._window.runner.submit("open", "Opening", job, lambda got: then(*got))
 
     def _take(self, path: Path, view: ViewName | None, work: Work, digest: str) -> None:
@@ -140,22 +138,26 @@ class Documents(QObject):
         self._writer.submit(write, done)
 
     def save_by_job(
-        self, what: str, path: Path, job: Job[Path], then: Callable[[], object] = lambda: None
+        self,
+        what: str,
+        path: Path,
+        work: Callable[[], Path],
+        then: Callable[[], object] = lambda: None,
     ) -> None:
-        """For one that may take long. Each file has a lane, so a second cancels no first."""
+        """For one that may take long. The job is named after its file, so it cancels no other."""
 
         def done(_: Path) -> None:
             self._writer.saved.emit(path)
             then()
 
-        self._window.runner.submit(f"{SAVING_LANE}{path}", f"Saving the {what}", job, done)
+        self._window.runner.submit(f"{SAVING_JOB}{path}", f"Saving the {what}", work, done)
 
     def _on_failure(self, error: BaseException) -> None:
         self._save_failed = True
         self._window.messages.show_error(error)
 
-    def _on_failed_job(self, lane: str, _: BaseException) -> None:
-        self._save_failed |= lane.startswith(SAVING_LANE)
+    def _on_failed_job(self, job: str, _: BaseException) -> None:
+        self._save_failed |= job.startswith(SAVING_JOB)
 
     def _forget_warning(self) -> None:
         self._warned = False
@@ -167,9 +169,9 @@ class Documents(QObject):
         self._save_failed = False
         if self.recovery:
             self.recovery.keep()
-        for lane in self._window.runner.lanes_at_work:
-            if lane.startswith(SAVING_LANE):
-                self._window.runner.finish(lane)
+        for job in self._window.runner.running:
+            if job.startswith(SAVING_JOB):
+                self._window.runner.finish(job)
         self._writer.wait()
         if (self._save_failed or (self.recovery and self.recovery.is_behind)) and not self._warned:
             self._warned = True

@@ -24,7 +24,7 @@ from gui.widgets.controls import button, label, row
 if TYPE_CHECKING:
     from gui.window import MainWindow
 
-_LANE, _HOLD_SECONDS = "edit", 0.03
+_JOB = "edit"
 _HINT = "Click a node to edit it, or drag it. Ctrl+Z undoes."
 
 
@@ -115,10 +115,9 @@ class Editing(QObject):
 
     def _select(self, node: int | None) -> None:
         self._canvas.selector.node = node
-        with self._window.pacer.working():
-            self._window.arrange()
-            self._window.show_cursor()
-            self._canvas.update()
+        self._window.arrange()
+        self._window.show_cursor()
+        self._canvas.update()
 
     def _start_on(self, game: Game) -> None:
         self.leave()  # what is being typed belongs to the old game
@@ -142,7 +141,7 @@ class Editing(QObject):
     def edit(self, edit: Edit, *arguments: Any) -> None:
         """One of `core.game.edits`, at the picked node. In a large tree it may wait for others."""
         self.inspector.finish_typing()
-        if _LANE in self._runner.lanes_at_work:
+        if _JOB in self._runner.running:
             self._requests.append(_Request(self.node, edit, arguments))
         else:
             self._requests = [_Request(self.node, edit, arguments)]
@@ -151,13 +150,13 @@ class Editing(QObject):
 
     def finish(self) -> None:
         """Waits for the edits that are still being made."""
-        while _LANE in self._runner.lanes_at_work:
-            self._runner.finish(_LANE)
+        while _JOB in self._runner.running:
+            self._runner.finish(_JOB)
 
     def _begin(self) -> None:
         game, (node, edit, arguments) = self._store.scenario.game, self._requests[0]
-        job, take = edit_game(game, node, edit, *arguments), partial(self._take, game)
-        self._runner.submit(_LANE, "Editing", job, take, parts_after=inf, hold=_HOLD_SECONDS)
+        job, take = partial(edit_game, game, node, edit, *arguments), partial(self._take, game)
+        self._runner.submit(_JOB, "Editing", job, take, parts_after=inf, wait=True)
 
     def _take(self, game: Game, edited: Edited) -> None:
         now = self._store.scenario.game

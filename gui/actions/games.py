@@ -1,5 +1,6 @@
 """The game library, and saving the open game in Gambit's formats."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 from core.errors import InputError
 from core.game.efg_writer import efg_text
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import finish
 from core.scenario.opening import open_files
 from core.solve.reduced_form import nfg_text
 from gui.dialogs.library import Library
@@ -22,12 +23,12 @@ if TYPE_CHECKING:
 _KINDS = "Game tree (*.efg);;Strategic form (*.nfg)"
 
 
-def _written(path: Path, game: Game) -> Job[Path]:
+def _written(path: Path, game: Game) -> Path:
     if (suffix := path.suffix.lower()) not in (".efg", ".nfg"):
         raise InputError(f"{path.name}: a game's file name must end in .efg or .nfg.")
-    text = efg_text(game) if suffix == ".efg" else (yield from part(nfg_text(game), 0.0, 1.0))
+    text = efg_text(game) if suffix == ".efg" else finish(nfg_text(game))
     save_bytes(path, f"{text}\n".encode())
-    yield Progress(1.0, path)
+    return path
 
 
 class Games(QObject):
@@ -41,14 +42,14 @@ class Games(QObject):
             self.library = Library(self._window)
             self.library.chosen.connect(self._open)
         self.library.pick(self._window.store.scenario.game)
-        self._window.pacer.open(self.library)
+        self.library.open()
 
     def _open(self, name: str) -> None:
-        self._window.results.open(open_files(self._window.store.scenario, [], game=name))
+        self._window.results.open(partial(open_files, self._window.store.scenario, [], game=name))
 
     def ask(self) -> QFileDialog:
         return ask_where_to_save(self._window, "Save the game", _KINDS, self.save_to, "game")
 
     def save_to(self, path: Path) -> None:
-        job = _written(path, self._window.store.scenario.game)
+        job = partial(_written, path, self._window.store.scenario.game)
         self._window.documents.save_by_job("game", path, job)

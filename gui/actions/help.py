@@ -57,10 +57,10 @@ class Help(QObject):
 
         if self.manual is None:
             written: dict[str, Callable[[], str]] = {"keys": self._keys, "about": lambda: _ABOUT}
-            self.manual = Manual(self._window, self._window.pacer, written)
+            self.manual = Manual(self._window, written)
         self.manual.page.setFocus()
-        self._window.pacer.open(self.manual, modal=False)
-        self._window.pacer.later(partial(self.manual.go_to, link))
+        self.manual.bring_up()
+        self.manual.go_to(link)
 
     def _keys(self) -> str:
         lines = [
@@ -73,7 +73,7 @@ class Help(QObject):
             for at, action in enumerate(_with_keys(menu)):
                 form = QKeySequence.SequenceFormat.NativeText
                 keys = " or ".join(key.toString(form) for key in action.shortcuts())
-                title = f"**{_plain(menu.title())}**" * (not at)
+                title = "" if at else f"**{_plain(menu.title())}**"
                 lines.append(f"| {title} | {_plain(action.text())} | {_plain(keys)} |")
         return "\n".join(lines)
 

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject
 
 from core.data.mapping.mapping import Mapping
 from core.data.mapping.preview import Draft
-from core.jobs import Job, Progress
 from core.scenario.opening import GameEncodingWanted, ImportWanted, Opened
 from gui.dialogs.encodings import EncodingDialog
 from gui.dialogs.import_dialog import DATA_KINDS, ImportDialog
@@ -37,9 +36,9 @@ class Importing(QObject):
         window = self._window
 
         def open_again(encoding: str) -> None:
-            window.results.open(error.again(window.store.scenario, game_encoding=encoding))
+            window.results.open(partial(error.again, window.store.scenario, game_encoding=encoding))
 
-        window.pacer.open(EncodingDialog(window, error.cause, open_again))
+        EncodingDialog(window, error.cause, open_again).open()
 
     def open(self, paths: Sequence[Path]) -> None:
         scenario = self._window.store.scenario
@@ -52,14 +51,13 @@ class Importing(QObject):
         if self.dialog:
             self.dialog.reject()
         window = self._window
-        with window.pacer.working():
-            window.messages.dismiss()
-            saved = saved_mappings(self._settings[KEY])
-            self.dialog = dialog = ImportDialog(window, window.runner, window.writer, draft, saved)
-            dialog.kept.connect(self._keep)
-            dialog.form.edited.connect(self._keep_unfinished)
-            dialog.finished.connect(self._finish)
-            window.pacer.open(dialog)
+        window.messages.dismiss()
+        saved = saved_mappings(self._settings[KEY])
+        self.dialog = dialog = ImportDialog(window, window.runner, window.writer, draft, saved)
+        dialog.kept.connect(self._keep)
+        dialog.form.edited.connect(self._keep_unfinished)
+        dialog.finished.connect(self._finish)
+        dialog.open()
 
     def _finish(self, accepted: int) -> None:
         dialog, self.dialog = self.dialog, None
@@ -70,7 +68,7 @@ class Importing(QObject):
             saved = saved_mappings(self._settings[KEY]).items()
             names = (n for n, old in saved if old == draft.mapping and not n.startswith(UNFINISHED))
             self._keep(next(names, f"As for {draft.paths[0].name}"), draft.mapping, draft.paths)
-            self._window.results.open(_opened(draft))
+            self._window.results.open(partial(_opened, draft))
 
     def _keep(self, name: str, mapping: Mapping, paths: tuple[Path, ...] = ()) -> None:
         earlier = self._unfinished.pop(paths, None)
@@ -84,6 +82,6 @@ class Importing(QObject):
             self._unfinished[paths] = mapping
 
 
-def _opened(draft: Draft) -> Job[Opened]:
+def _opened(draft: Draft) -> Opened:
     experiment = draft.imported.experiment
-    yield Progress(1.0, Opened(draft.game, draft.counted, experiment, is_new_data=True))
+    return Opened(draft.game, draft.counted, experiment, is_new_data=True)

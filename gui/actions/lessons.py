@@ -124,7 +124,7 @@ class Lessons(QObject):
             for title in ("File", "Edit", "Lesson"):  # a dialog has only the keys it is given
                 self.editor.addActions(self._window.menus[title].actions())
         self.editor.refresh()
-        self._window.pacer.open(self.editor, modal=False)
+        self.editor.bring_up()
 
     def close(self) -> None:
         self._store.set_work(Work(self._store.scenario))
@@ -145,5 +145,5 @@ class Lessons(QObject):
                 hint = "Page Down goes on · Space plays · F6 shows the controls · Esc leaves"
             place = f"{work.scene + 1} of {len(work.lesson.scenes)}"
             self.bar.show_scene(scene, place, hint, presenter.shows_controls)
-        if self.editor and (self.editor.isVisible() or window.pacer.has_steps):  # about to show
+        if self.editor and self.editor.isVisible():
             self.editor.refresh()

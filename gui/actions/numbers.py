@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from core.errors import InputError
-from core.jobs import Job, Progress, part
+from core.jobs import finish
 from core.tables.plotted.numbers import Numbers, csv_bytes
-from gui.actions.documents import SAVING_LANE
+from gui.actions.documents import SAVING_JOB
 from gui.runtime.saving import save_bytes
 from gui.widgets.file_dialogs import ask_where_to_save
 
@@ -20,11 +20,11 @@ _NOTHING = "This view plots nothing now, so there are no numbers to save."
 _UNFINISHED = "{} holds only what was plotted so far, since the work had not ended."
 
 
-def _written(path: Path, numbers: Numbers) -> Job[Path]:
-    if not (data := (yield from part(csv_bytes(numbers), 0.0, 1.0))):
+def _written(path: Path, numbers: Numbers) -> Path:
+    if not (data := finish(csv_bytes(numbers))):
         raise InputError(_NOTHING)
     save_bytes(path, data)
-    yield Progress(1.0, path)
+    return path
 
 
 class NumbersExport(QObject):
@@ -45,9 +45,9 @@ class NumbersExport(QObject):
         if (numbers := window.view.numbers()) is None:
             window.messages.show_error(InputError(_NOTHING))
             return
-        at_work = any(not lane.startswith(SAVING_LANE) for lane in window.runner.lanes_at_work)
+        at_work = any(not job.startswith(SAVING_JOB) for job in window.runner.running)
         done = partial(self._on_written, at_work or bool(window.results.stopped), path)
-        window.documents.save_by_job("numbers", path, _written(path, numbers), done)
+        window.documents.save_by_job("numbers", path, partial(_written, path, numbers), done)
 
     def _on_written(self, unfinished: bool, path: Path) -> None:
         if unfinished:

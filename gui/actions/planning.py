@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from core.data.generate import Design, generate, usual_plays
 from core.data.generated_rows import generated_columns, generated_rows
 from core.fitting.planning import Plan
 from core.game.tree import Game
-from core.jobs import Job, Progress, part
+from core.jobs import checkpoint, finish, stage
 from core.rules.registry import RULES
 from core.scenario.opening import Opened
 from core.tables.table import for_spreadsheet
@@ -26,22 +27,23 @@ if TYPE_CHECKING:
 _ROWS_A_STEP = 500
 
 
-def _opened(game: Game, counts: str | None, plan: Plan) -> Job[Opened]:
-    experiment = yield from part(generate(game, plan.design, plan.seed), 0.0, 1.0)
-    yield Progress(1.0, Opened(game, counts, experiment, is_new_data=True))
+def _opened(game: Game, counts: str | None, plan: Plan) -> Opened:
+    experiment = finish(generate(game, plan.design, plan.seed))
+    return Opened(game, counts, experiment, is_new_data=True)
 
 
-def write_data(path: Path, game: Game, counts: str | None, plan: Plan) -> Job[Path]:
-    experiment = yield from part(generate(game, plan.design, plan.seed), 0.0, 0.2)
+def write_data(path: Path, game: Game, counts: str | None, plan: Plan) -> Path:
+    with stage(0.0, 0.2):
+        experiment = finish(generate(game, plan.design, plan.seed))
     text, count = io.StringIO(), sum(group.rows.size for group in experiment.groups)
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(generated_columns(experiment))
     for at, row in enumerate(generated_rows(experiment, plan.design.plays, counts)):
         writer.writerow(map(for_spreadsheet, row))
         if not at % _ROWS_A_STEP:
-            yield Progress(0.2 + 0.8 * at / count)
+            checkpoint(0.2 + 0.8 * at / count)
     save_bytes(path, text.getvalue().encode())
-    yield Progress(1.0, path)
+    return path
 
 
 class Planning(QObject):
@@ -64,14 +66,14 @@ class Planning(QObject):
             self.dialog.data_wanted.connect(self.open_data)
             self.dialog.file_wanted.connect(self.ask)
         window.playback.step(0)
-        window.pacer.open(self.dialog)
+        self.dialog.open()
         return self.dialog
 
     def open_data(self) -> None:
         assert self.dialog
         counts = self._window.store.scenario.counts
         self.dialog.accept()
-        self._window.results.open(_opened(self.dialog.game, counts, self.dialog.plan))
+        self._window.results.open(partial(_opened, self.dialog.game, counts, self.dialog.plan))
 
     def ask(self) -> QFileDialog:
         assert self.dialog
@@ -81,7 +83,7 @@ class Planning(QObject):
 
     def save_to(self, path: Path) -> None:
         assert self.dialog
-        job = write_data(
-            path, self.dialog.game, self._window.store.scenario.counts, self.dialog.plan
+        job = partial(
+            write_data, path, self.dialog.game, self._window.store.scenario.counts, self.dialog.plan
         )
         self._window.documents.save_by_job("data", path, job)

@@ -42,25 +42,23 @@ class Presenter(QObject):
     def begin(self, screen: QScreen | None) -> None:
         """Without a screen the window keeps its size."""
         window = self._window
-        with window.rearranging():
-            self._switch(True)
-            if screen is not None:
-                if self._desk_geometry is None:
-                    self._desk_geometry = window.saveGeometry()
-                window.showNormal()  # a full-screen window does not move
-                window.setScreen(screen)
-                window.setGeometry(screen.geometry())
-                window.showFullScreen()
+        self._switch(True)
+        if screen is not None:
+            if self._desk_geometry is None:
+                self._desk_geometry = window.saveGeometry()
+            window.showNormal()  # a full-screen window does not move
+            window.setScreen(screen)
+            window.setGeometry(screen.geometry())
+            window.showFullScreen()
 
     def leave(self) -> None:
         if not self.is_on:
             return
-        with self._window.rearranging():
-            if self._desk_geometry is not None:
-                self._window.setWindowState(Qt.WindowState.WindowNoState)
-                self._window.restoreGeometry(self._desk_geometry)
-                self._desk_geometry = None
-            self._switch(False)
+        if self._desk_geometry is not None:
+            self._window.setWindowState(Qt.WindowState.WindowNoState)
+            self._window.restoreGeometry(self._desk_geometry)
+            self._desk_geometry = None
+        self._switch(False)
 
     def _switch(self, on: bool) -> None:
         self.is_on, self._with_controls = on, False

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 
-from gui.export.export_task import LANE
+from gui.export.export_task import EXPORT_JOB
 from gui.runtime.jobs import Runner
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
@@ -23,7 +23,7 @@ class Quitting(QObject):
 
     def put_off(self) -> bool:
         """False if there is nothing to wait for."""
-        if LANE not in self._runner.lanes_at_work:
+        if EXPORT_JOB not in self._runner.running:
             return False
         if self.banner.isHidden():
             self._is_saved = False
@@ -34,7 +34,7 @@ class Quitting(QObject):
         self._is_saved = True
 
     def _follow(self) -> None:
-        if not self.banner.isHidden() and LANE not in self._runner.lanes_at_work:
+        if not self.banner.isHidden() and EXPORT_JOB not in self._runner.running:
             self._stay()
             if self._is_saved:
                 self._close()
@@ -44,5 +44,5 @@ class Quitting(QObject):
 
     def _quit_now(self) -> None:
         self._stay()
-        self._runner.cancel(LANE)
+        self._runner.cancel(EXPORT_JOB)
         self._close()

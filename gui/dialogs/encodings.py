@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.files import DEFAULT_ENCODING
-from gui.theme.styling import Dialog
 from gui.widgets.controls import Choice, button, label, row
+from gui.widgets.dialog import Dialog
 
 ENCODINGS = {
     DEFAULT_ENCODING: "UTF-8",

@@ -23,29 +23,28 @@ from core.errors import InputError, listed
 from core.files import DEFAULT_ENCODING
 from core.game.library import WrongGameEncoding, library_names, load_game
 from core.game.tree import Game
-from core.jobs import Job, Progress
 from gui.dialogs.encodings import ENCODINGS, EncodingDialog
 from gui.dialogs.import_form import ImportForm
 from gui.dialogs.import_preview import ImportPreview
 from gui.runtime.jobs import Runner
 from gui.runtime.writer import Writer
-from gui.theme.styling import Covering
 from gui.widgets.controls import Choice, button, label, row
+from gui.widgets.dialog import CoveringDialog
 from gui.widgets.file_dialogs import ask_what_to_open, ask_where_to_save
 
 DATA_KINDS = "Data (*.csv *.tsv *.txt *.xls *.xlsx *.dta);;All files (*)"
-LANE, _GAME_LANE = "import", "import-game"
+JOB, _GAME_JOB = "import", "import-game"
 _PROPOSED, _FROM_FILE = "proposed", "from a file"
 
 
-def _loaded(source: str | Path, encoding: str) -> Job[Game | InputError]:
+def _loaded(source: str | Path, encoding: str) -> Game | InputError:
     try:
-        yield Progress(1.0, load_game(source, encoding).prepared())
+        return load_game(source, encoding).prepared()
     except InputError as error:
-        yield Progress(1.0, error)
+        return error
 
 
-class ImportDialog(Covering):
+class ImportDialog(CoveringDialog):
     kept = Signal(str, object)  # a name, and a mapping to offer again
 
     def __init__(
@@ -119,8 +118,8 @@ class ImportDialog(Covering):
         self.draft = replace(self.draft, **changes)
         self.load.setEnabled(False)
         self.status.setText("Checking…" if self.draft.files else "Reading…")
-        job = complete(self.draft, list(self._saved.values()))
-        self._runner.submit(LANE, "Importing", job, self._show)
+        job = partial(complete, self.draft, list(self._saved.values()))
+        self._runner.submit(JOB, "Importing", job, self._show)
 
     def _show(self, draft: Draft) -> None:
         self.draft, mapping, players = draft, draft.mapping, len(draft.game.players)
@@ -194,7 +193,7 @@ class ImportDialog(Covering):
                 self._take_game(loaded)
 
         self.load.setEnabled(False)
-        self._runner.submit(_GAME_LANE, "Opening", _loaded(source, encoding), take)
+        self._runner.submit(_GAME_JOB, "Opening", partial(_loaded, source, encoding), take)
 
     def _take_game(self, game: Game) -> None:
         if game not in self._games:
@@ -249,14 +248,14 @@ class ImportDialog(Covering):
     def show_error(self, error: BaseException) -> None:
         self.preview.verdict.say(str(error))
         self.game.show_value(self.draft.game)
-        is_ready = LANE not in self._runner.lanes_at_work and self.draft.imported.experiment
+        is_ready = JOB not in self._runner.running and self.draft.imported.experiment
         self.load.setEnabled(bool(is_ready))
 
-    def _on_failure(self, lane: str, error: BaseException) -> None:
-        if lane in (LANE, _GAME_LANE):
+    def _on_failure(self, job: str, error: BaseException) -> None:
+        if job in (JOB, _GAME_JOB):
             self.status.setText("")
             self.preview.verdict.say(f"Selten Lab could not do that. ({error!r})")
 
     def _stop(self) -> None:
-        for lane in (LANE, _GAME_LANE):
-            self._runner.cancel(lane)
+        for job in (JOB, _GAME_JOB):
+            self._runner.cancel(job)

@@ -17,7 +17,6 @@ from core.data.mapping.mapping import ROLE_FIELDS, Filter, Mapping, role_field, 
 from core.data.mapping.meanings import MOST_VALUES, Value, with_meaning
 from core.data.mapping.preview import Draft
 from core.data.table import Table
-from gui.runtime.turns import FreeTurns
 from gui.widgets.controls import Choice, button, label, name_control, row
 
 _MOST_JOINED, _MOST_OFFERED = 3, 500
@@ -35,7 +34,6 @@ _TIPS = {
     WHO: "human, bot, or default for a choice made for someone absent. Only people are scored.",
 }
 _TITLES = {WHO: "Person or bot", "partner": "Partner's id", "infoset": "Information set"}
-_NEW_ROWS_A_TURN = 2  # Qt takes milliseconds to style each list
 Options = Sequence[tuple[Any, str]]
 # A title, a tip, and for each choice its options, value and share of room.
 _Row = tuple[str, str, list[tuple[Options, Any, int]]]
@@ -63,20 +61,12 @@ class _Rows(QWidget):
         self._titles: list[QLabel] = []
         self.choices: list[list[_WideChoice]] = []
         self._rows: Sequence[_Row] = ()
-        self._growing = FreeTurns(self, self._grow)
-
-    @property
-    def is_drawn(self) -> bool:
-        return len(self.choices) >= len(self._rows)
 
     def show_rows(self, rows: Sequence[_Row]) -> None:
         self._rows = rows
         for at in range(len(self.choices)):
             self._show_row(at)
-        self._growing.begin()
-
-    def _grow(self) -> None:
-        for at in range(len(self.choices), len(self._rows))[:_NEW_ROWS_A_TURN]:
+        for at in range(len(self.choices), len(rows)):
             self._titles.append(label())
             self.choices.append([self._choice(at, 0)])
             self._grid.addWidget(self._titles[at], at, 0)
@@ -85,8 +75,6 @@ class _Rows(QWidget):
                 self.setTabOrder(self.choices[at - 1][-1], self.choices[at][0])
             self._show_row(at)
         self._grid.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("Information set"))
-        if self.is_drawn:
-            self._growing.stop()
 
     def _show_row(self, at: int) -> None:
         name, choices = self._titles[at], self.choices[at]
@@ -168,10 +156,6 @@ class ImportForm(QWidget):
         self.small_counts.clicked.connect(
             lambda on: self.edited.emit(replace(mapping(), small_counts=on), False)
         )
-
-    @property
-    def is_drawn(self) -> bool:
-        return all(rows.is_drawn for rows in (self.columns, self.filters, self.meanings))
 
     def show_draft(self, draft: Draft) -> None:
         mapping, source = draft.mapping, draft.source

@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 from core.scenario.lesson import Lesson, Work
 from gui import theme
 from gui.state.store import Store
-from gui.theme.styling import Dialog
 from gui.widgets.caption import LONGEST_CAPTION
 from gui.widgets.controls import Choice, button, label, name_control, row
+from gui.widgets.dialog import Dialog
 
 if TYPE_CHECKING:
     from gui.actions.lessons import Lessons

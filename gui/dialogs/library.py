@@ -8,9 +8,8 @@ from core.game.library import lesson_and_source, library_names, load_game
 from core.game.tree import Game
 from gui import theme
 from gui.game.tree.canvas import TreeCanvas
-from gui.runtime.turns import FreeTurns
-from gui.theme.styling import Dialog
 from gui.widgets.controls import button, label, name_control, row
+from gui.widgets.dialog import Dialog
 
 _PICTURE, _CELL = QSize(176, 120), QSize(188, 152)
 _LEAST_TREE = QSize(300, 200)  # so that a small game is not drawn larger than the rest
@@ -42,8 +41,6 @@ class Library(Dialog):
         self._window, self._names = window, library_names()
         self._games = [load_game(name) for name in self._names]
         self._look: object = None
-        self._unpainted: list[int] = []
-        self._timer = FreeTurns(self, self._paint_next)  # a picture a turn, so it opens at once
         self.shelf = QListWidget()
         self.shelf.setObjectName("shelf")
         self.shelf.setViewMode(QListWidget.ViewMode.IconMode)
@@ -68,10 +65,6 @@ class Library(Dialog):
         self.shelf.itemDoubleClicked.connect(self.accept)
         self.accepted.connect(lambda: self.chosen.emit(self._names[self.shelf.currentRow()]))
 
-    @property
-    def is_drawn(self) -> bool:
-        return not self._unpainted
-
     def pick(self, game: Game) -> None:
         scale = self.scale
         if (look := (theme.NAME, scale)) != self._look:
@@ -85,24 +78,14 @@ class Library(Dialog):
         cell = _CELL * scale
         self.shelf.setIconSize(_PICTURE * scale)
         self.shelf.setGridSize(cell)
-        blank = QPixmap(self.shelf.iconSize())
-        blank.fill(QColor(theme.GROUND))
-        for at in range(self.shelf.count()):
-            self.shelf.item(at).setIcon(blank)
+        for at, game in enumerate(self._games):
+            picture = thumbnail(game, self.shelf.iconSize(), self.devicePixelRatioF())
+            icon = QIcon(picture)
+            icon.addPixmap(picture, QIcon.Mode.Selected)  # else Qt tints the players' colours
+            self.shelf.item(at).setIcon(icon)
             self.shelf.item(at).setSizeHint(cell - QSize(2, 2))
         wanted = QSize(_COLUMNS * cell.width(), _ROWS * cell.height()) + QSize(44, 124) * scale
         self.resize(wanted.boundedTo(self._window.size()))
-        self._unpainted = list(range(len(self._games)))
-        self._timer.begin()
-
-    def _paint_next(self) -> None:
-        at = self._unpainted.pop(0)
-        picture = thumbnail(self._games[at], self.shelf.iconSize(), self.devicePixelRatioF())
-        icon = QIcon(picture)
-        icon.addPixmap(picture, QIcon.Mode.Selected)  # else Qt tints the players' colours
-        self.shelf.item(at).setIcon(icon)
-        if self.is_drawn:
-            self._timer.stop()
 
     def _describe(self, at: int) -> None:
         lesson, source = lesson_and_source(self._games[at])

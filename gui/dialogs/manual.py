@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt, QTimer, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
-    QImageReader,
     QResizeEvent,
     QTextBlock,
     QTextCursor,
@@ -22,14 +20,12 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QTextBrowser, QVBoxLayou
 
 from core.files import RESOURCES
 from gui import theme
-from gui.runtime.pacing import Pacer
-from gui.runtime.turns import FreeTurns
-from gui.theme.styling import Dialog
 from gui.widgets.controls import button, name_control, row
+from gui.widgets.dialog import Dialog
 
 DOCS = RESOURCES.parent / "docs"
 _HEADING_PIXELS = {1: 26, 2: 20, 3: 17}
-_MARGIN, _PICTURE_MILLISECONDS = 22, 10
+_MARGIN = 22
 _PICTURE = QTextDocument.ResourceType.ImageResource
 _SMOOTH = Qt.TransformationMode.SmoothTransformation
 
@@ -53,13 +49,15 @@ class Page(QTextBrowser):
         super().__init__(openLinks=False)
         self.setObjectName("page")
         name_control(self, "Page", "Tab goes from link to link, and Enter follows one.")
-        self._reading = FreeTurns(self, self._read_pictures, _PICTURE_MILLISECONDS)
 
-    def steps_to_show(self, text: str, anchor: str) -> list[Callable[[], None]]:
-        """The page stays as it is until the last."""
+    def show_text(self, text: str, anchor: str) -> None:
         document = QTextDocument(self)
-        document.setLayoutEnabled(False)
-        return [partial(self._compose, document, text), partial(self._show, document, anchor)]
+        self._compose(document, text)
+        if (old := self.document()).parent() is self:
+            old.deleteLater()
+        self.setDocument(document)
+        blocks = (block for block in _blocks(document) if block.blockFormat().headingLevel())
+        self.scroll_to({anchor_of(each.text()): each.position() for each in blocks}.get(anchor, 0))
 
     def _compose(self, document: QTextDocument, text: str) -> None:
         scale = theme.scale_of(self)
@@ -84,15 +82,6 @@ class Page(QTextBrowser):
                 form.setBottomMargin(10 * scale)
                 table.setFormat(form)
         edit.endEditBlock()
-
-    def _show(self, document: QTextDocument, anchor: str) -> None:
-        if (old := self.document()).parent() is self:
-            old.deleteLater()
-        self.setDocument(document)
-        document.setLayoutEnabled(True)
-        blocks = (block for block in _blocks(document) if block.blockFormat().headingLevel())
-        self.scroll_to({anchor_of(each.text()): each.position() for each in blocks}.get(anchor, 0))
-        self._reading.begin()
 
     def scroll_to(self, position: int) -> None:
         """In the text. That line comes to the top."""
@@ -126,43 +115,30 @@ class Page(QTextBrowser):
                 look.setFontUnderline(True)
             if look.isImageFormat():
                 look = look.toImageFormat()
-                self._leave_room(cursor.document(), look, scale)
+                self._add_picture(cursor.document(), look, scale)
             cursor.setPosition(block.position() + piece.start)
             cursor.setPosition(cursor.position() + piece.length, QTextCursor.MoveMode.KeepAnchor)
             cursor.setCharFormat(look)
 
-    def _leave_room(self, document: QTextDocument, look: QTextImageFormat, scale: float) -> None:
-        """As wide as the text. Reading the picture takes as long as the page, so it comes later."""
+    def _add_picture(self, document: QTextDocument, look: QTextImageFormat, scale: float) -> None:
+        """As wide as the text."""
         width = self.width() - round((2 * _MARGIN + 16) * scale)
-        size = QImageReader(str(DOCS / look.name())).size()
+        picture = QImage(str(DOCS / look.name()))
         look.setWidth(width)
-        look.setHeight(round(width * size.height() / size.width()))
-        blank = QImage(1, 1, QImage.Format.Format_RGB32)
-        blank.fill(theme.GROUND)
-        document.addResource(_PICTURE, QUrl(look.name()), blank)
-
-    def _read_pictures(self) -> None:
-        self._reading.stop()
-        looks = (look.toImageFormat() for look in self.document().allFormats())
-        widths = {look.name(): look.width() for look in looks if look.isValid() and look.width()}
-        for name, width in widths.items():
-            pixels = round(width * self.devicePixelRatioF())
-            picture = QImage(str(DOCS / name)).scaledToWidth(pixels, _SMOOTH)
-            self.document().addResource(_PICTURE, QUrl(name), picture)
-            self.viewport().update()
+        look.setHeight(round(width * picture.height() / picture.width()))
+        picture = picture.scaledToWidth(round(width * self.devicePixelRatioF()), _SMOOTH)
+        document.addResource(_PICTURE, QUrl(look.name()), picture)
 
 
 class Manual(Dialog):
-    def __init__(
-        self, window: QWidget, pacer: Pacer, written: Mapping[str, Callable[[], str]]
-    ) -> None:
+    def __init__(self, window: QWidget, written: Mapping[str, Callable[[], str]]) -> None:
         """`written` gives the Markdown of the pages that are not files."""
         super().__init__(window)
         self.setWindowTitle("Selten Lab manual")
         first = sorted(DOCS.glob("*.md"), key=lambda path: (path.stem != "window", path.stem))
         files = {path.name: path.read_text(encoding="utf-8") for path in first}
         self._texts = files | {name: write() for name, write in written.items()}
-        self._pacer, self._visited = pacer, list[str]()
+        self._visited: list[str] = []
         self.contents, self.page = QListWidget(), Page()
         self.contents.setObjectName("contents")
         self.contents.setWordWrap(True)
@@ -210,8 +186,7 @@ class Manual(Dialog):
     def _show_place(self) -> None:
         name, _, anchor = self.place.partition("#")
         self._styled = self._look
-        for step in self.page.steps_to_show(self._texts[name], anchor):
-            self._pacer.do(step)
+        self.page.show_text(self._texts[name], anchor)
         self.back.setEnabled(len(self._visited) > 1)
         with QSignalBlocker(self.contents):
             self.contents.setCurrentRow(list(self._texts).index(name))
@@ -221,12 +196,10 @@ class Manual(Dialog):
         return theme.NAME, theme.scale_of(self.page), self.page.width()
 
     def _restyle(self) -> None:
-        if self._pacer.has_steps:  # perhaps those of a new page
-            self._again.start()
-        elif self.isVisible() and self._visited and self._look != self._styled:
+        if self.isVisible() and self._visited and self._look != self._styled:
             top = self.page.cursorForPosition(QPoint(0, 0)).position()
             self._show_place()
-            self._pacer.do(partial(self.page.scroll_to, top))
+            self.page.scroll_to(top)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._again.start()

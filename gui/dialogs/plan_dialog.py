@@ -1,6 +1,7 @@
 """Planning a study: a design, a rule that plays it, and a rival to tell that rule from."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
@@ -10,12 +11,12 @@ from core.game.tree import Game
 from core.simulate.randomness import MAX_SEED
 from gui.dialogs.plan_form import DesignForm, RuleForm
 from gui.runtime.jobs import Runner
-from gui.theme.styling import Covering
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Count, ShortLabel, button, label, row
+from gui.widgets.dialog import CoveringDialog
 from gui.widgets.table import TablePanel
 
-LANE = "plan"
+JOB = "plan"
 _QUESTION = "Could it tell them apart?"
 _INVITATION = (
     "Each rule in turn plays this design many times, and both are ranked on every such study. "
@@ -23,7 +24,7 @@ _INVITATION = (
 )
 
 
-class PlanDialog(Covering):
+class PlanDialog(CoveringDialog):
     data_wanted = Signal()
     file_wanted = Signal()
 
@@ -95,15 +96,15 @@ class PlanDialog(Covering):
         self.status.setText(news)
 
     def _toggle(self) -> None:
-        if LANE in self._runner.lanes_at_work:
+        if JOB in self._runner.running:
             self._stop()
             return
         self._forget()
-        self._runner.submit(LANE, "Planning", tell_apart(self.game, self.plan), self._show)
+        self._runner.submit(JOB, "Planning", partial(tell_apart, self.game, self.plan), self._show)
         self._show_progress()
 
     def _stop(self) -> None:
-        self._runner.cancel(LANE)
+        self._runner.cancel(JOB)
         self._show_progress()
 
     def _forget(self) -> None:
@@ -121,7 +122,7 @@ class PlanDialog(Covering):
         self.table.setVisible(power is not None)
 
     def _show_progress(self) -> None:
-        running, activity = LANE in self._runner.lanes_at_work, self._runner.activity
+        running, activity = JOB in self._runner.running, self._runner.activity
         self.ask.setText("Stop" if running else _QUESTION)
         self.ask.setAccessibleName(self.ask.text())
         self.progress.setVisible(running)

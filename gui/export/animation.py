@@ -1,18 +1,16 @@
 """A playback as an animated GIF."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QPainter
 
-from core.jobs import Progress
 from core.scenario.scenario import Scenario
 from gui import theme
 from gui.export.export_task import Steps
 from gui.export.formats import image
-from gui.export.offscreen import Studio
+from gui.export.offscreen import OffscreenView
 from gui.theme.drawing import RIGHT, draw_text
 from gui.views.base import View
 
@@ -52,28 +50,27 @@ class _Encoder:
 
 
 def animation(kind: type[View], scenario: Scenario) -> Steps:
-    studio, encoder, size = Studio(kind, scenario, "both"), _Encoder(), None
+    offscreen, encoder, size = OffscreenView(kind, scenario, "both"), _Encoder(), None
     try:
-        for _ in studio.prepare():
-            yield Progress(0.0)
-        studio.unroll()
-        positions = frame_positions(max(studio.view.length, 1))
+        for _ in offscreen.prepare():
+            yield 0.0
+        offscreen.unroll()
+        positions = frame_positions(max(offscreen.view.length, 1))
         pace = _QUICK if len(positions) > _FEW_FRAMES else _SLOW
         for at, position in enumerate(positions):
             done = at / len(positions)
-            for _ in studio.show_cursor(position):
-                yield Progress(done)
-            with studio.picture() as picture:
+            for _ in offscreen.show_cursor(position):
+                yield done
+            with offscreen.picture() as picture:
                 size = size or picture.size + QSize(0, _FOOT)
                 frame = image(picture, size)
                 with QPainter(frame) as painter:
-                    painter.setFont(theme.font(studio, bold=True))
+                    painter.setFont(theme.font(offscreen, bold=True))
                     corner = QPointF(size.width() - 14, size.height() - _FOOT * 0.7)
-                    draw_text(painter, corner, studio.view.position_text(position), align=RIGHT)
+                    draw_text(painter, corner, offscreen.view.position_text(position), align=RIGHT)
             pixels, shown = bytes(frame.constBits()), _LAST if position == positions[-1] else pace
-            yield Progress(
-                done, partial(encoder.encode, (size.width(), size.height()), pixels, shown)
-            )
-        yield Progress(1.0, lambda: b";")  # a GIF's last byte
+            yield encoder.encode((size.width(), size.height()), pixels, shown)
+            yield done
+        yield b";"  # a GIF's last byte
     finally:
-        studio.clear_away()
+        offscreen.clear_away()

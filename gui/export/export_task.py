@@ -1,46 +1,39 @@
-"""An export that takes a while. Only the window's thread may paint, so it does so a step a turn,
-and hands what it made to a job. That gives it the progress bar and the Cancel of any other work."""
+"""An export that takes a while. Only the window's thread may paint, so a timer takes its steps.
 
-from collections.abc import Callable, Generator
+A job writes the file, which gives the export the progress bar and the Cancel of any other work.
+"""
+
+from collections.abc import Generator
+from functools import partial
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.jobs import Job, Progress
-from gui.runtime.floor import FLOOR
+from core.jobs import checkpoint
 from gui.runtime.jobs import Runner
 from gui.runtime.saving import save_bytes
-from gui.runtime.turns import FreeTurns
 
-LANE = "export"
-_TURN_MILLISECONDS, _WAIT_SECONDS, _MOST_WAITING = 8, 0.02, 3
+EXPORT_JOB = "export"
+_STEP_MILLISECONDS = 8
 
-Chunk = Callable[[], bytes]  # the next part of the file; the worker calls it
-Steps = Generator[Progress[Chunk], None, None]
-
-
-def _write(path: Path, queue: SimpleQueue[Progress[Chunk] | None]) -> Job[Path]:
-    chunks, done = [], 0.0
-    while True:
-        yield Progress(done)
-        FLOOR.stand_back()
-        try:
-            step = queue.get(timeout=_WAIT_SECONDS)
-        except Empty:
-            continue
-        if step is None:
-            break
-        done = step.done
-        if step.result:
-            yield Progress(done)
-            chunks.append(step.result())
-    yield Progress(1.0)
-    save_bytes(path, b"".join(chunks))
-    yield Progress(1.0, path)
+Step = bytes | float  # the next part of the file, or the share that is done
+Steps = Generator[Step, None, None]
 
 
-class Errands(QObject):
+def _write(path: Path, steps: SimpleQueue[Step | None]) -> Path:
+    parts = []
+    while (step := steps.get()) is not None:
+        if isinstance(step, bytes):
+            parts.append(step)
+        else:
+            checkpoint(step)
+    checkpoint(1.0)
+    save_bytes(path, b"".join(parts))
+    return path
+
+
+class ExportTask(QObject):
     """One at a time. A cancelled one writes nothing."""
 
     saved = Signal(object)
@@ -50,38 +43,39 @@ class Errands(QObject):
         super().__init__(parent)
         self._runner = runner
         self._steps: Steps | None = None
-        self._queue: SimpleQueue[Progress[Chunk] | None] = SimpleQueue()
-        self._timer = FreeTurns(self, self._take_turn, _TURN_MILLISECONDS)
+        self._queue: SimpleQueue[Step | None] = SimpleQueue()
+        self._timer = QTimer(self, interval=_STEP_MILLISECONDS)
+        self._timer.timeout.connect(self._take_step)
 
     @property
     def is_busy(self) -> bool:
-        return LANE in self._runner.lanes_at_work
+        return EXPORT_JOB in self._runner.running
 
     def start(self, title: str, path: Path, steps: Steps) -> None:
         self.stop()
         self._steps, self._queue = steps, SimpleQueue()
-        self._runner.submit(LANE, title, _write(path, self._queue), self.saved.emit)
-        self._timer.begin()
+        self._runner.submit(EXPORT_JOB, title, partial(_write, path, self._queue), self.saved.emit)
+        self._timer.start()
 
     def stop(self) -> None:
-        self._runner.cancel(LANE)
+        self._runner.cancel(EXPORT_JOB)
+        self._queue.put(None)  # wakes the job, which then finds that it is cancelled
         self._timer.stop()
         if self._steps is not None:
             self._steps.close()
             self._steps = None
 
-    def _take_turn(self) -> None:
+    def _take_step(self) -> None:
         if self._steps is None or not self.is_busy:
             self.stop()
             return
-        if self._queue.qsize() < _MOST_WAITING:
-            try:
-                with self._runner.workers_paused():
-                    step = next(self._steps, None)
-            except Exception as error:  # the job must not be left waiting
-                self.stop()
-                self.failed.emit(error)
-                return
-            self._queue.put(step)
-            if step is None:
-                self._timer.stop()
+        try:
+            with self._runner.workers_paused():
+                step = next(self._steps, None)
+        except Exception as error:
+            self.stop()
+            self.failed.emit(error)
+            return
+        self._queue.put(step)
+        if step is None:
+            self._timer.stop()

@@ -3,21 +3,21 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from html import escape
 from importlib.resources import files
 from io import BytesIO
 from math import sqrt
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QPicture, QTransform
+from PySide6.QtCore import QBuffer, QMarginsF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gui import theme
-from gui.export.picture import Layer, Picture, paint_layer
+from gui.export.picture import Layer, Picture
 
 DOTS_AN_INCH = 96  # a finer PDF would garble the plots' axes
-_SHARPNESS, _MOST_PIXELS, _PIXELS_A_STEP = 3.0, 8e6, 256  # rows or columns
+_SHARPNESS, _MOST_PIXELS = 3.0, 8e6
 _LIKE_FAMILIES = "'Source Sans 3', Calibri, Carlito, Lato, Arial, sans-serif"
 
 
@@ -31,36 +31,9 @@ def image(picture: Picture, size: QSize) -> QImage:
     return made
 
 
-def image_for_print(picture: Picture) -> tuple[QImage, list[Callable[[], None]]]:
-    """A blank image, and the steps that fill it, even later, with what the picture shows now."""
-    width, height = picture.size.width(), picture.size.height()
-    size = picture.size * min(_SHARPNESS, max(sqrt(_MOST_PIXELS / width / height), 1))
-    made = QImage(size, QImage.Format.Format_RGBX8888)
-
-    def play(record: QPicture, part: QRect) -> None:
-        """On a copy, since a record sets its own clipping."""
-        with QPainter(tile := made.copy(part)) as painter:
-            painter.drawPicture(-part.topLeft(), record)
-        with QPainter(made) as painter:
-            painter.drawImage(part.topLeft(), tile)
-
-    def clear(top: int, paper: str = theme.PAPER) -> None:
-        with QPainter(made) as painter:
-            painter.fillRect(0, top, size.width(), _PIXELS_A_STEP, QColor(paper))
-
-    tops = range(0, size.height(), _PIXELS_A_STEP)  # the first touch of so much memory is slow
-    steps: list[Callable[[], None]] = [partial(clear, top) for top in tops]
-    enlarging = QTransform.fromScale(*[size.width() / width] * 2)
-    for layer in picture.layers():
-        with QPainter(record := QPicture()) as painter:
-            painter.setTransform(enlarging)
-            paint_layer(layer, painter)
-        corner, seen, _ = layer
-        place = enlarging.mapRect(seen.translated(corner)).adjusted(-1, -1, 1, 1) & made.rect()
-        for left in range(place.left(), place.right() + 1, _PIXELS_A_STEP):
-            part = place & QRect(left, 0, _PIXELS_A_STEP, size.height())
-            steps.append(partial(play, record, part))
-    return made, steps
+def image_for_print(picture: Picture) -> QImage:
+    pixels = picture.size.width() * picture.size.height()
+    return image(picture, picture.size * min(_SHARPNESS, max(sqrt(_MOST_PIXELS / pixels), 1)))
 
 
 def open_buffer() -> QBuffer:
@@ -101,19 +74,13 @@ def pdf(picture: Picture, title: str) -> bytes:
 
 def svg(picture: Picture, title: str) -> bytes:
     spaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
-    layers = [layer() for layer in svg_layers(picture, "layer")]
-    source = svg_element(picture, title, layers, spaces, f"<style>{font_faces()}</style>\n")
+    source = svg_element(picture, title, "layer", spaces, f"<style>{font_faces()}</style>\n")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{source}'.encode()
 
 
-def svg_layers(picture: Picture, name: str) -> list[Callable[[], str]]:
-    """Their ids start with `name`, so that several pictures can share a page."""
-    return [partial(_svg_layer, f"{name}{at}", layer) for at, layer in enumerate(picture.layers())]
-
-
-def svg_element(
-    picture: Picture, title: str, layers: list[str], attributes: str, head: str = ""
-) -> str:
+def svg_element(picture: Picture, title: str, name: str, attributes: str, head: str = "") -> str:
+    """Its ids start with `name`, so that several pictures can share a page."""
+    layers = [_svg_layer(f"{name}{at}", layer) for at, layer in enumerate(picture.layers())]
     width, height = picture.size.width(), picture.size.height()
     source = (
         f'<svg {attributes} width="{width}" height="{height}" viewBox="0 0 {width} {height}">\n'

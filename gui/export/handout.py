@@ -5,12 +5,11 @@ from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QTextLayout, QText
 from PySide6.QtWidgets import QApplication
 
 from core.errors import InputError
-from core.jobs import Progress
 from core.scenario.lesson import Lesson, Scene
 from gui import theme
 from gui.export.export_task import Steps
 from gui.export.formats import open_buffer, pdf_writer
-from gui.export.offscreen import Studio
+from gui.export.offscreen import OffscreenView
 from gui.export.picture import Picture
 from gui.theme.drawing import RIGHT, draw_text
 from gui.views.catalogue import kind_of
@@ -105,20 +104,19 @@ def handout(lesson: Lesson) -> Steps:
     pages = _Pages(lesson.title)
     try:
         for at, scene in enumerate(lesson.scenes):
-            studio = Studio(kind_of(scene.scenario.view), scene.scenario, scene.stage)
+            offscreen = OffscreenView(kind_of(scene.scenario.view), scene.scenario, scene.stage)
             try:
-                for stretch in (studio.prepare(), studio.show_cursor(scene.cursor)):
+                for stretch in (offscreen.prepare(), offscreen.show_cursor(scene.cursor)):
                     for _ in stretch:
-                        yield Progress(at / len(lesson.scenes))
-                studio.unroll()
-                yield Progress(at / len(lesson.scenes))
-                with studio.picture() as picture:
+                        yield at / len(lesson.scenes)
+                offscreen.unroll()
+                with offscreen.picture() as picture:
                     pages.add(at + 1, scene, picture)
             except InputError as error:
                 raise InputError(f"No handout was made. Scene {at + 1}: {error}") from error
             finally:
-                studio.clear_away()
-            yield Progress((at + 1) / len(lesson.scenes))
+                offscreen.clear_away()
+            yield (at + 1) / len(lesson.scenes)
     finally:
         data = pages.close()
-    yield Progress(1.0, lambda: data)
+    yield data

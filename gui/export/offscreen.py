@@ -10,10 +10,9 @@ from core.scenario.lesson import Stage
 from core.scenario.scenario import Scenario
 from gui import theme
 from gui.export.picture import Picture
-from gui.export.picture_setup import show_unseen, shows_synthetic, unroll
+from gui.export.picture_setup import lay_out_now, show_unseen, shows_synthetic, unroll
 from gui.game.tree.pane import TreePane
 from gui.runtime.jobs import Runner
-from gui.runtime.settling import settle
 from gui.state.results import Results
 from gui.state.store import Store
 from gui.views.base import View
@@ -22,7 +21,7 @@ _TREE_WIDTH, _VIEW_WIDTH, _HEIGHT = 370, 790, 560
 _ALONE: dict[Stage, QSize] = {"tree": QSize(620, 400), "view": QSize(1000, _HEIGHT)}
 
 
-class Studio(QWidget):
+class OffscreenView(QWidget):
     def __init__(
         self, kind: type[View], scenario: Scenario, stage: Stage, size: QSize | None = None
     ) -> None:
@@ -44,9 +43,7 @@ class Studio(QWidget):
 
     def prepare(self) -> Iterator[None]:
         """Yields until the results are in."""
-        yield
         show_unseen(self, self._size)
-        yield
         self._results.follow()
         self.view.refresh()
         yield from self.show_cursor(1)
@@ -59,7 +56,7 @@ class Studio(QWidget):
             self.tree.show_moment(self._store.scenario, self.view.moment(at))
             if self._failures:
                 raise self._failures[0]
-            if not self._runner.lanes_at_work and self.view.is_drawn:
+            if not self._runner.running:
                 return
             yield
 
@@ -68,7 +65,7 @@ class Studio(QWidget):
 
     @contextmanager
     def picture(self) -> Iterator[Picture]:
-        settle()
+        lay_out_now()
         parts = [part for part in (self.tree, self.view) if not part.isHidden()]
         with theme.using("light"):
             yield Picture(parts, shows_synthetic(self._store.scenario))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QGraphicsView, QScrollBar, QWidget
 
 from core.errors import InputError
@@ -11,14 +11,20 @@ from core.scenario.scenario import Scenario
 from gui import theme
 from gui.export.picture import Picture
 from gui.game.tree.pane import Moment, TreePane
-from gui.runtime.settling import settle
-from gui.theme.styling import set_sheet
 from gui.views.base import View
+from gui.widgets.controls import renew_icons
 
 LARGEST = 8000  # pixels a side
 _TREE_SIZE = QSize(520, 400)
 _WITHOUT_DATA = ("paths", "equilibria", "hand")
 _ROUNDS = 8
+_NESTED_LAYOUTS = 6  # each asks the one around it, a pass later
+
+
+def lay_out_now() -> None:
+    """Layouts otherwise wait for the event loop, and a picture would be painted before them."""
+    for _ in range(_NESTED_LAYOUTS):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def shows_synthetic(scenario: Scenario) -> bool:
@@ -71,45 +77,42 @@ def _out_of_sight(widget: QWidget) -> QSize:
 
 def unroll(widget: QWidget, largest: QSize) -> None:
     """Enlarges it for as long as that brings more into sight."""
-    settle()
+    lay_out_now()
     for _ in range(_ROUNDS):
         if (hidden := _out_of_sight(widget)).isNull():
             return
         size = widget.size()
         widget.resize((size + hidden).boundedTo(largest.expandedTo(size)))
-        settle()
+        lay_out_now()
         if _out_of_sight(widget) == hidden:
             widget.resize(size)
-            settle()
+            lay_out_now()
             return
 
 
-def is_light(view: View) -> bool:
-    light = theme.style_sheet(theme.scale_of(view), "light")
-    return theme.NAME == "light" or view.styleSheet() == light
-
-
-def lighten(view: View) -> None:
-    if not is_light(view):
-        with theme.using("light"):
-            set_sheet(view, theme.style_sheet(theme.scale_of(view)))
-            settle()
+def _set_own_sheet(view: View, sheet: str) -> None:
+    view.setStyleSheet(sheet)
+    renew_icons(view)
 
 
 @contextmanager
 def view_picture(view: View) -> Iterator[Picture]:
-    """The window's own view, so that its zoom shows. All is put back but its style sheet."""
+    """The window's own view, so that its zoom shows. All is put back afterwards."""
     with ExitStack() as after:
         for area in _scrolling(view):
             for bar in (area.horizontalScrollBar(), area.verticalScrollBar()):
                 after.callback(bar.setValue, bar.value())
-        after.callback(settle)
+        after.callback(lay_out_now)
         if (parent := view.parentWidget()) and (layout := parent.layout()):
             layout.setEnabled(False)  # it would undo the unrolling
             after.callback(layout.setEnabled, True)
         after.callback(view.resize, view.size())
-        lighten(view)
+        is_light = theme.NAME == "light"
+        if not is_light:
+            after.callback(_set_own_sheet, view, "")
         after.enter_context(theme.using("light"))
+        if not is_light:
+            _set_own_sheet(view, theme.style_sheet(theme.scale_of(view)))
         unroll(view, view.size() * 3)
         yield Picture([view], shows_synthetic(view.store.scenario))
 

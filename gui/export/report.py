@@ -18,7 +18,7 @@ from core.fitting.exact import estimate
 from core.fitting.models import RIVALS
 from core.fitting.ranking import Ranking, rank_models
 from core.game.efg_writer import efg_text
-from core.jobs import Job, Progress
+from core.jobs import Work
 from core.rules.registry import PAPER_RULES
 from core.scenario.analysis import AnalysisSettings
 from core.scenario.fitting import study_of
@@ -33,12 +33,11 @@ from core.tables.table import ResultTable
 from core.version import VERSION
 from gui import theme
 from gui.export.export_task import Steps
-from gui.export.formats import font_faces, svg_element, svg_layers
-from gui.export.offscreen import Studio
+from gui.export.formats import font_faces, svg_element
+from gui.export.offscreen import OffscreenView
 from gui.export.picture import Picture
-from gui.export.picture_setup import show_unseen
+from gui.export.picture_setup import lay_out_now, show_unseen
 from gui.runtime.jobs import Runner
-from gui.runtime.settling import settle
 from gui.views.analysis.finding_chart import FindingChart, top_for
 from gui.views.data.view import DataView
 from gui.views.fit.ranking_chart import RankingChart
@@ -51,7 +50,6 @@ _WIDTH, _CHART_HEIGHT, _RANKING_ROW, _RANKING_FRAME = 876, 290, 24, 64
 _PATHS_SIZE, _LEADING = QSize(_WIDTH, 720), 3
 _HEADROOM = 1.08  # for the number above the tallest bar
 _PATHS = "Observed and simulated play"
-_MARK = " (synthetic data)"
 _IMAGE = 'role="img"'
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:"
 
@@ -62,13 +60,11 @@ def report(scenario: Scenario, rankings: Iterable[Ranking] = ()) -> Steps:
         parts = list(made.parts())
         done, whole = 0.0, sum(effort for effort, _ in parts)
         for effort, pieces in parts:
-            share = 0.0
             for piece in pieces:
                 if isinstance(piece, str | ResultTable):
-                    yield Progress((done + share * effort) / whole, partial(_encoded, piece))
+                    yield _encoded(piece)
                 else:
-                    share = piece
-                    yield Progress((done + share * effort) / whole)
+                    yield (done + piece * effort) / whole
             done += effort
 
 
@@ -90,15 +86,15 @@ class _Report:
         self._scenario = replace(scenario, analysis=AnalysisSettings())
         self._rankings = {ranking.study: ranking for ranking in rankings}
         self._owner, self._pictures = QObject(), count()
-        self._runner, self._studios = Runner(self._owner), list[Studio]()
+        self._runner, self._offscreens = Runner(self._owner), list[OffscreenView]()
         self._failures: list[BaseException] = []
         self._runner.failed.connect(lambda _, error: self._failures.append(error))
 
     def close(self) -> None:
         self._runner.abandon()
         self._owner.deleteLater()
-        while self._studios:
-            self._studios.pop().clear_away()
+        while self._offscreens:
+            self._offscreens.pop().clear_away()
 
     def parts(self) -> Iterator[tuple[float, Pieces]]:
         """Each with a guess at its effort."""
@@ -122,7 +118,7 @@ class _Report:
 
     def _opening(self) -> Pieces:
         data, game = self._data, self._scenario.game
-        title = f"Report on {data.name}{_MARK * data.synthetic}"
+        title = _marked(f"Report on {data.name}", data.synthetic)
         style = font_faces() + (RESOURCES / "report.css").read_text(encoding="utf-8")
         yield (
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
@@ -132,13 +128,15 @@ class _Report:
             f"{tag('h1', title)}\n"
         )
         warning = "Synthetic data: where so marked, the choices were made by a program."
-        yield paragraphs([warning * data.synthetic], "warning")
+        yield paragraphs([warning if data.synthetic else ""], "warning")
         played = f"Game: {game.title or 'untitled'}. Players: {', '.join(game.player_names)}."
         yield paragraphs([played]) + tag("h2", "The data") + paragraphs(data.notes)
         yield paragraphs(column_notes(data))
         yield design_table(data)
         links = [(f"treatment-{at}", name) for at, name in enumerate(data.treatments)]
-        links += [("between", "Between treatments")] * (len(links) > 1) + [("settings", "Settings")]
+        if len(links) > 1:
+            links.append(("between", "Between treatments"))
+        links.append(("settings", "Settings"))
         items = (f'<li><a href="#{to}">{tag("span", text)}</a></li>' for to, text in links)
         yield f"<nav><ul>{''.join(items)}</ul></nav>\n"
 
@@ -152,33 +150,26 @@ class _Report:
         scenario = replace(scenario, view="data", rule=PAPER_RULES[0], beside=PAPER_RULES)
         if not any(g.seats is not None for g in self._data.select(scenario.selection.treatment)):
             scenario = replace(scenario, beside=())
-        self._studios.append(studio := Studio(DataView, scenario, "view", _PATHS_SIZE))
-        view = studio.view
+        self._offscreens.append(offscreen := OffscreenView(DataView, scenario, "view", _PATHS_SIZE))
+        view = offscreen.view
         assert isinstance(view, DataView)
         view.table.hide()
         view.table_title.hide()
-        yield from (0.0 for _ in studio.prepare())
+        yield from (0.0 for _ in offscreen.prepare())
         view.show_cursor(0)
         yield 1.0
         synthetic = is_synthetic(scenario.selection.treatment)
         key = self._svg(view.legend, "Key", False)
-        yield 1.0
-        with theme.using("light"):
-            picture, layers = Picture([view.grid], synthetic), []
-        for layer in svg_layers(picture, self._picture_name()):  # all at once would be a stall
-            with theme.using("light"):
-                layers.append(layer())
-            yield 1.0
-        plots = svg_element(picture, _PATHS, layers, _IMAGE)
-        yield _figure(_PATHS + _MARK * synthetic, key + plots)
+        plots = self._svg(view.grid, _PATHS, synthetic)
+        yield _figure(_marked(_PATHS, synthetic), key + plots)
         note = "The mean of the groups. Each rule is replayed with the parameters in Settings."
         yield paragraphs([f"{note} {view.notice.message.text()}"], "note")
-        self._studios.pop().clear_away()
+        self._offscreens.pop().clear_away()
 
     def _finding(self, scenario: Scenario, name: TableName) -> Pieces:
         request = request_of(scenario)
         assert request is not None
-        found = yield from self._worked(analyse(replace(request, table=name)), 0.0, 1.0)
+        found = yield from self._worked(partial(analyse, replace(request, table=name)), 0.0, 1.0)
         table, chart = found.table, FindingChart(found.table.title, False)
         chart.show_picture(found.picture, _HEADROOM * top_for([found.picture]), table.synthetic)
         yield _figure(table.heading, self._chart(chart, _CHART_HEIGHT, table.heading, False))
@@ -187,7 +178,9 @@ class _Report:
     def _ranking(self, scenario: Scenario) -> Pieces:
         study = study_of(scenario)
         assert study is not None
-        ranking = self._rankings.get(study) or (yield from self._worked(rank_models(study), 0, 0.7))
+        ranking = self._rankings.get(study) or (
+            yield from self._worked(partial(rank_models, study), 0, 0.7)
+        )
         table, chart = (
             replace(ranking_table(ranking), title="Ranking out of sample"),
             RankingChart(),
@@ -201,20 +194,21 @@ class _Report:
         for scored in (scored for scored in ranking.scored if scored.model not in RIVALS):
             low, share = 0.7 + 0.3 * len(fits) / _LEADING, 0.3 / _LEADING
             try:
-                job = estimate(study, scored.model, "likelihood")
+                job = partial(estimate, study, scored.model, "likelihood")
                 fit = yield from self._worked(job, low, low + share)
             except InputError as error:
                 problems.append(f"{scored.title} is left out. {error}")
             else:
-                fits += [fit] * bool(fit.estimates)
+                if fit.estimates:
+                    fits.append(fit)
             if len(fits) == _LEADING:
                 break
-        yield tag("h3", "Estimates of the leading models" + _MARK * table.synthetic)
+        yield tag("h3", _marked("Estimates of the leading models", table.synthetic))
         if fits:
             yield estimates_table(fits)
         yield paragraphs(problems, "note")
 
-    def _worked(self, job: Job[T], low: float, high: float) -> Generator[float, None, T]:
+    def _worked(self, job: Work[T], low: float, high: float) -> Generator[float, None, T]:
         results: list[T] = []
         self._runner.submit("report", "", job, results.append, parts_after=float("inf"))
         while activity := self._runner.activity:
@@ -232,18 +226,18 @@ class _Report:
             chart.deleteLater()
 
     def _svg(self, widget: QWidget, title: str, synthetic: bool) -> str:
-        settle()
+        lay_out_now()
         with theme.using("light"):
-            picture = Picture([widget], synthetic)
-            layers = [layer() for layer in svg_layers(picture, self._picture_name())]
-        return svg_element(picture, title, layers, _IMAGE)
+            name = f"picture{next(self._pictures)}-"
+            return svg_element(Picture([widget], synthetic), title, name, _IMAGE)
 
-    def _picture_name(self) -> str:
-        return f"picture{next(self._pictures)}-"
+
+def _marked(title: str, synthetic: bool) -> str:
+    return f"{title} (synthetic data)" if synthetic else title
 
 
 def _section(name: str, title: str, synthetic: bool) -> Pieces:
-    yield f'</section>\n<section id="{name}">\n{tag("h2", title + _MARK * synthetic)}\n'
+    yield f'</section>\n<section id="{name}">\n{tag("h2", _marked(title, synthetic))}\n'
 
 
 def _figure(title: str, pictures: str) -> str:

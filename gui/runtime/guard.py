@@ -23,12 +23,23 @@ _ANSWERS = {
 
 
 def guard_overrides() -> None:
-    """Of every class of this package that is defined from now on."""
+    """Of every class of this package: those that are defined already, and those loaded later."""
+    if "__init_subclass__" in vars(QObject):
+        return
     setattr(QObject, "__init_subclass__", classmethod(_guard))  # noqa: B010
+    for kind in _subclasses(QObject):
+        _guard(kind)
+
+
+def _subclasses(kind: type) -> set[type]:
+    children: list[type] = kind.__subclasses__()
+    return set(children).union(*map(_subclasses, children))
 
 
 def _guard(kind: type, /, **_: object) -> None:
-    for name, method in list(vars(kind).items()) if kind.__module__.startswith("gui.") else ():
+    if not kind.__module__.startswith("gui."):
+        return
+    for name, method in list(vars(kind).items()):
         if callable(method) and (name.endswith("Event") or name in _QUESTIONS or name in _ANSWERS):
             setattr(kind, name, _guarded(kind, name, method))
 

@@ -1,7 +1,6 @@
 """Where the window's parts go, at the desk and in front of an audience."""
 
 from PySide6.QtCore import QMargins, QSignalBlocker, Qt
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QFrame,
     QScrollArea,
@@ -14,7 +13,6 @@ from PySide6.QtWidgets import (
 
 from core.scenario.lesson import Stage
 from core.scenario.scenario import ViewName
-from gui.theme.styling import Styler
 from gui.views.base import View
 from gui.views.catalogue import VIEWS
 from gui.widgets.controls import row
@@ -23,21 +21,9 @@ _SIDE_WIDTH, _TREE_SHARE = 410, 0.49
 _NO_LIMIT = 1 << 20
 
 
-def _fill(frame: QWidget, colour: QPalette.ColorRole) -> None:
-    """What holds the parts has no style sheet."""
-    frame.setBackgroundRole(colour)
-    frame.setAutoFillBackground(True)
-
-
-def _split_off(splitter: QSplitter, part: QWidget) -> None:
-    splitter.addWidget(part)
-    _fill(splitter.handle(splitter.count() - 1), QPalette.ColorRole.Mid)
-
-
 class Desk(QWidget):
-    def __init__(self, tree: QWidget, parameters: QWidget, corner: QWidget, styler: Styler) -> None:
+    def __init__(self, tree: QWidget, parameters: QWidget, corner: QWidget) -> None:
         super().__init__()
-        self._styler = styler
         self._presenting = self._is_switching = False
         self._scale = 1.0
         self.shares: tuple[float, float] = _SIDE_WIDTH, _TREE_SHARE
@@ -50,7 +36,7 @@ class Desk(QWidget):
             )
         self._top = row(self.tabs, None, corner)
         self.stage = QFrame()
-        _fill(self.stage, QPalette.ColorRole.Base)
+        self.stage.setObjectName("stage")
         layout = self._stage_rows = QVBoxLayout(self.stage)
         layout.addWidget(self._top)
         layout.addWidget(self._stack, 1)
@@ -60,11 +46,11 @@ class Desk(QWidget):
         self.panel.setWidget(parameters)
         self.side = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         self.side.addWidget(tree)
-        _split_off(self.side, self.panel)
+        self.side.addWidget(self.panel)
         self.across = QSplitter(handleWidth=1)
         self.across.addWidget(self.side)
         self._editor: QWidget = QWidget()
-        _split_off(self.across, self.stage)
+        self.across.addWidget(self.stage)
         self.across.setStretchFactor(1, 1)
         self.across.setCollapsible(1, False)
         self.across.splitterMoved.connect(self._on_side_moved)
@@ -73,34 +59,27 @@ class Desk(QWidget):
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(0)
         self._rows.addWidget(self.across, 1)
-        for part in (self._top, tree, self.panel):
-            styler.adopt(part, as_it_shows=part is not self.panel)
 
     def add_above(self, bar: QWidget) -> None:
         self._rows.insertWidget(0, bar)
-        self._styler.adopt(bar)
 
     def add_over_view(self, bar: QWidget) -> None:
         self._stage_rows.insertWidget(1, bar)
-        self._styler.adopt(bar)
 
     def add_editor(self, panel: QWidget, table: QWidget) -> None:
         """They take the places of the views and the parameters while the game is edited."""
         self._editor = panel
         for splitter, widget in ((self.across, panel), (self.side, table)):
-            _split_off(splitter, widget)
+            splitter.addWidget(widget)
             splitter.setCollapsible(2, False)
             widget.hide()
-            self._styler.adopt(widget)
 
     def add_below(self, bar: QWidget) -> None:
         self._rows.addWidget(bar)
-        self._styler.adopt(bar)
 
     def add_view(self, view: View) -> None:
         view.setParent(self._stack)
         view.hide()
-        self._styler.adopt(view, as_it_shows=False)
 
     def show_view(self, name: ViewName, shown: View) -> None:
         with QSignalBlocker(self.tabs):
@@ -119,8 +98,6 @@ class Desk(QWidget):
         shown.set_presenting(self._presenting)
         if focus := shown.focusWidget():
             focus.clearFocus()  # Qt would go back to it, even if it is hidden now
-        if not shown.styleSheet():  # a first sheet costs little
-            self._styler.catch_up(shown)
         self._stack.addWidget(shown)
         self._stack.setCurrentWidget(shown)
         if before:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 
 from core.errors import InputError
 from core.scenario.opening import GameEncodingWanted, ImportWanted
-from gui.theme.styling import Covering
+from gui.widgets.dialog import CoveringDialog
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -22,8 +22,8 @@ class Messages(QObject):
         self._passing_error = False  # one that the next good edit makes untrue
 
     @property
-    def _covering(self) -> Covering | None:
-        dialogs = [each for each in self._window.children() if isinstance(each, Covering)]
+    def _covering(self) -> CoveringDialog | None:
+        dialogs = [each for each in self._window.children() if isinstance(each, CoveringDialog)]
         return next((dialog for dialog in dialogs[::-1] if dialog.isVisible()), None)
 
     def announce(self, saved: Path) -> None:
@@ -34,9 +34,9 @@ class Messages(QObject):
     def show_error(self, error: BaseException) -> None:
         window, self._passing_error = self._window, False
         if isinstance(error, ImportWanted) and window.is_attended:
-            window.pacer.later(lambda: window.importing.offer(error))
+            window.importing.offer(error)
         elif isinstance(error, GameEncodingWanted) and window.is_attended:
-            window.pacer.later(lambda: window.importing.ask_encoding(error))
+            window.importing.ask_encoding(error)
         elif not isinstance(error, InputError):
             window.error.say(window.faults.record(error))
             return  # a refresh might raise it again, and so on for ever

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from core.scenario.lesson import shipped_lessons
-from gui.widgets.controls import button, label, sample_button, show_unplaced
+from gui.widgets.controls import button, label, sample_button
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -51,7 +51,7 @@ class Welcome(QFrame):
         if not self.is_due:
             self.hide()
         elif self.isHidden():
-            show_unplaced(self)
+            self.show()
 
     def _take(self, lesson: Path) -> None:
         self._window.open([lesson])

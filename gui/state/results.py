@@ -1,7 +1,8 @@
 """Keeps the results in step with the scenario, by starting the jobs that the open view needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -9,15 +10,13 @@ from PySide6.QtCore import QObject, Signal
 from core.analysis.comparison import Compared, compare_groups
 from core.analysis.marks import Marks, mark_equilibria
 from core.errors import InputError
-from core.jobs import Job
+from core.jobs import Work
 from core.scenario.opening import Opened
 from core.simulate.paths import Simulated, simulate_paths
 from gui.runtime.jobs import Runner
-from gui.runtime.warming import warmed
 from gui.state.store import Store
 
 T = TypeVar("T")
-_HOLD_SECONDS = 0.022
 _COMPARISON_PARTS_AFTER = 0.15  # by then the shown rule is usually there, and nothing flickers
 
 
@@ -38,45 +37,40 @@ class Results(QObject):
         self._store, self._runner = store, runner
         self._asked: dict[str, object] = {}
         self._answers: dict[str, Answer[Any]] = {}
-        self._kept: dict[str, dict[object, Answer[Any]]] = {}  # by lane and request
-        self._holding: set[str] = set()
+        self._kept: dict[str, dict[object, Answer[Any]]] = {}  # by name and request
+        self._awaited: set[str] = set()
         self.simulated: Simulated | None = None
         self.compared: Compared | None = None
         self.marks: Marks | None = None
-        self.stopped: set[str] = set()  # lanes that were cancelled or failed, and not asked again
+        self.stopped: set[str] = set()  # jobs that were cancelled or failed, and not asked again
         runner.failed.connect(self._on_failure)
 
     def follow(self) -> None:
         scenario = self._store.scenario
         if self._is_new("equilibria", scenario.game):
             self.marks = self.simulated = None
-            for lane in ("paths", *self._answers):  # also those of views that are out of sight
-                self._runner.cancel(lane)
-                self._asked.pop(lane, None)
-                self.stopped.discard(lane)
-            job = mark_equilibria(scenario.game)
+            for name in ("paths", *self._answers):  # also those of views that are out of sight
+                self._runner.cancel(name)
+                self._asked.pop(name, None)
+                self.stopped.discard(name)
+            job = partial(mark_equilibria, scenario.game)
             self._runner.submit("equilibria", "Finding equilibria", job, self._take_marks)
         if self._is_new("experiment", scenario.experiment):
             self.compared = None
-            for lane in ("data", *self._kept):
-                self._runner.cancel(lane)
-                self._asked.pop(lane, None)
-                self.stopped.discard(lane)
+            for name in ("data", *self._kept):
+                self._runner.cancel(name)
+                self._asked.pop(name, None)
+                self.stopped.discard(name)
             self._kept = {}
         comparison = scenario.comparison
         if scenario.view in ("paths", "space") and self._is_new("paths", scenario.simulation):
-            paths = simulate_paths(scenario.simulation)
-            # Drawing a new game or population, or more plots, leaves less of the frame to wait in.
-            before = self.simulated.simulation.population.subjects if self.simulated else None
-            hold = _HOLD_SECONDS if before == scenario.population.subjects else 0.0
-            self._runner.submit(
-                "paths", "Simulating", paths, self._take_paths, hold=hold / len(scenario.rules)
-            )
+            paths = partial(simulate_paths, scenario.simulation)
+            self._runner.submit("paths", "Simulating", paths, self._take_paths, wait=True)
         elif scenario.view == "data" and comparison and self._is_new("data", comparison):
             self._runner.submit(
                 "data",
                 "Replaying",
-                compare_groups(comparison, first=scenario.rule),
+                partial(compare_groups, comparison, first=scenario.rule),
                 self._take_comparison,
                 parts_after=_COMPARISON_PARTS_AFTER if self.compared else 0.0,
             )
@@ -84,22 +78,22 @@ class Results(QObject):
     def ask(
         self,
         title: str,
-        job: Callable[..., Job[T]],
+        job: Callable[..., T | Iterator[T]],
         *request: object,
-        hold: float = 0.0,
-        lane: str | None = None,
+        wait: bool = False,
+        name: str | None = None,
         keep: bool = False,
     ) -> Answer[T]:
         """What `job(*request)` has given so far. It starts if the request is new.
 
         Views call this as they refresh, and `changed` makes them refresh when there is more.
-        Each job function has its own lane, unless one is named. A wrong input becomes the
+        A job is named after its function, unless `name` is given. A wrong input becomes the
         answer's `problem`, for the view to say in place of its picture. With `keep`, whole
         answers are kept for as long as the data is open, and are not worked out again.
         """
-        name = lane or job.__name__
+        name = name or job.__name__
         kept = self._kept.setdefault(name, {}) if keep else {}
-        unfinished = name in (*self._runner.lanes_at_work, *self.stopped)
+        unfinished = name in (*self._runner.running, *self.stopped)
         if keep and name in self._asked and not unfinished:
             kept[self._asked[name]] = self._answers[name]
         if keep and request in kept:
@@ -114,64 +108,63 @@ class Results(QObject):
 
             def take(value: T) -> None:
                 self._answers[name] = Answer(value)
-                if name not in self._holding:
+                if name not in self._awaited:
                     self.changed.emit()
 
-            self._holding.add(name)
-            self._runner.submit(name, title, job(*request), take, hold=hold)
-            self._holding.discard(name)
+            self._awaited.add(name)
+            self._runner.submit(name, title, partial(job, *request), take, wait=wait)
+            self._awaited.discard(name)
         return self._answers[name]
 
-    def kept(self, job: Callable[..., Job[T]]) -> list[T]:
+    def kept(self, job: Callable[..., T | Iterator[T]]) -> list[T]:
         """The whole answers of a job that is asked for with `keep`."""
         name = job.__name__
         answers = list(self._kept.get(name, {}).values())
-        if name in self._asked and name not in (*self._runner.lanes_at_work, *self.stopped):
+        if name in self._asked and name not in (*self._runner.running, *self.stopped):
             answers.append(self._answers[name])
         return [answer.value for answer in answers if answer.value is not None]
 
-    def open(self, job: Job[Opened]) -> None:
-        job = warmed(job, lambda opened: (opened.game, opened.counts))
+    def open(self, job: Work[Opened]) -> None:
         self._runner.submit("open", "Opening", job, self._take_opened)
 
     def cancel(self) -> None:
-        for lane in self._runner.lanes_at_work:
-            self._runner.cancel(lane)
-            self._stop(lane)
+        for name in self._runner.running:
+            self._runner.cancel(name)
+            self._stop(name)
         self.changed.emit()
 
     def run_again(self) -> None:
-        for lane in self.stopped:
-            del self._asked[lane]
+        for name in self.stopped:
+            del self._asked[name]
         self.stopped = set()
         self.follow()
         self.changed.emit()
 
-    def _is_new(self, lane: str, request: object) -> bool:
-        if lane in self._asked and self._asked[lane] == request:
+    def _is_new(self, name: str, request: object) -> bool:
+        if name in self._asked and self._asked[name] == request:
             return False
-        self._asked[lane] = request
-        self.stopped.discard(lane)
+        self._asked[name] = request
+        self.stopped.discard(name)
         return True
 
-    def _stop(self, lane: str) -> None:
+    def _stop(self, name: str) -> None:
         """Part of what was asked for may stay on screen, but no answer to an older request."""
-        if lane in self._asked:
-            self.stopped.add(lane)
-        if lane in self._answers:
-            self._answers[lane] = Answer(self._answers[lane].value)
+        if name in self._asked:
+            self.stopped.add(name)
+        if name in self._answers:
+            self._answers[name] = Answer(self._answers[name].value)
         if self.simulated and self.simulated.simulation != self._asked.get("paths"):
             self.simulated = None
         if self.compared and self.compared.comparison != self._asked.get("data"):
             self.compared = None
 
-    def _on_failure(self, lane: str, error: BaseException) -> None:
-        if lane in self._answers and isinstance(error, InputError):
-            self._answers[lane] = Answer(problem=str(error))
-            if lane not in self._holding:
+    def _on_failure(self, name: str, error: BaseException) -> None:
+        if name in self._answers and isinstance(error, InputError):
+            self._answers[name] = Answer(problem=str(error))
+            if name not in self._awaited:
                 self.changed.emit()
             return
-        self._stop(lane)
+        self._stop(name)
         self.changed.emit()
         self.failed.emit(error)
 

@@ -62,11 +62,6 @@ class View(QWidget):
         return Moment()
 
     @property
-    def is_drawn(self) -> bool:
-        """False while drawing is spread over frames."""
-        return True
-
-    @property
     def is_zoomed(self) -> bool:
         return False
 

@@ -1,7 +1,6 @@
 """Small controls. Each shows a value that it is given, and signals only what the user does."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from functools import cache
 from html import escape
 from typing import Any
@@ -56,16 +55,6 @@ def renew_icons(part: QWidget) -> None:
             name := _icon_names.get(control.icon().cacheKey())
         ):
             control.setIcon(icon(name))
-
-
-def show_unplaced(widget: QWidget) -> None:
-    """Qt would lay out its neighbours at once, though more may come and go in this turn."""
-    parent = widget.parentWidget()
-    with ExitStack() as after:
-        if parent and (layout := parent.layout()) is not None:
-            layout.setEnabled(False)
-            after.callback(layout.setEnabled, True)
-        widget.show()
 
 
 def name_control(widget: QWidget, name: str, tip: str) -> None:

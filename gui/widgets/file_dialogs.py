@@ -6,9 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QWidget
 
-from gui.runtime.pacing import Pacer
 from gui.runtime.writer import Writer
-from gui.theme.styling import style_dialog
 
 _OWN = Qt.FindChildOption.FindDirectChildrenOnly
 
@@ -46,15 +44,6 @@ def _dialog(parent: QWidget, mode: QFileDialog.AcceptMode, title: str, kinds: st
     return dialog
 
 
-def _open(dialog: QFileDialog, window: QWidget) -> QFileDialog:
-    style_dialog(dialog, window)
-    if pacer := window.findChild(Pacer, options=_OWN):
-        pacer.open(dialog)
-    else:
-        dialog.open()
-    return dialog
-
-
 def ask_where_to_save(
     parent: QWidget, title: str, kinds: str, then: Callable[[Path], object], name: str
 ) -> QFileDialog:
@@ -62,7 +51,8 @@ def ask_where_to_save(
     dialog = _dialog(parent, QFileDialog.AcceptMode.AcceptSave, title, kinds)
     dialog.then = lambda paths: then(paths[0])
     dialog.selectFile(name)
-    return _open(dialog, parent.window())
+    dialog.open()
+    return dialog
 
 
 def ask_and_save(parent: QWidget, title: str, make: Callable[[], bytes], name: str) -> QFileDialog:
@@ -82,4 +72,5 @@ def ask_what_to_open(
     dialog = _dialog(parent, QFileDialog.AcceptMode.AcceptOpen, title, kinds)
     dialog.then, modes = then, QFileDialog.FileMode
     dialog.setFileMode(modes.ExistingFiles if many else modes.ExistingFile)
-    return _open(dialog, parent.window())
+    dialog.open()
+    return dialog

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QWidg
 
 from core.errors import InputError
 from core.scenario.scenario import Scenario
-from gui.runtime.wings import wings_of
 from gui.state.store import Store
 from gui.widgets.controls import (
     Choice,
@@ -17,8 +16,6 @@ from gui.widgets.controls import (
     Slider,
     SliderField,
     label,
-    renew_icons,
-    show_unplaced,
 )
 
 Control = Choice | Count | SliderField
@@ -57,8 +54,9 @@ class Form(QWidget):
         """A row, across the whole width if it has no title."""
         name = label(title or "")
         widgets = [widget] if title is None else [name, widget]
-        for each in widgets:
-            each.setParent(wings_of(self))
+        for column, each in enumerate(widgets):
+            each.hide()
+            self.grid.addWidget(each, len(self._rows), column, 1, 3 - len(widgets))
         self._rows.append((widgets, shown))
         self.grid.setRowStretch(len(self._rows) - 1, 0)
         self.grid.setRowStretch(len(self._rows), 1)
@@ -95,48 +93,27 @@ class Form(QWidget):
         rows = (shown for widgets, shown in self._rows if widgets[-1].isAncestorOf(control))
         return not all(shown(self.store.scenario) for shown in rows)
 
-    def _is_in(self, widget: QWidget) -> bool:
-        return widget.parentWidget() is self and not widget.isHidden()
-
-    def bring_near(self, scenario: Scenario, *controls: QWidget) -> None:
-        """Styles the rows that it would show, and those of `controls`, ready to come in at once."""
-        for widgets, shown in self._rows:
-            is_wanted = shown(scenario) or widgets[-1] in controls
-            if is_wanted and widgets[0].parentWidget() is not self:
-                for widget in widgets:
-                    widget.setParent(self)
-                    widget.ensurePolished()
-                    wings_of(self).call(widget)
-
     def _show_rows(self, scenario: Scenario) -> None:
         has_grown = False
-        for at, (widgets, shown) in enumerate(self._rows):
-            is_in = self._is_in(widgets[0])
-            if shown(scenario) == is_in:
-                continue
-            has_grown |= not is_in
-            for column, widget in enumerate(widgets):
-                if is_in:
-                    wings_of(self).call(widget)  # hiding passes the focus on
-                    self.grid.removeWidget(widget)
-                else:
-                    renew_icons(widget)
-                    self.grid.addWidget(widget, at, column, 1, 3 - len(widgets))
-                    show_unplaced(widget)
+        for widgets, shown in self._rows:
+            is_wanted = shown(scenario)
+            if is_wanted == widgets[0].isHidden():
+                has_grown |= is_wanted
+                for widget in widgets:
+                    widget.setVisible(is_wanted)
         if has_grown:
-            self.grid.activate()
             self._order_tabs()
 
     def refresh(self) -> None:
         scenario = self.store.scenario
         self._show_rows(scenario)
         for control, read in self._readers:
-            if control.isVisibleTo(self) and self.isAncestorOf(control):
+            if control.isVisibleTo(self):
                 control.show_value(read(scenario))
 
     def _order_tabs(self) -> None:
-        """A row that comes in would be last in the whole window."""
-        rows = [widgets[-1] for widgets, _ in self._rows if self._is_in(widgets[-1])]
+        """A row that was added late would be last in the whole window."""
+        rows = [widgets[-1] for widgets, _ in self._rows if not widgets[-1].isHidden()]
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt orders only what can take the focus
         order_tabs(self, rows)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -2,7 +2,6 @@ import gc
 import os
 import threading
 from contextlib import contextmanager
-from math import inf
 from pathlib import Path
 
 import pytest
@@ -12,6 +11,7 @@ from core.fitting import ranking
 from core.scenario.scenario import Scenario
 from gui import theme
 from gui.app import keep_settings_in, wait_until_idle
+from gui.runtime.guard import guard_overrides
 from gui.window import MainWindow
 from tests.games import HORSE
 
@@ -30,18 +30,6 @@ def own_settings(tmp_path_factory):
     keep_settings_in(str(tmp_path_factory.mktemp("settings")))
 
 
-@pytest.fixture(autouse=True)
-def pace(monkeypatch):
-    """Where a change is split goes by the clock. Here none is, unless a test sets a pace."""
-
-    def set_to(seconds):
-        for name in ("STEPS", "LONG_STEPS", "PAINT", "DRAG"):
-            monkeypatch.setattr(f"gui.runtime.pacing.{name}_SECONDS", seconds)
-
-    set_to(inf)
-    return set_to
-
-
 @pytest.fixture
 def light_afterwards(qapp):
     yield
@@ -53,6 +41,7 @@ def light_afterwards(qapp):
 def themed(qapp, tmp_path_factory):
     keep_settings_in(str(tmp_path_factory.mktemp("settings")))
     theme.install(qapp)
+    guard_overrides()
 
 
 @pytest.fixture

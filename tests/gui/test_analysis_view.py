@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.jobs import Progress
 from core.tables.analysis import theories
 from core.tables.analysis.catalogue import TABLES
 from core.tables.table import ResultTable
@@ -79,7 +78,7 @@ def test_another_treatments_result_gives_way_to_slow_or_stopped_work(window, wri
     view = show(window)
     chart, message, free = view.stage.charts[0], view.stage.message, Event()
     assert chart.isVisible()
-    window.runner.submit("analyse", "Busy", (Progress(free.wait(10)) for _ in "x"), print)
+    window.runner.submit("analyse", "Busy", lambda: free.wait(10), print)
     try:
         qtbot.wait(20)
         view.pickers.treatment.setCurrentText("B")

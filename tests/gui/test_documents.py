@@ -158,8 +158,12 @@ def test_the_window_leaves_the_screen_before_its_last_writes(launch):
 def test_closing_in_mid_run_ends_the_program(way):
     script = f"""
 import main, gui.app, signal, sys
+from PySide6.QtCore import QTimer
 class Window(gui.app.MainWindow):
-    def warm_up(window):
+    def show(window):
+        super().show()
+        QTimer.singleShot(300, window.run_and_close)
+    def run_and_close(window):
         window.store.edit(periods=1_000_000)
         {way}
 gui.app.MainWindow = Window

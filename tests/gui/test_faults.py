@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from core.jobs import Progress, finish
+from core.jobs import finish
 from core.scenario.file import read_work
 from gui.app import wait_until_idle
 from gui.game.tree.drawing import TreeDrawing
@@ -48,11 +48,11 @@ def in_a_views_refresh(window, patch):
 
 
 def in_a_worker(window, _):
-    window.runner.submit("test", "", (Progress(fail()) for _ in "1"), print)
+    window.runner.submit("test", "", fail, print)
 
 
 def in_a_delivery(window, _):
-    window.runner.submit("test", "", (Progress(1.0, 1) for _ in "1"), fail)
+    window.runner.submit("test", "", lambda: 1, fail)
 
 
 def in_another_thread(*_):

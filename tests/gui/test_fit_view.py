@@ -145,7 +145,7 @@ def test_a_stopped_ranking_says_so_and_is_not_kept(view, window):
     assert (view.ranking.study.treatment, view.ranking.waiting) == ("B", ())
     window.store.edit(seed=1)
     window.commands["Close data"].trigger()
-    assert "rank_models" not in window.runner.lanes_at_work
+    assert "rank_models" not in window.runner.running
 
 
 def test_one_synthetic_group_is_marked_and_not_ranked(view, window, write):

@@ -16,10 +16,9 @@ def show(window, name):
     window.store.set(window.store.scenario.with_game(load_game(name)))
 
 
-def test_the_library_opens_a_game_by_keyboard(window, qtbot):
+def test_the_library_opens_a_game_by_keyboard(window):
     window.commands["Game library…"].trigger()
     library = window.games.library
-    qtbot.waitUntil(lambda: library.is_drawn)
     assert library.heading.text() == HORSE.title
     assert not faults(library)
     picture = library.shelf.item(1).icon().pixmap(library.shelf.iconSize()).toImage()

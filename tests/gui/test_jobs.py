@@ -1,11 +1,13 @@
 import threading
+import time
+from functools import partial
 
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from core.jobs import Progress
+from core.jobs import checkpoint
 from gui.app import wait_until_idle
-from gui.runtime.jobs import MOST_RESTING, Runner
+from gui.runtime.jobs import Runner
 from tests.gui.gestures import click, enter
 
 
@@ -15,14 +17,14 @@ def test_a_late_result_never_arrives(window):
     def slow():
         started.set()
         release.wait(10)
-        yield Progress(1.0, "old")
+        return "old"
 
     def quick():
-        yield Progress(1.0, threading.current_thread())
+        return threading.current_thread()
 
-    window.runner.submit("test", "", slow(), delivered.append)
+    window.runner.submit("test", "", slow, delivered.append)
     assert started.wait(10)
-    window.runner.submit("test", "", quick(), delivered.append)
+    window.runner.submit("test", "", quick, delivered.append)
     release.set()
     wait_until_idle(window)
     (worker,) = delivered
@@ -37,9 +39,8 @@ def test_an_abandoned_worker_is_awaited_only_when_the_window_closes(window):
         threads.append(threading.current_thread())
         started.set()
         release.wait(10)
-        yield Progress(1.0)
 
-    (runner := Runner(window)).submit("test", "", slow(), print)
+    (runner := Runner(window)).submit("test", "", slow, print)
     assert started.wait(10)
     runner.abandon()
     assert threads[0].is_alive()
@@ -50,31 +51,45 @@ def test_an_abandoned_worker_is_awaited_only_when_the_window_closes(window):
 
 def test_waiting_for_one_job_delivers_no_other(window):
     finished, delivered = threading.Event(), []
-
-    def job(name):
-        yield Progress(1.0, name)
-        finished.set()
-
-    window.runner.submit("other", "", job("other"), delivered.append)
+    window.runner.submit("other", "", lambda: finished.set() or "other", delivered.append)
     assert finished.wait(10)
-    window.runner.submit("held", "", job("held"), delivered.append, hold=10)
-    assert delivered == ["held"]
+    window.runner.submit("awaited", "", lambda: "awaited", delivered.append, wait=True)
+    if not delivered:
+        window.runner.finish("awaited")
+    assert delivered == ["awaited"]
 
 
-def test_a_pause_stops_every_job_but_the_one_that_the_window_waits_for(window, monkeypatch):
-    monkeypatch.setattr("gui.runtime.floor._BLOCKED_SECONDS", 60)
-    worked = []
+def test_a_pause_stops_a_job_at_its_next_checkpoint(window, monkeypatch):
+    monkeypatch.setattr("gui.runtime.jobs._LONGEST_WAIT_SECONDS", 60)
+    paused, passed = threading.Event(), threading.Event()
 
-    def job(name):
-        worked.append(name)
-        yield Progress(1.0, name)
+    def work():
+        paused.wait(10)
+        checkpoint()
+        passed.set()
 
+    window.runner.submit("test", "", work, print)
     with window.runner.workers_paused():
-        window.runner.submit("other", "", job("other"), str)
-        window.runner.submit("held", "", job("held"), str, hold=10)
-        assert worked == ["held"]
-    wait_until_idle(window)
-    assert worked == ["held", "other"]
+        paused.set()
+        assert not passed.wait(0.1)
+    assert passed.wait(10)
+
+
+def test_a_drag_that_is_faster_than_its_jobs_still_shows_results(window, monkeypatch):
+    monkeypatch.setattr("gui.runtime.jobs._FRAME_SECONDS", 0)
+    monkeypatch.setattr("gui.runtime.jobs._LONGEST_WAIT_SECONDS", 60)
+    shown = []
+
+    def endless(step):
+        while True:
+            time.sleep(0.02)
+            yield step
+
+    for step in range(10):
+        window.runner.submit("test", "", partial(endless, step), shown.append, wait=True)
+    window.runner.cancel("test")
+    assert len(shown) >= 5
+    assert shown == sorted(shown)
 
 
 def test_long_work_grows_shows_progress_and_can_be_cancelled(window, qtbot):
@@ -90,7 +105,7 @@ def test_long_work_grows_shows_progress_and_can_be_cancelled(window, qtbot):
     assert plot.figure.points < 10**6
     assert bar.status.text() == "Stopped"
     bar.again.click()
-    assert window.runner.lanes_at_work == ["paths"]
+    assert window.runner.running == ["paths"]
 
 
 def test_a_newer_request_replaces_a_long_one(window, qtbot):
@@ -111,9 +126,9 @@ def test_refused_work_leaves_no_older_answer_on_screen(window):
 
 def test_an_unexpected_error_leaves_the_window_working(window, capsys):
     def broken():
-        yield Progress(1 / 0)
+        return 1 / 0
 
-    window.runner.submit("test", "", broken(), print)
+    window.runner.submit("test", "", broken, print)
     wait_until_idle(window)
     assert "Your work is still open" in window.error.message.text()
     assert "ZeroDivisionError" in capsys.readouterr().err
@@ -122,28 +137,11 @@ def test_an_unexpected_error_leaves_the_window_working(window, capsys):
 
 
 def test_saving_many_files_leaves_few_threads_and_every_file(window, tmp_path):
-    for at in range(3 * MOST_RESTING):
+    for at in range(20):
         window.games.save_to(tmp_path / f"{at}.efg")
         wait_until_idle(window)
-    assert sum(each.name.startswith("selten") for each in threading.enumerate()) <= MOST_RESTING + 1
+    assert sum(each.name.startswith("selten") for each in threading.enumerate()) <= 2
     for at in range(3):
         window.exports.save_tree(tmp_path / f"{at}.png")
     wait_until_idle(window)
     assert len(list(tmp_path.glob("*.png"))) == 3
-
-
-def test_workers_sleep_until_the_paint_after_a_pause_is_done(window, monkeypatch):
-    monkeypatch.setattr("gui.runtime.floor._BLOCKED_SECONDS", 60)
-    worked = threading.Event()
-
-    def job():
-        worked.set()
-        yield Progress(1.0)
-
-    window.runner.submit("first", "", (Progress(1.0) for _ in "x"), str)
-    with window.runner.workers_paused():
-        window.runner.submit("test", "", job(), str)
-        assert not worked.wait(0.1)
-    assert not worked.wait(0.1)
-    wait_until_idle(window)
-    assert worked.is_set()

@@ -1,12 +1,8 @@
 """Odd orders of actions, and what a long session piles up."""
 
 import gc
-import subprocess
-import sys
 import weakref
 from dataclasses import replace
-from pathlib import Path
-from types import ModuleType
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint
@@ -17,8 +13,7 @@ from benchmarks.inputs import write_experiment
 from core.game.library import load_game
 from core.scenario.scenario import Scenario
 from gui.app import wait_until_idle
-from gui.runtime.garbage import MANY_MODULES, MOST_UNCOLLECTED, Collector
-from gui.runtime.wings import wings_of
+from gui.runtime.garbage import collect_if_due
 from gui.state.store import MOST_UNDONE, Store
 from gui.views.catalogue import VIEWS
 from gui.window import MainWindow
@@ -59,68 +54,25 @@ def test_undo_lets_go_of_the_oldest_steps(window):
     assert store.history.count() == MOST_UNDONE
 
 
-def test_a_view_and_a_row_that_come_straight_back_stay_in_the_window(window, qtbot):
+def test_a_view_and_a_row_that_come_straight_back_stay_in_the_window(window):
     first = window.store.scenario
     shown = {part for part in window.findChildren(QWidget) if part.isVisible()}
     window.store.edit(rule="ewa")
     window.store.edit(view="qre")
     window.store.set(first)
-    qtbot.waitUntil(lambda: not wings_of(window.parameters)._timer.isActive())
     wait_until_idle(window)
     assert {part for part in window.findChildren(QWidget) if part.isVisible()} == shown
 
 
-def test_garbage_is_collected_at_rest_but_a_new_library_is_not_gone_through(window, monkeypatch):
-    def litter():
-        cycles = [Cycle() for _ in range(2 * gc.get_threshold()[0])]
-        return weakref.ref(cycles[0])
-
-    idle = False
-    collector, garbage = Collector(window, lambda: idle), litter()
-    collector.collect()
+def test_garbage_waits_for_the_windows_own_collection(window):
+    cycles = [Cycle() for _ in range(2 * gc.get_threshold()[0])]
+    garbage = weakref.ref(cycles[0])
+    del cycles
+    window.store.edit(seed=5)
+    wait_until_idle(window)
     assert garbage() is not None
-    idle = True
-    collector.collect()
+    collect_if_due()
     assert garbage() is None
-    library = Cycle()
-    for at in range(MANY_MODULES):
-        monkeypatch.setitem(sys.modules, f"made_up_{at}", ModuleType("made_up"))
-    collector.collect()
-    watched = any(each is library for each in gc.get_objects())
-    gc.unfreeze()
-    assert not watched
-
-
-def test_many_new_objects_are_gone_through_during_the_work_and_not_again_at_rest(window):
-    collector = Collector(window, lambda: False)
-    gc.collect(1)
-    kept, garbage = [Cycle() for _ in range(2 * MOST_UNCOLLECTED)], weakref.ref(Cycle())
-    collector.collect()
-    assert garbage() is None
-    assert not any(each is kept[0] for each in (*gc.get_objects(0), *gc.get_objects(1)))
-
-
-_WORK_IN_MANY_THREADS = """
-import threading
-from benchmarks.walk_watch import megabytes
-from gui.runtime.garbage import share_heaps
-
-share_heaps()
-size, end = 20_000_000, threading.Event()
-b"x" * size  # from now on, the C library takes blocks of this size from its heaps
-before = megabytes()
-for _ in range(8):
-    done = threading.Event()
-    threading.Thread(target=lambda: (len(b"x" * size), done.set(), end.wait())).start()
-    done.wait()
-print(megabytes() - before)
-end.set()
-"""
-
-
-def test_idle_threads_do_not_each_keep_the_memory_of_their_last_job():
-    command = [sys.executable, "-c", _WORK_IN_MANY_THREADS]
-    assert float(subprocess.check_output(command, cwd=Path(__file__).parents[2])) < 60
 
 
 def test_data_that_comes_back_by_undo_is_replayed_again(window, tmp_path):
@@ -132,20 +84,6 @@ def test_data_that_comes_back_by_undo_is_replayed_again(window, tmp_path):
     wait_until_idle(window)
     assert window.results.compared is not None
     assert list(window.view.numbers().records) == before
-
-
-def test_warming_up_builds_the_views_and_leaves_them_out_of_sight(window, monkeypatch):
-    built = []
-    monkeypatch.setattr(window.views, "_adopt", lambda v: (built.append(v), window._adopt(v)))
-    timer = window.warm_up()
-    while timer.isActive():
-        timer.timeout.emit()
-    assert len(built) == len(window.views) - 1
-    assert not any(view.isVisible() for view in built)
-    window.open_sample()
-    wait_until_idle(window)
-    assert window.view in built
-    assert window.view.isVisible()
 
 
 @pytest.mark.parametrize("gesture", ["typing", "dragging"])

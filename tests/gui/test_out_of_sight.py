@@ -1,4 +1,4 @@
-"""What is out of sight costs no styling, and comes back as if it had never left."""
+"""What is out of sight comes back as if it had never left."""
 
 import gc
 from itertools import pairwise
@@ -49,7 +49,7 @@ def test_tab_goes_down_a_planned_rules_parameters_before_the_rival(window):
     dialog.close()
 
 
-def test_tab_goes_down_the_import_form_though_its_rows_come_a_few_at_a_time(window, write):
+def test_tab_goes_down_the_import_form(window, write):
     window.importing.open([write(ztree_text(session()), "monday.xls")])
     wait_until_idle(window)
     dialog = window.importing.dialog
@@ -59,19 +59,6 @@ def test_tab_goes_down_the_import_form_though_its_rows_come_a_few_at_a_time(wind
         assert len(shown) > 3
         assert stops[stops.index(shown[0]) :][: len(shown)] == shown
     dialog.reject()
-
-
-def test_what_is_out_of_sight_is_restyled_only_when_it_comes_back(window):
-    paths, small = window.view, theme.BASE_PIXELS
-    window.store.edit(view="qre")
-    plan = window.planning.show()
-    plan.close()
-    window.resize(1900, 1020)
-    wait_until_idle(window)
-    large = window.view.font().pixelSize()
-    assert {part.font().pixelSize() for part in (paths, plan, window.parameters)} == {small}
-    window.store.edit(view="paths")
-    assert paths.font().pixelSize() == window.parameters.font().pixelSize() == large > small
 
 
 @pytest.mark.parametrize("state", ["paths", "equilibria", "lesson", "table"])

@@ -5,11 +5,9 @@ import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QWidget
 
 from benchmarks.inputs import write_tree
 from core.game.library import load_game
-from core.rules.registry import RULES
 from core.scenario.scenario import Scenario
 from core.tables.table import ResultTable
 from gui import theme
@@ -20,7 +18,6 @@ from gui.plots.figure import Figure
 from gui.plots.other_runs import FaintLine, faint_pen
 from gui.plots.strokes import draw_polyline, draw_rightwards
 from gui.plots.thinning import thinned_alike
-from gui.runtime.wings import MOST_NEAR, wings_of
 from gui.theme.series import Series
 from gui.widgets.table import TableCells
 
@@ -157,25 +154,6 @@ def test_a_change_of_view_is_painted_once(window):
     window.store.edit(view="paths")
     wait_until_idle(window)
     assert paints.count == 1
-
-
-def test_only_the_last_rows_to_leave_stay_in_the_panel(window, qtbot):
-    panel = window.parameters
-    panel.fold.click()
-    for rule in RULES:
-        window.store.edit(rule=rule)
-    qtbot.waitUntil(lambda: not wings_of(panel)._timer.isActive())
-    hidden = [part for part in panel.children() if isinstance(part, QWidget) and part.isHidden()]
-    assert len(hidden) == MOST_NEAR
-
-
-def test_rehearsing_the_data_view_leaves_its_invitation_to_be_shown(window):
-    view = window.views["data"]
-    view.rehearse(window.view.size())
-    assert not view.isVisible()
-    window.store.edit(view="data")
-    assert view.sample_button.isVisible()
-    assert not view.table.isVisible()
 
 
 def test_a_scrolled_table_has_no_rule_across_its_rows(qtbot, themed):

@@ -69,6 +69,6 @@ def test_stopping_and_closing_end_the_work(window, dialog):
     dialog.studies.setValue(1000)
     for stop in (dialog.ask.click, dialog.reject):
         dialog.ask.click()
-        assert "plan" in window.runner.lanes_at_work
+        assert "plan" in window.runner.running
         stop()
-        assert "plan" not in window.runner.lanes_at_work
+        assert "plan" not in window.runner.running

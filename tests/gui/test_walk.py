@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 from benchmarks.walk import Walk
 from benchmarks.walk_actions import drag_to
 from benchmarks.walk_watch import STALL_SECONDS, Watch
-from core.jobs import Progress
 from gui.app import wait_until_idle
 from gui.state.results import Results
 
@@ -31,8 +30,7 @@ def kinds(watch):
     return {kind for kind, _ in watch.faults}
 
 
-def test_a_short_walk_meets_no_fault(walk, pace):
-    pace(0)
+def test_a_short_walk_meets_no_fault(walk):
     walk.live(200)
     assert walk.done == 200
     assert not walk.watch.faults
@@ -60,7 +58,7 @@ def test_it_sees_errors_warnings_and_what_outlives_the_window(walk):
 
     def plant(window):
         QTimer.singleShot(0, lambda: 1 / 0)
-        window.runner.submit("test", "", (Progress({}[key]) for key in "1"), print)
+        window.runner.submit("test", "", lambda: {}["1"], print)
         qWarning("planted")
         threading.Thread(target=release.wait, name="planted").start()
         left.append(QWidget())

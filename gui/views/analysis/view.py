@@ -74,13 +74,13 @@ class AnalysisView(View):
         if beside:
             conditions = request is None or bool(request.by or request.level)
             asked = scenario.game, name, self._published_treatment(), conditions
-            paper = self.results.ask("Reading the paper", published_table, *asked, hold=0.01)
+            paper = self.results.ask("Reading the paper", published_table, *asked, wait=True)
         if request:  # last, since other answers can change while one is waited for
             own = self.results.ask("Analysing", analyse, request)
         asked_for = {analyse.__name__: own} if request else {}
         if beside:
             asked_for[published_table.__name__] = paper
-        awaited = {lane for lane, got in asked_for.items() if not (got.value or got.problem)}
+        awaited = {job for job, got in asked_for.items() if not (got.value or got.problem)}
         if awaited & self.results.stopped:
             self.stage.say("The work was stopped before it ended.")
         elif awaited:

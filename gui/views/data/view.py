@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from core.analysis.comparison import Compared, Overlay
@@ -91,14 +90,6 @@ class DataView(View):
         layout.addLayout(column(self.variant, row(self.reading, desk_only(self.link), stretch=0)))
         return page
 
-    def rehearse(self, size: QSize) -> None:
-        """Lays out and paints the empty workspace out of sight. The first time is the slowest."""
-        self._pages.setCurrentIndex(1)
-        self._explain(None)
-        self._plot(None, each_group=False)
-        self.resize(size)
-        self.grab()
-
     def _select(self, **changes: object) -> None:
         self.store.set(self.store.scenario.with_selection(**changes))
 
@@ -133,10 +124,6 @@ class DataView(View):
 
     def reset_zoom(self) -> None:
         self.grid.reset_zoom()
-
-    @property
-    def is_drawn(self) -> bool:
-        return self.grid.is_drawn and self.multiples.is_drawn
 
     def refresh(self) -> None:
         self.link.setVisible(is_papers_game(self.store.scenario))

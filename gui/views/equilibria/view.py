@@ -26,7 +26,6 @@ from gui.views.shared.differences import difference_link, is_papers_game
 from gui.widgets.controls import ShortLabel, desk_only, label, name_picture, row
 from gui.widgets.table import TablePanel
 
-_HOLD_SECONDS = 0.02
 _STOPPED = "The work was stopped before it ended."
 _FEW_SETS, _SHORT_TOP, _TALL_TOP = 4, 150, 214
 _MOST_LINES = 48  # in the picture: more are a blot, and slow to paint
@@ -76,7 +75,7 @@ class EquilibriaView(View):
         if not any(self._trembles):
             return Answer(self.results.marks)
         game, title = self.store.scenario.game, "Solving the perturbed game"
-        return self.results.ask(title, mark_equilibria, game, self._trembles, hold=_HOLD_SECONDS)
+        return self.results.ask(title, mark_equilibria, game, self._trembles, wait=True)
 
     def _studied(self) -> tuple[Profile, int | None]:
         """The profile on the tree, and the set that it was picked from."""
@@ -110,7 +109,7 @@ class EquilibriaView(View):
         many = own is not None and len(own.sets) > (0 if own.note else _FEW_SETS)
         self._top_height = _TALL_TOP if many else _SHORT_TOP
         self._fit()
-        asked = self.results.ask("Judging", judge, game, profile, trembles, hold=_HOLD_SECONDS)
+        asked = self.results.ask("Judging", judge, game, profile, trembles, wait=True)
         self._judged = game if asked.value else self._judged
         verdict = asked.value or (asked.older if self._judged == game else None)
         self.headline.setText(verdict.headline if verdict else "")

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from core.teaching.by_hand.board import RESULT
 from core.teaching.by_hand.writing import Section
 from gui import theme
-from gui.runtime.settling import before_paint
 from gui.views.hand.typesetting import Box, Setter, beside, wrapped
 from gui.widgets.controls import name_control
 
@@ -138,18 +137,18 @@ class BoardPane(QScrollArea):
         if (sections, missed) != (self.sections, self.board.missed):
             self.sections, self.board.missed = sections, missed
             self.board.update()
-            self._fit_soon()
+            self._fit_if_visible()
 
     def show_end(self) -> None:
         def scroll() -> None:
             self._fit()
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
-        before_paint(self.board, scroll)
+        QTimer.singleShot(0, self, scroll)  # once the layout has made room
 
-    def _fit_soon(self) -> None:
+    def _fit_if_visible(self) -> None:
         if self.isVisible():  # or else when it is shown
-            before_paint(self, self._fit)
+            self._fit()
 
     def _fit(self) -> None:
         room = self.maximumViewportSize()
@@ -183,5 +182,5 @@ class BoardPane(QScrollArea):
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _REFITTING:
-            self._fit_soon()
+            self._fit_if_visible()
         return super().event(event)

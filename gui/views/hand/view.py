@@ -31,7 +31,6 @@ from gui.views.hand.prediction import FIELDS, Prediction
 from gui.views.shared.runs import Runs
 from gui.widgets.controls import Choice, ShortLabel, desk_only, toggle
 
-_HOLD_SECONDS = 0.012
 _PLOT_HEIGHT, _SECTION_HEIGHT = 170, 56
 _HORIZONS = (10, 25, 50, 100, 250, 1000, 10_000, 100_000)
 
@@ -156,9 +155,7 @@ class HandView(View):
         self.predict.setChecked(scenario.hand.predicting)
         self.prediction.setVisible(scenario.hand.predicting)
         self.runs.refresh()
-        answer = self.results.ask(
-            "Simulating", simulate_paths, self._simulation, hold=_HOLD_SECONDS
-        )
+        answer = self.results.ask("Simulating", simulate_paths, self._simulation, wait=True)
         self._simulated = answer.value
 
     def show_cursor(self, position: int) -> None:
@@ -176,7 +173,7 @@ class HandView(View):
         )
         passed = self._simulated.paths[0].checkpoints if self._simulated else ()
         resume = next((at for at in passed[::-1] if at.period < position), None)
-        answer = self.results.ask("Working out", work_out, question, resume, hold=_HOLD_SECONDS)
+        answer = self.results.ask("Working out", work_out, question, resume, wait=True)
         working = answer.value or answer.older
         if working and working.question.simulation.game != scenario.game:
             working = None

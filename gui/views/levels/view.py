@@ -36,7 +36,6 @@ from gui.widgets.controls import (
 from gui.widgets.table import TablePanel
 
 _MOST_LEVELS = 60
-_HOLD_SECONDS = 0.02
 _PAGES = {
     "levels": ("Responses", "What each level plays, as in the paper's Table 3."),
     "mixture": ("Mixture", "The mix of levels that fits the data, as in the paper's Table 4."),
@@ -105,7 +104,7 @@ class LevelsView(View):
         self.highest.show_value(settings.highest)
         self.periods.show_value(settings.periods)
         request = (game, scenario.counts, settings.highest)
-        answer = self.results.ask("Finding levels", report_levels, *request, hold=_HOLD_SECONDS)
+        answer = self.results.ask("Finding levels", report_levels, *request, wait=True)
         self._report = report = answer.value
         if mixture:
             self._show_mixtures()

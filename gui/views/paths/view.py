@@ -60,10 +60,6 @@ class PathsView(View):
     def reset_zoom(self) -> None:
         self.grid.reset_zoom()
 
-    @property
-    def is_drawn(self) -> bool:
-        return self.grid.is_drawn
-
     def _measure(self, measure: Measure) -> None:
         self.store.edit(measure=measure)
         self.refresh()  # a click on the button that is down must leave it down

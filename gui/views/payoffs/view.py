@@ -45,7 +45,6 @@ from gui.widgets.controls import (
     toggle,
 )
 
-_HOLD_SECONDS = 0.02
 _MOST_PAIRED_PLAYERS = 20
 _LANES = {payoff_planes.__name__, study_first_mover.__name__}
 _PAGES = {
@@ -161,7 +160,7 @@ class PayoffsView(View):
         )
         self.pair.show_value(pair)
         ask = self.results.ask
-        answer = ask("Finding the frontier", payoff_planes, game, pair, hold=_HOLD_SECONDS)
+        answer = ask("Finding the frontier", payoff_planes, game, pair, wait=True)
         planes = answer.value
         if planes is None:
             return answer.problem or self._waiting("Finding the Pareto frontier…")
@@ -194,7 +193,7 @@ class PayoffsView(View):
     def _show_first_mover(self) -> str:
         scenario, ask = self.store.scenario, self.results.ask
         game, counts, probability = scenario.game, scenario.counts, scenario.payoffs.commitment
-        replying = ask("Finding replies", reply_to, game, counts, probability, hold=_HOLD_SECONDS)
+        replying = ask("Finding replies", reply_to, game, counts, probability, wait=True)
         answer = ask("Trying commitments", study_first_mover, game, counts)
         study = answer.value
         if study is None:

@@ -42,8 +42,6 @@ from gui.widgets.controls import Choice, ShortLabel, desk_only
 from gui.widgets.file_dialogs import ask_and_save
 from gui.widgets.table import TablePanel
 
-_HOLD_SECONDS = 0.03
-
 
 class PlayView(View):
     clock = "Played period"
@@ -148,7 +146,7 @@ class PlayView(View):
 
     def _fit(self) -> None:
         if self._played:
-            self.results.open(open_play(self.store.scenario, self._played))
+            self.results.open(partial(open_play, self.store.scenario, self._played))
 
     def _ask(self) -> None:
         if self._played:
@@ -175,7 +173,7 @@ class PlayView(View):
     def _show_session(self, session: Session) -> None:
         game, counts, setup = self.store.scenario.game, self.store.scenario.counts, session.setup
         job = partial(play_session, known=self._known)
-        answer = self.results.ask("Playing", job, game, session, hold=_HOLD_SECONDS, lane="play")
+        answer = self.results.ask("Playing", job, game, session, wait=True, name="play")
         known = self._known = answer.value or self._known
         # Until the newest period is there, the ones before it stay.
         if known and (

@@ -26,7 +26,7 @@ from gui.views.shared.differences import difference_link, is_papers_game
 from gui.widgets.controls import ShortLabel, SliderField, button, desk_only, label, row, toggle
 
 # A small game's branch is worth waiting for, as painting the old one first doubles the time.
-_HOLD_SECONDS, _MOST_ACTIONS_HELD = 0.05, 12
+_MOST_ACTIONS_AWAITED = 12
 _STOPS = 200
 _FORMS: dict[Form, str] = {
     "strategic": "Logit on payoffs in the whole game (ex ante), as in the paper.",
@@ -115,11 +115,11 @@ class QreView(View):
         self._is_watched = self.isVisible()
         before = (drawn.game.rows, drawn.form) if drawn and drawn.game != game else None
         is_edit = before == (game.rows, settings.form)
-        hold = _HOLD_SECONDS * (is_edit and game.action_count <= _MOST_ACTIONS_HELD)
+        wait = is_edit and game.action_count <= _MOST_ACTIONS_AWAITED
         answer = self.results.ask(
-            "Tracing the branch", trace_branch, game, settings.form, hold=hold, lane="qre"
+            "Tracing the branch", trace_branch, game, settings.form, wait=wait, name="qre"
         )
-        older, marks = answer.older, self.results.marks  # marks may have come during the hold
+        older, marks = answer.older, self.results.marks  # marks may have come during the wait
         # After a payoff edit, the last branch stands in for a moment.
         branch = answer.value or (older if older and older.game.rows == game.rows else None)
         axis = axis_of(game, scenario.counts, "probabilities")

@@ -109,7 +109,7 @@ class Runs:
         if entries:
             game = scenario.unedited or scenario.game
             request = game, scenario.periods, scenario.pinned, old
-            answer = self._view.results.ask("Simulating", simulate_faint, *request, hold=0.015)
+            answer = self._view.results.ask("Simulating", simulate_faint, *request, wait=True)
             self.faint = answer.value
             entries = [(0, answer.problem)] if answer.problem else entries
         self.key.show_entries(tuple(entries))

@@ -18,7 +18,6 @@ from gui.state.results import Answer, Results
 from gui.theme.series import axis_of
 from gui.views.space.scene import Item, Scene, Slice, Style
 
-_HOLD_SECONDS = 0.012
 _SETS: dict[str, tuple[Style, str]] = {
     "yes": ("perfect", "Perfect"),
     "no": ("imperfect", "Imperfect"),
@@ -59,12 +58,12 @@ def _theory(scenario: Scenario, space: Space, results: Results) -> tuple[list[It
             pieces = tuple(map(space.points, efficient.value.pieces))
             items.append(Item("pareto", "Pareto efficient", pieces))
     if "qre" not in hidden:
-        branch = results.ask("Tracing the branch", trace_branch, game, lane="space branch")
+        branch = results.ask("Tracing the branch", trace_branch, game, name="space branch")
         notes.append(branch.problem)
         if branch.value:
             items.append(Item("qre", "Quantal response", (space.points(branch.value.profiles),)))
     if "equilibria" not in hidden:
-        found = results.ask("Finding equilibria", find_equilibria, game, lane="space equilibria")
+        found = results.ask("Finding equilibria", find_equilibria, game, name="space equilibria")
         notes.append(found.value.note if found.value else found.problem)
         items += [
             Item(*_SETS[component.perfect], tuple(map(space.points, component.pieces)))
@@ -98,17 +97,17 @@ def _paths(simulated: Simulated, space: Space) -> list[Item]:
 
 def _slice(scenario: Scenario, plane: Plane, results: Results) -> Answer[Any]:
     shading, rule = scenario.space.shading, (scenario.rule, scenario.settings)
-    title, hold = "Mapping the slice", _HOLD_SECONDS
+    title = "Mapping the slice"
     if shading == "replies":
-        return results.ask(title, slices.best_replies, plane, hold=hold)
+        return results.ask(title, slices.best_replies, plane, wait=True)
     if shading == "motion":
-        return results.ask(title, slices.first_moves, plane, *rule, hold=hold)
+        return results.ask(title, slices.first_moves, plane, *rule, wait=True)
     if not slices.has_end_table(scenario.game, *rule):
         return results.ask(title, slices.simulated_ends, plane, *rule, scenario.periods)
     table = results.ask("Settling every start", slices.end_table, scenario.game, *rule)
     if table.value is None:
         return Answer(problem=table.problem)
-    return results.ask(title, slices.looked_up_ends, plane, table.value, hold=hold)
+    return results.ask(title, slices.looked_up_ends, plane, table.value, wait=True)
 
 
 def _stand_in(older: Slice | None, plane: Plane) -> Slice | None:
