@@ -40,7 +40,7 @@ def self_test(window: MainWindow, wait_until_idle: Callable[[MainWindow], None])
     problems: list[str] = []
     sys.excepthook = lambda _, error, __: problems.append(repr(error))
     qInstallMessageHandler(
-        lambda _, __, text: problems.extend([text] * ("plugin does not" not in text))
+        lambda _, __, text: None if "plugin does not" in text else problems.append(text)
     )
     steps = failed = 0
     with TemporaryDirectory() as folder, ExitStack() as after:
@@ -51,10 +51,12 @@ def self_test(window: MainWindow, wait_until_idle: Callable[[MainWindow], None])
                 act()
                 wait_until_idle(window)
                 window.grab()
-                problems += ["its result is missing"] * (not check())
+                if not check():
+                    problems.append("its result is missing")
             except Exception as error:
                 problems.append(repr(error))
-            problems += [window.error.message.text()] * window.error.isVisible()
+            if window.error.isVisible():
+                problems.append(window.error.message.text())
             for problem in problems:
                 print(f"FAILED {name}: {problem}", flush=True)
             steps, failed = steps + 1, failed + bool(problems)

@@ -46,7 +46,7 @@ class Themes(QObject):
         theme.use(name)
         self._entries[name].setChecked(True)
         QApplication.setPalette(theme.qt_palette())
-        self._window.setPalette(theme.qt_palette())  # or it would follow only a turn later
+        self._window.setPalette(theme.qt_palette())  # or it would follow only at the next event
         self._window.restyle()
 
     def _choose_next(self) -> None:

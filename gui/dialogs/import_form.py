@@ -161,7 +161,8 @@ class ImportForm(QWidget):
         mapping, source = draft.mapping, draft.source
         self._source, self._values = source, draft.imported.values
         titles = list(source.columns) if source else []
-        titles += [FILE] * (len(draft.paths) > 1 and FILE not in titles)
+        if len(draft.paths) > 1 and FILE not in titles:
+            titles.append(FILE)
         one_set = all(len(owned) <= 1 for owned in draft.game.player_infosets)
         roles = self._roles(mapping)
         kinds = ROLE_FIELDS[:1] if one_set else ROLE_FIELDS
@@ -231,14 +232,16 @@ class ImportForm(QWidget):
         )
 
     def _meaning_row(self, value: Value) -> Any:
-        mapping, text = self._mapping(), value.text[:12] + "…" * (len(value.text) > 12)
+        mapping = self._mapping()
+        text = f"{value.text[:12]}…" if len(value.text) > 12 else value.text
         is_role = value.field == "role"
         means = meaning_of(mapping.roles if is_role else mapping.actions, value.text, value.role)
         names = dict.fromkeys([*value.options, *filter(None, [means])])
         stands = f"as it stands: {value.reads_as}" if value.reads_as else "as it stands"
         options = [(None, stands), *((name, name) for name in names)]
-        options += [("", "no choice: leave the row out")] * (not is_role)
-        whose = f", role {value.role[:8]}" * bool(value.role)
+        if not is_role:
+            options.append(("", "no choice: leave the row out"))
+        whose = f", role {value.role[:8]}" if value.role else ""
         title = f"{value.field.capitalize()} {text}{whose}"
         return title, "What this value of the file means in the game.", [(options, means, 1)]
 

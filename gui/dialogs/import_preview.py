@@ -137,11 +137,11 @@ class ImportPreview(QWidget):
         if imported.experiment:
             reasons = (group.why_no_replay for group in imported.experiment.groups)
             notes[1:1] = [f"No replay. {why}" for why in [next(filter(None, reasons), "")] if why]
-        more = [f"And {len(notes) - _MOST_NOTES:,} more notes."] * (len(notes) > _MOST_NOTES)
+        more = [f"And {len(notes) - _MOST_NOTES:,} more notes."] if len(notes) > _MOST_NOTES else []
         self.reading.setText("\n".join(notes[:_MOST_NOTES] + more))
         self.reading.setVisible(bool(notes))
         count, shown = imported.problem_count, len(imported.problems)
-        part = f" The first {shown} are listed." * (shown < count)
+        part = f" The first {shown} are listed." if shown < count else ""
         self.verdict.say(f"{count:,} problems.{part}" if count > 1 else "".join(imported.problems))
         self.problems.clear()
         self.problems.addItems(imported.problems)

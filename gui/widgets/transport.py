@@ -104,7 +104,9 @@ class Transport(QFrame):
         activity, stopped = self._runner.activity, bool(self._results.stopped)
         running = activity is not None and activity.seconds >= _SECONDS_BEFORE_PROGRESS
         self.work.setVisible(running or stopped or bool(self._news))
-        state = activity.title if activity and running else "Stopped" * stopped
+        state = "Stopped" if stopped else ""
+        if activity and running:
+            state = activity.title
         self.status.setText(" · ".join(filter(None, (self._news, state))))
         self.bar.show_share(activity.done if activity else 0.0)
         self.bar.setVisible(running)
