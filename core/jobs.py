@@ -8,11 +8,9 @@ from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
-U = TypeVar("U")
 Work = Callable[[], T | Iterator[T]]
 
 
@@ -40,10 +38,7 @@ class Task(Generic[T]):
                 return
             with closing(outcome):
                 for result in outcome:
-                    if isinstance(result, Progress):  # OLD PROTOCOL
-                        self.done, result = result.done, result.result
-                    if result is not None:
-                        self.result = result
+                    self.result = result
                     checkpoint()
         finally:
             _RUNNING.reset(token)
@@ -84,30 +79,3 @@ def tracked(items: Collection[T]) -> Iterator[T]:
 
 def last(results: Iterator[T]) -> T:
     return deque(results, maxlen=1)[0]
-
-
-# OLD PROTOCOL from here on.
-@dataclass(frozen=True)
-class Progress(Generic[T]):
-    done: float
-    result: T | None = None
-
-
-Job = Generator[Progress[T], None, None]
-
-
-def finish(job: Job[T]) -> T:
-    if not isinstance(job, Generator):
-        return job
-    for progress in job:
-        checkpoint()
-    return cast(T, progress.result if isinstance(progress, Progress) else progress)
-
-
-def part(job: Job[T], low: float, high: float) -> Generator[Progress[U], None, T]:
-    result = None
-    with closing(job):
-        for progress in job:
-            result = progress.result
-            yield Progress(low + (high - low) * progress.done)
-    return cast(T, result)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFileDialog
 from core.errors import InputError
 from core.game.efg_writer import efg_text
 from core.game.tree import Game
-from core.jobs import finish
 from core.scenario.opening import open_files
 from core.solve.reduced_form import nfg_text
 from gui.dialogs.library import Library
@@ -26,7 +25,7 @@ _KINDS = "Game tree (*.efg);;Strategic form (*.nfg)"
 def _written(path: Path, game: Game) -> Path:
     if (suffix := path.suffix.lower()) not in (".efg", ".nfg"):
         raise InputError(f"{path.name}: a game's file name must end in .efg or .nfg.")
-    text = efg_text(game) if suffix == ".efg" else finish(nfg_text(game))
+    text = efg_text(game) if suffix == ".efg" else nfg_text(game)
     save_bytes(path, f"{text}\n".encode())
     return path
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from core.errors import InputError
-from core.jobs import finish
 from core.tables.plotted.numbers import Numbers, csv_bytes
 from gui.actions.documents import SAVING_JOB
 from gui.runtime.saving import save_bytes
@@ -21,7 +20,7 @@ _UNFINISHED = "{} holds only what was plotted so far, since the work had not end
 
 
 def _written(path: Path, numbers: Numbers) -> Path:
-    if not (data := finish(csv_bytes(numbers))):
+    if not (data := csv_bytes(numbers)):
         raise InputError(_NOTHING)
     save_bytes(path, data)
     return path

@@ -13,7 +13,7 @@ from core.data.generate import Design, generate, usual_plays
 from core.data.generated_rows import generated_columns, generated_rows
 from core.fitting.planning import Plan
 from core.game.tree import Game
-from core.jobs import checkpoint, finish, stage
+from core.jobs import checkpoint, stage
 from core.rules.registry import RULES
 from core.scenario.opening import Opened
 from core.tables.table import for_spreadsheet
@@ -28,13 +28,13 @@ _ROWS_A_STEP = 500
 
 
 def _opened(game: Game, counts: str | None, plan: Plan) -> Opened:
-    experiment = finish(generate(game, plan.design, plan.seed))
+    experiment = generate(game, plan.design, plan.seed)
     return Opened(game, counts, experiment, is_new_data=True)
 
 
 def write_data(path: Path, game: Game, counts: str | None, plan: Plan) -> Path:
     with stage(0.0, 0.2):
-        experiment = finish(generate(game, plan.design, plan.seed))
+        experiment = generate(game, plan.design, plan.seed)
     text, count = io.StringIO(), sum(group.rows.size for group in experiment.groups)
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(generated_columns(experiment))

@@ -52,10 +52,12 @@ class Page(QTextBrowser):
 
     def show_text(self, text: str, anchor: str) -> None:
         document = QTextDocument(self)
+        document.setLayoutEnabled(False)  # until it has its styles and its width
         self._compose(document, text)
         if (old := self.document()).parent() is self:
             old.deleteLater()
         self.setDocument(document)
+        document.setLayoutEnabled(True)
         blocks = (block for block in _blocks(document) if block.blockFormat().headingLevel())
         self.scroll_to({anchor_of(each.text()): each.position() for each in blocks}.get(anchor, 0))
 

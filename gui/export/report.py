@@ -178,9 +178,8 @@ class _Report:
     def _ranking(self, scenario: Scenario) -> Pieces:
         study = study_of(scenario)
         assert study is not None
-        ranking = self._rankings.get(study) or (
-            yield from self._worked(partial(rank_models, study), 0, 0.7)
-        )
+        rank: Work[Ranking] = partial(rank_models, study)
+        ranking = self._rankings.get(study) or (yield from self._worked(rank, 0, 0.7))
         table, chart = (
             replace(ranking_table(ranking), title="Ranking out of sample"),
             RankingChart(),

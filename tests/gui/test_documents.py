@@ -9,7 +9,6 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from core.errors import InputError
-from core.jobs import finish
 from core.scenario.file import read_work
 from core.scenario.lesson import Work, shipped_lessons
 from core.scenario.scenario import Scenario
@@ -75,7 +74,7 @@ def test_coming_to_rest_waits_for_a_slow_disk(window, tmp_path, monkeypatch):
     window.store.edit(seed=3)
     window.documents.save_to(tmp_path / "a.json")
     wait_until_idle(window)
-    assert finish(read_work(tmp_path / "a.json")).scenario.seed == 3
+    assert read_work(tmp_path / "a.json").scenario.seed == 3
 
 
 @pytest.mark.usefixtures("few_models")
@@ -85,7 +84,7 @@ def test_whatever_opens_can_be_shown_in_every_view(window, write):
     for seed in range(int(os.environ.get("MANGLED_FILES", 25))):
         under, work = ("lesson", "scenes", seed % 5, "scenario"), None
         with suppress(InputError):
-            work = finish(read_work(write(mangled(seed, under), "a.json")))
+            work = read_work(write(mangled(seed, under), "a.json"))
         if work is not None:
             shown += 1
             window.store.set(work.lesson.scenes[seed % 5].scenario)

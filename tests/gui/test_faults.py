@@ -7,7 +7,6 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from core.jobs import finish
 from core.scenario.file import read_work
 from gui.app import wait_until_idle
 from gui.game.tree.drawing import TreeDrawing
@@ -100,7 +99,7 @@ def test_an_unexpected_error_is_logged_and_leaves_the_work(window, place, tmp_pa
     assert window.results.simulated.paths[0].length == 78
     window.documents.save_to(tmp_path / "work.json")
     window.writer.wait()
-    assert finish(read_work(tmp_path / "work.json")).scenario.periods == 78
+    assert read_work(tmp_path / "work.json").scenario.periods == 78
 
 
 def test_a_log_that_cannot_be_written_is_not_promised(window, write):

@@ -10,7 +10,6 @@ from PySide6.QtTest import QTest
 
 from core.commands.run import run_command
 from core.errors import InputError
-from core.jobs import finish
 from core.scenario.file import read_work, work_bytes
 from core.scenario.lesson import Work
 from core.tables.plotted.numbers import csv_bytes
@@ -62,7 +61,7 @@ def choose(view, model):
 
 
 def records(view):
-    return list(csv.DictReader(io.StringIO(finish(csv_bytes(view.numbers())).decode())))
+    return list(csv.DictReader(io.StringIO(csv_bytes(view.numbers()).decode())))
 
 
 def test_opening_it_draws_the_commands_ranking(view, path, printed):
@@ -159,8 +158,8 @@ def test_one_synthetic_group_is_marked_and_not_ranked(view, window, write):
 
 def test_the_settings_are_saved_and_checked(view, window, tmp_path):
     def read_back(scenario):
-        (tmp_path / "a.json").write_bytes(finish(work_bytes(Work(scenario))))
-        return finish(read_work(tmp_path / "a.json")).scenario
+        (tmp_path / "a.json").write_bytes(work_bytes(Work(scenario)))
+        return read_work(tmp_path / "a.json").scenario
 
     scenario = window.store.scenario.with_view_settings(
         "fit", model="nash", initial="mean", anchor="off"

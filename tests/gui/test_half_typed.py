@@ -5,7 +5,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
-from core.jobs import finish
 from core.scenario.file import read_work
 from gui.app import wait_until_idle
 from gui.widgets.controls import Count
@@ -42,7 +41,7 @@ def test_saving_takes_the_number_and_leaves_the_focus(window, tmp_path):
     field = type_a_start(window, "0.37")
     QTest.keyClick(field, Qt.Key.Key_S, CTRL)
     wait_until_idle(window)
-    assert finish(read_work(path)).scenario.edited_start[5] == 0.37
+    assert read_work(path).scenario.edited_start[5] == 0.37
     assert field.hasFocus()
 
 

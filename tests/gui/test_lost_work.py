@@ -8,7 +8,6 @@ from PySide6.QtTest import QTest
 
 from core.data.mapping.mapping import Mapping
 from core.game.library import GAMES
-from core.jobs import finish
 from core.scenario.file import read_work
 from core.scenario.lesson import Work, shipped_lessons
 from core.scenario.scenario import Scenario
@@ -41,7 +40,7 @@ def save(window, path):
 
 
 def stored(path):
-    return finish(read_work(path)).scenario
+    return read_work(path).scenario
 
 
 def restore(window):

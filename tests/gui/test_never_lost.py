@@ -17,7 +17,6 @@ import pytest
 
 from core.game.efg_writer import efg_text
 from core.game.library import GAMES, load_game
-from core.jobs import finish
 from core.scenario.file import read_work, work_bytes
 from core.scenario.lesson import shipped_lessons
 from core.scenario.paper import exhibits
@@ -114,10 +113,10 @@ class User:
     def save_elsewhere(self):
         """Another window opens this one's file, types a payoff, and saves."""
         if path := self.window.store.document.path:
-            work = finish(read_work(path))
+            work = read_work(path)
             number = self._mark(work.scenario.game.leaf_payoffs[0][0])
             work = replace(work, scenario=work.scenario.with_payoff(0, 0, Fraction(number)))
-            path.write_bytes(finish(work_bytes(work)))
+            path.write_bytes(work_bytes(work))
 
 
 def on_disk(paths):

@@ -12,7 +12,6 @@ from core.commands.run import run_command
 from core.data.loading import load_experiment
 from core.game.efg import parse_efg
 from core.game.efg_writer import efg_text
-from core.jobs import finish
 from core.scenario.paper import exhibits
 from core.scenario.pinning import pin_of, with_pin
 from core.scenario.scenario import Scenario
@@ -149,7 +148,7 @@ def test_payoff_plots(saved):
 
 def test_observed_means_are_those_of_the_file(window, saved, write):
     text = as_csv(horse_rows(periods=9))  # the second group has ten
-    data = finish(load_experiment([write(text)], games.HORSE))
+    data = load_experiment([write(text)], games.HORSE)
     window.store.set(window.store.scenario.with_experiment(data).with_selection(each_group=True))
     rows, given = saved("data"), list(csv.DictReader(io.StringIO(text)))
     assert "data" not in rows[0]

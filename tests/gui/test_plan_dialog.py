@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from core.data.generate import generate
-from core.jobs import finish
 from core.rules.registry import RULES
 from gui.app import wait_until_idle
 
@@ -32,7 +31,7 @@ def test_a_refused_value_gives_way(dialog):
 
 def test_the_data_is_the_same_when_opened_saved_in_a_scenario_or_as_csv(window, dialog, tmp_path):
     dialog.seed.setValue(4)
-    made = finish(generate(dialog.game, dialog.plan.design, 4))
+    made = generate(dialog.game, dialog.plan.design, 4)
 
     def check():
         wait_until_idle(window)

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from core.jobs import finish
 from core.scenario.file import read_work, work_bytes
 from core.teaching.play.session import Setup
 from gui.app import wait_until_idle
@@ -168,11 +167,11 @@ def test_a_session_survives_saving_the_scenario(window, view, tmp_path):
     answer(window, 10, 20, 30)
     before, path = record(view), tmp_path / "work.json"
     click(view.fit_button)
-    path.write_bytes(finish(work_bytes(window.store.work)))
+    path.write_bytes(work_bytes(window.store.work))
     window.store.edit(view="play")
     click(view.new_button)
     click(view.setup.start)
-    window.store.set(replace(finish(read_work(path)).scenario, view="play"))
+    window.store.set(replace(read_work(path).scenario, view="play"))
     wait_until_idle(window)
     assert record(view) == before
     assert window.store.scenario.experiment.leaves_out_bots

@@ -7,7 +7,6 @@ from PySide6.QtTest import QTest
 
 from core.analysis.observed import action_counts
 from core.fitting.qre_fit import fit_lambda
-from core.jobs import finish
 from gui import theme
 from gui.app import wait_until_idle
 from tests.games import game
@@ -97,7 +96,7 @@ def test_the_samples_estimate_is_marked_as_synthetic(window, view):
     (own,) = (estimate for estimate in view.chart.estimates if estimate.own)
     scenario = window.store.scenario
     counts = action_counts(scenario.experiment, scenario.selection.treatment)
-    fit = finish(fit_lambda(view.chart.branch, counts))
+    fit = fit_lambda(view.chart.branch, counts)
     assert (own.lam, own.low, own.high) == (fit.estimate, fit.low, fit.high)
     assert "synthetic" in own.label
     assert "95% interval" in view.fitted.text()

@@ -8,7 +8,6 @@ from core.data.generate import Design, generate
 from core.errors import InputError
 from core.fitting import models
 from core.fitting.ranking import rank_models
-from core.jobs import finish
 from core.scenario.fitting import study_of
 from gui.app import wait_until_idle
 from gui.export import report
@@ -36,7 +35,7 @@ def loaded(window, monkeypatch):
     """Two treatments, the second of one group, and few models for speed."""
     few = {name: models.RULES[name] for name in ("impulse-response", "reinforcement")}
     monkeypatch.setattr(models, "RULES", few)
-    made = finish(generate(HORSE, Design("reinforcement", groups=6, subjects=1, periods=6), 0))
+    made = generate(HORSE, Design("reinforcement", groups=6, subjects=1, periods=6), 0)
     groups = (*made.groups[:5], replace(made.groups[5], treatment=HOSTILE))
     made = replace(made, name=HOSTILE, groups=groups, notes=(HOSTILE,))
     window.store.set(replace(window.store.scenario, seed=4711).with_experiment(made))

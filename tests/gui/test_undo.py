@@ -9,7 +9,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core.data.loading import load_experiment
-from core.jobs import finish
 from core.rules.registry import RULES
 from core.scenario.edits import substance
 from core.scenario.hand import MAX_PINNED
@@ -129,7 +128,7 @@ def random_edit(pick, work, csv):
         lambda: replace(scenario, rule=pick.choice(list(RULES)), seed=pick.randrange(2**31)),
         lambda: replace(scenario, view=pick.choice(("paths", "equilibria", "qre"))),
         lambda: scenario.with_game(pick.choice((games.HORSE, games.game(games.POKER)))),
-        lambda: scenario.with_experiment(finish(load_experiment([csv], game)) if data else None),
+        lambda: scenario.with_experiment(load_experiment([csv], game) if data else None),
         lambda: scenario.with_view_settings("play", session=Session.begin(game, Setup())),
         lambda: pick.choice(exhibits()).shown_in(scenario),
         lambda: Work(scenario, lesson.with_scene(at, Scene(scenario)), at),

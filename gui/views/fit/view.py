@@ -8,7 +8,7 @@ from core.scenario.fitting import study_of
 from core.tables.plotted.fit import fit_numbers, predicted_in, scored_of
 from core.tables.plotted.numbers import Numbers
 from gui.game.tree.pane import Moment
-from gui.state.results import Results
+from gui.state.results import Answer, Results
 from gui.state.store import Store
 from gui.theme.series import data_axis
 from gui.views.base import View
@@ -105,7 +105,7 @@ class FitView(View):
         self.start.show_value(study.initial)
         self.anchor.show_value(study.anchor)
         self.badge.setVisible(is_synthetic(study.treatment))
-        answer = self.results.ask("Ranking models", rank_models, study, keep=True)
+        answer: Answer[Ranking] = self.results.ask("Ranking models", rank_models, study, keep=True)
         self.ranking, stopped = answer.value, rank_models.__name__ in self.results.stopped
         self._say(answer.problem, stopped)
         self.chart.show_ranking(self.ranking, model)

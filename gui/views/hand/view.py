@@ -22,7 +22,7 @@ from gui.game.tree.pane import Moment
 from gui.plots.figure import Figure
 from gui.plots.figure import Line as PlotLine
 from gui.plots.path_plot import PathPlot
-from gui.state.results import Results
+from gui.state.results import Answer, Results
 from gui.state.store import Store
 from gui.theme.series import Axis, Series, axis_of
 from gui.views.base import View
@@ -155,7 +155,9 @@ class HandView(View):
         self.predict.setChecked(scenario.hand.predicting)
         self.prediction.setVisible(scenario.hand.predicting)
         self.runs.refresh()
-        answer = self.results.ask("Simulating", simulate_paths, self._simulation, wait=True)
+        answer: Answer[Simulated] = self.results.ask(
+            "Simulating", simulate_paths, self._simulation, wait=True
+        )
         self._simulated = answer.value
 
     def show_cursor(self, position: int) -> None:

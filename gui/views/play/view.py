@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
 )
 
 from core.errors import InputError, listed
-from core.jobs import finish
 from core.scenario.play_opening import open_play
 from core.simulate.randomness import MAX_SEED
 from core.tables.plotted.numbers import Numbers
@@ -150,9 +149,9 @@ class PlayView(View):
 
     def _ask(self) -> None:
         if self._played:
-            record = record_csv(self._played, self.store.scenario.counts)
+            record = partial(record_csv, self._played, self.store.scenario.counts)
             self.dialog = ask_and_save(
-                self, "Save your play", lambda: finish(record).encode(), "my-play.csv"
+                self, "Save your play", lambda: record().encode(), "my-play.csv"
             )
 
     def refresh(self) -> None:
