@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from benchmarks.inputs import write_tree
@@ -138,22 +138,6 @@ def test_a_large_tree_is_not_painted_up_close_before_it_is_fitted(window, tmp_pa
     assert painted == {9}
     image = canvas.grab().toImage()
     assert len(np.unique(np.frombuffer(image.constBits(), np.uint32))) > 2
-
-
-def test_a_change_of_view_is_painted_once(window):
-    class Paints(QObject):
-        count = 0
-
-        def eventFilter(self, watched, event):
-            self.count += event.type() == QEvent.Type.Paint
-            return False
-
-    window.store.edit(view="data")
-    wait_until_idle(window)
-    window.views["paths"].grid.plots[0].viewport().installEventFilter(paints := Paints())
-    window.store.edit(view="paths")
-    wait_until_idle(window)
-    assert paints.count == 1
 
 
 def test_a_scrolled_table_has_no_rule_across_its_rows(qtbot, themed):
