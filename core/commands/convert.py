@@ -14,7 +14,7 @@ from core.data.mapping.mapping import Filter, Mapping, Meaning, check_field, rea
 from core.data.mapping.meanings import sets_counted_by_title
 from core.data.mapping.proposal import propose, seat_column
 from core.data.mapping.restating import as_probabilities, counted_sets, largest_number, restated
-from core.data.table import FIELDS, Table
+from core.data.sheet import FIELDS, Sheet
 from core.errors import InputError, listed, quoted
 from core.game.library import DEFAULT_GAME
 from core.jobs import stage
@@ -98,7 +98,7 @@ def run(options: argparse.Namespace) -> Rows:
     return Rows(titles, _rows(tables, titles), tuple(notes))
 
 
-def _mix_counts_and_probabilities(tables: Sequence[Table]) -> bool:
+def _mix_counts_and_probabilities(tables: Sequence[Sheet]) -> bool:
     """Each file is read on its own scale, but what is printed is one file."""
     largest = [value for value in map(largest_number, tables) if value is not None]
     return bool(largest) and min(largest) <= 1 and max(largest) > PLAYS_A_PERIOD / 2
@@ -130,7 +130,7 @@ def _with_options(mapping: Mapping, options: argparse.Namespace, file: LabFile) 
     )
 
 
-def _rows(tables: Sequence[Table], titles: Sequence[str]) -> Iterator[Row]:
+def _rows(tables: Sequence[Sheet], titles: Sequence[str]) -> Iterator[Row]:
     for table in tables:
         for start in range(0, len(table.lines), _ROWS_A_PIECE):
             piece = slice(start, start + _ROWS_A_PIECE)

@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.data.experiment import Doubt
 from core.data.labels import find_name, number
-from core.data.table import NeedsMapping, Table
+from core.data.sheet import NeedsMapping, Sheet
 from core.errors import InputError, listed, quoted
 from core.game.action_sets import InfoSet
 from core.game.numbers import counted_positions
@@ -40,7 +40,7 @@ class _Cell:
     percent: bool
 
 
-def read_choices(table: Table, game: Game, infosets: Ints, counts: str | None) -> Choices:
+def read_choices(table: Sheet, game: Game, infosets: Ints, counts: str | None) -> Choices:
     column = table.columns["choice"]
     keys = infosets.astype(np.int64) * len(column.labels) + column.codes
     _, first_rows, inverse = np.unique(keys, return_index=True, return_inverse=True)
@@ -70,7 +70,7 @@ def read_choices(table: Table, game: Game, infosets: Ints, counts: str | None) -
     return Choices(*by_row, reading, _small_counts(table, cells) if scale > 1 else ())
 
 
-def _small_counts(table: Table, cells: list[_Cell]) -> tuple[Doubt, ...]:
+def _small_counts(table: Sheet, cells: list[_Cell]) -> tuple[Doubt, ...]:
     """Numbers that never pass 50 are more often codes, amounts or another game's actions."""
     plain = [cell for cell in cells if not cell.percent]
     values = [int(cell.value) for cell in plain if cell.value is not None]
@@ -87,7 +87,7 @@ def _small_counts(table: Table, cells: list[_Cell]) -> tuple[Doubt, ...]:
     return (Doubt("small counts", note, question),)
 
 
-def _cell(table: Table, row: int, infoset: InfoSet) -> _Cell:
+def _cell(table: Sheet, row: int, infoset: InfoSet) -> _Cell:
     text = table.columns["choice"][row]
     action = find_name(text, infoset.names)
     if action is not None:
@@ -101,7 +101,7 @@ def _cell(table: Table, row: int, infoset: InfoSet) -> _Cell:
     return _Cell(row, text, infoset, None, value, percent)
 
 
-def _check_numbers_against_labels(table: Table, cells: list[_Cell], counts: str | None) -> None:
+def _check_numbers_against_labels(table: Sheet, cells: list[_Cell], counts: str | None) -> None:
     """Beside the labels 1 and 2, a 3 is a mistake and not three plays out of 100."""
     numbered = [c for c in cells if c.action is not None and number(c.text) is not None]
     labels_used = {cell.infoset for cell in numbered}
@@ -118,7 +118,7 @@ def _check_numbers_against_labels(table: Table, cells: list[_Cell], counts: str 
             raise _unknown_action(table, cell.row, cell.text, cell.infoset)
 
 
-def _scale(table: Table, cells: list[_Cell], uses: list[int]) -> int:
+def _scale(table: Sheet, cells: list[_Cell], uses: list[int]) -> int:
     """1 if the plain numbers are probabilities, and 100 if they are counts."""
     plain = [
         (cell, cell.value, used)
@@ -155,7 +155,7 @@ def _scale(table: Table, cells: list[_Cell], uses: list[int]) -> int:
     return PLAYS_A_PERIOD
 
 
-def _check_for_code(table: Table, cells: list[_Cell], uses: list[int]) -> None:
+def _check_for_code(table: Sheet, cells: list[_Cell], uses: list[int]) -> None:
     """Among labels, or 0, 1 and 2, a lone 99 stands for no choice and does not make them counts."""
     large = [cell for cell in cells if cell.value is not None and cell.value > 2]
     if len({cell.value for cell in large}) != 1 or large[0].value == PLAYS_A_PERIOD:
@@ -174,7 +174,7 @@ def _check_for_code(table: Table, cells: list[_Cell], uses: list[int]) -> None:
         raise NeedsMapping(str(table.error(large[0].row, "choice", cause)))
 
 
-def _unknown_action(table: Table, row: int, text: str, infoset: InfoSet) -> InputError:
+def _unknown_action(table: Sheet, row: int, text: str, infoset: InfoSet) -> InputError:
     names = listed([quoted(name) for name in infoset.names], "or")
     return table.error(
         row,
@@ -184,7 +184,7 @@ def _unknown_action(table: Table, row: int, text: str, infoset: InfoSet) -> Inpu
     )
 
 
-def _out_of_range(table: Table, row: int, text: str) -> InputError:
+def _out_of_range(table: Sheet, row: int, text: str) -> InputError:
     return table.error(
         row,
         "choice",

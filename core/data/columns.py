@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Bools, Ints
-from core.data.table import Column, Table
+from core.data.sheet import Column, Sheet
 
 
 def constant(label: str, rows: int) -> Column:
@@ -56,12 +56,12 @@ def joined(columns: Sequence[Column], between: str) -> Column:
     return relabelled(keys, (between.join(texts) if all(texts) else "" for texts in parts))
 
 
-def rows_of(table: Table, rows: Ints | Bools) -> Table:
+def rows_of(table: Sheet, rows: Ints | Bools) -> Sheet:
     columns = {title: taken(column, rows) for title, column in table.columns.items()}
     return replace(table, columns=columns, lines=table.lines[rows])
 
 
-def stacked(tables: Sequence[Table]) -> Table:
+def stacked(tables: Sequence[Sheet]) -> Sheet:
     """Parts of one file, in the order of its lines. A column that a part lacks is empty there."""
     lines = np.concatenate([table.lines for table in tables])
     order, columns = np.argsort(lines, kind="stable"), {}

@@ -11,7 +11,7 @@ import numpy as np
 from core.data.experiment import Doubt, Experiment, Group
 from core.data.outcomes import passes_all
 from core.data.records import Records
-from core.data.table import NeedsMapping
+from core.data.sheet import NeedsMapping
 from core.errors import listed, quoted
 from core.game.tree import Game
 from core.game.values import evaluator

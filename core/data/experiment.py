@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.data.table import Column, Table
+from core.data.sheet import Column, Sheet
 from core.game.tree import Game
 
 MAX_FACTOR_LEVELS = 40
@@ -74,7 +74,7 @@ class Experiment:
     factors: dict[str, Column]
     notes: tuple[str, ...]  # how the files were read
     one_role: bool = False
-    tables: tuple[Table, ...] = ()  # kept to be read again for another game or counted action
+    tables: tuple[Sheet, ...] = ()  # kept to be read again for another game or counted action
     doubts: tuple[Doubt, ...] = ()
     who: str = HUMAN  # whose choices count without a filter; or ANYONE
 

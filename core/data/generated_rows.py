@@ -9,7 +9,7 @@ import numpy as np
 from core.data.chance import CHANCE, JOINT
 from core.data.experiment import Experiment, Group
 from core.data.labels import number
-from core.data.table import MAX_ROWS
+from core.data.sheet import MAX_ROWS
 from core.errors import InputError
 from core.game.action_sets import InfoSet
 from core.game.numbers import counted_positions

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from core.data.table import Column, tidy
+from core.data.sheet import Column, tidy
 
 _NUMBER = re.compile(r"[-+]?([0-9]{1,30}[.,]?[0-9]{0,60}|[.,][0-9]{1,60})([eE][-+]?[0-9]{1,3})?")
 

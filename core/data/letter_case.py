@@ -12,7 +12,7 @@ from core.data.columns import chained, constant, first_rows, ranks, relabelled
 from core.data.experiment import Doubt
 from core.data.labels import spelling
 from core.data.records import Records, ranks_of
-from core.data.table import Table
+from core.data.sheet import Sheet
 from core.errors import listed, quoted
 
 LetterCase = Literal["ask", "same", "apart"]
@@ -53,11 +53,11 @@ def _is_shared(keys: Ints, spellings: Ints) -> bool:
     return len(first_rows(ranks(keys, spellings))) > len(np.unique(keys))
 
 
-def has_case_twins(tables: Sequence[Table]) -> bool:
+def has_case_twins(tables: Sequence[Sheet]) -> bool:
     return any(_twins(tables, title) for title in _TITLES)
 
 
-def with_letter_case(tables: Sequence[Table], answer: LetterCase) -> list[Table]:
+def with_letter_case(tables: Sequence[Sheet], answer: LetterCase) -> list[Sheet]:
     """Such labels become the first of them, or are numbered so that they stay apart."""
     tables = list(tables)
     for title in _TITLES if answer != "ask" else ():
@@ -74,7 +74,7 @@ def with_letter_case(tables: Sequence[Table], answer: LetterCase) -> list[Table]
     return tables
 
 
-def _twins(tables: Sequence[Table], title: str) -> list[list[str]]:
+def _twins(tables: Sequence[Sheet], title: str) -> list[list[str]]:
     alike: dict[str, set[str]] = defaultdict(set)
     for column in filter(None, (table.columns.get(title) for table in tables)):
         for label in column.labels:

@@ -15,7 +15,7 @@ from core.data.letter_case import letter_case_doubts
 from core.data.matches import is_partly_recorded, matches_of, without_lost_rows
 from core.data.outcomes import can_go_unreached, evidence_for_as_played
 from core.data.records import check_records, ranks_of
-from core.data.table import NeedsMapping, Table
+from core.data.sheet import NeedsMapping, Sheet
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING
 from core.game.tree import Game
@@ -37,7 +37,7 @@ def load_experiment(
     return experiment
 
 
-def read_experiment(tables: tuple[Table, ...], game: Game, counts: str | None) -> Experiment:
+def read_experiment(tables: tuple[Sheet, ...], game: Game, counts: str | None) -> Experiment:
     """What is in doubt is read as it stands, and listed in the result."""
     records = check_records(tables, game, counts)
     keys = (

@@ -11,7 +11,7 @@ from core.data.choices import read_choices
 from core.data.columns import constant, first_rows, ranks
 from core.data.experiment import SYNTHETIC, Doubt
 from core.data.labels import find_name, merged, whole_number
-from core.data.table import FIELDS, Column, NeedsMapping, Table
+from core.data.sheet import FIELDS, Column, NeedsMapping, Sheet
 from core.errors import listed, quoted
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
@@ -24,7 +24,7 @@ _NO = ("", "0", "no", "false", "n")
 class Records:
     """The rows of one or more tables, one after another."""
 
-    tables: tuple[Table, ...]
+    tables: tuple[Sheet, ...]
     treatment: Column
     group: Column
     subject: Column
@@ -48,7 +48,7 @@ class Records:
         return f"{table.name}, line {table.lines[row]}"
 
 
-def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> Records:
+def check_records(tables: tuple[Sheet, ...], game: Game, counts: str | None) -> Records:
     one_role = not any(_has(table, "role") for table in tables) and is_symmetric(game)
     first_row = np.array([rows.start for rows in game.rows], dtype=np.intp)
     periods, infosets, actions, shares = [], [], [], []
@@ -109,7 +109,7 @@ def check_records(tables: tuple[Table, ...], game: Game, counts: str | None) -> 
     return _with_chance(records, game)
 
 
-def _stem(table: Table) -> str:
+def _stem(table: Sheet) -> str:
     return table.name.rsplit(".", 1)[0]
 
 
@@ -168,16 +168,16 @@ def _with_chance(records: Records, game: Game) -> Records:
     return replace(records, draws=tuple(draws), chance=codes)
 
 
-def _has(table: Table, title: str) -> bool:
+def _has(table: Sheet, title: str) -> bool:
     """An optional column with nothing in it counts as absent."""
     return title in table.columns and any(table.columns[title].labels)
 
 
-def _column(table: Table, title: str, default: str) -> Column:
+def _column(table: Sheet, title: str, default: str) -> Column:
     return table.columns[title] if _has(table, title) else constant(default, len(table.lines))
 
 
-def _check_filled(table: Table, one_role: bool) -> None:
+def _check_filled(table: Sheet, one_role: bool) -> None:
     required = (
         ["period", "subject", "choice"] if one_role else ["period", "subject", "role", "choice"]
     )
@@ -196,7 +196,7 @@ def _check_filled(table: Table, one_role: bool) -> None:
             raise NeedsMapping(str(error)) if title == "choice" else error  # perhaps a drop-out
 
 
-def _read(table: Table, title: str, meaning: Callable[[str], int | None], cause: str) -> Ints:
+def _read(table: Sheet, title: str, meaning: Callable[[str], int | None], cause: str) -> Ints:
     column = table.columns[title]
     values = [meaning(label) for label in column.labels]
     if None in values:
@@ -212,14 +212,14 @@ def by_name_or_number(text: str, names: tuple[str, ...]) -> int | None:
     return found
 
 
-def _players(table: Table, game: Game) -> Ints:
+def _players(table: Sheet, game: Game) -> Ints:
     names = game.player_names
     known = f"a number from 1 to {len(names)}, or {listed([quoted(n) for n in names], 'or')}"
     cause = f"unknown role {{}}. In this game a role is {known}."
     return _read(table, "role", lambda text: by_name_or_number(text, names), cause)
 
 
-def _infosets(table: Table, game: Game, players: Ints) -> Ints:
+def _infosets(table: Sheet, game: Game, players: Ints) -> Ints:
     column = _column(table, "infoset", "")
     keys = players * len(column.labels) + column.codes
     _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
@@ -243,7 +243,7 @@ def _infosets(table: Table, game: Game, players: Ints) -> Ints:
     return found[inverse]
 
 
-def _treatments(table: Table) -> Column:
+def _treatments(table: Sheet) -> Column:
     """Rows flagged as synthetic carry the word in their treatment, and so into every output."""
     plain, flags = _column(table, "treatment", "all"), _column(table, SYNTHETIC, "")
     flagged = flags.where(label.casefold() not in _NO for label in flags.labels)

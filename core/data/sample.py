@@ -8,7 +8,7 @@ import numpy as np
 
 from core.data.choices import PLAYS_A_PERIOD
 from core.data.experiment import SYNTHETIC, Experiment, Group, numbered_subjects
-from core.data.table import Column
+from core.data.sheet import Column
 from core.errors import InputError
 from core.game.tree import Game
 from core.jobs import checkpoint

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from core.data.experiment import ANYONE, HUMAN, Experiment, Group, numbered_subjects
 from core.data.loading import read_experiment
-from core.data.table import MAX_ROWS, Column, Table
+from core.data.sheet import MAX_ROWS, Column, Sheet
 from core.game.tree import Game
 from core.jobs import checkpoint
 from core.scenario.file_values import expect, placed, require
@@ -100,7 +100,7 @@ class StoredData:
         if version == 1:  # which scored the rows of bots too
             self._data.who = ANYONE
         self._place, self._numbers = place, 0
-        self._tables: tuple[Table, ...] = ()
+        self._tables: tuple[Sheet, ...] = ()
         self._read: dict[tuple[Game, str | None], Experiment] = {}
         one_kind = bool(self._data.tables) != bool(self._data.groups)
         require(one_kind, place, "expected either tables or groups.")
@@ -121,7 +121,7 @@ class StoredData:
                 columns[title] = self._column(column, f"{place}.columns[{number}]", len(lines))
                 checkpoint()
             self._tables += (
-                Table(table.name, table.header_line, columns, lines, table.notes, table.titles),
+                Sheet(table.name, table.header_line, columns, lines, table.notes, table.titles),
             )
         with placed(f"{self._place}: "):
             return read_experiment(self._tables, game, counts)

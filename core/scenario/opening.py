@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from core.data.experiment import Experiment
-from core.data.table import NeedsMapping
+from core.data.sheet import NeedsMapping
 from core.errors import InputError, listed
 from core.files import DEFAULT_ENCODING, WrongEncoding
 from core.game.library import GAME_SUFFIXES, WrongGameEncoding, load_game

@@ -16,7 +16,7 @@ from core.data.mapping.conversion import meaning_of
 from core.data.mapping.mapping import ROLE_FIELDS, Filter, Mapping, role_field, role_of
 from core.data.mapping.meanings import MOST_VALUES, Value, with_meaning
 from core.data.mapping.preview import Draft
-from core.data.table import Table
+from core.data.sheet import Sheet
 from gui.widgets.controls import Choice, button, label, name_control, row
 
 _MOST_JOINED, _MOST_OFFERED = 3, 500
@@ -110,7 +110,7 @@ class ImportForm(QWidget):
         super().__init__()
         self.setObjectName("parameters")
         self._mapping = mapping
-        self._source: Table | None = None
+        self._source: Sheet | None = None
         self._values: list[Value] = []
         self._fields: list[str] = []
         self.columns, self.filters, self.meanings = _Rows(), _Rows(), _Rows()

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from core.data.labels import plain
 from core.data.mapping.preview import Draft
-from core.data.table import FIELDS, Table
+from core.data.sheet import FIELDS, Sheet
 from gui import theme
 from gui.theme.drawing import CENTRE, draw_text
 from gui.widgets.banner import Banner
@@ -32,7 +32,7 @@ _ROWS_SHOWN, _ROWS_MEASURED, _LONGEST_CELL, _MOST_NOTES = 10_000, 12, 24, 5
 class _Cells(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.table: Table | None = None
+        self.table: Sheet | None = None
         self.titles: list[str] = []
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -87,7 +87,7 @@ class Sheet(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
-    def show_table(self, table: Table | None, titles: list[str]) -> None:
+    def show_table(self, table: Sheet | None, titles: list[str]) -> None:
         cells, metrics = self.cells, self.fontMetrics()
         if table is cells.table:
             return

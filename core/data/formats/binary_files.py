@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from core.data.table import MAX_MEGABYTES
+from core.data.sheet import MAX_MEGABYTES
 from core.errors import InputError
 
 

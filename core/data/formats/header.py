@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from core.errors import InputError
+
 LINES_SEARCHED = 102
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -16,3 +18,14 @@ def likeliest_header(rows: Sequence[Sequence[str]]) -> tuple[int, int | None]:
         if len(names) > most:
             most, header = len(names), at
     return most, header
+
+
+def check_above(rows: Sequence[Sequence[str]], columns: int, name: str) -> None:
+    """A title may stand above the header, but a row of data would be lost there."""
+    for number, row in enumerate(rows, 1):
+        cells = [cell for cell in row if cell.strip()]
+        if len(cells) == columns and sum(cell.strip().isdigit() for cell in cells) >= 2:
+            raise InputError(
+                f"{name}, line {number}: this looks like data, but the header is below it, "
+                f"on line {len(rows) + 1}."
+            )

@@ -9,16 +9,16 @@ from pathlib import Path
 from core.data.columns import constant, stacked
 from core.data.formats import ztree
 from core.data.formats.stata import read_stata
+from core.data.formats.text import read_text
 from core.data.formats.workbooks import read_workbook
-from core.data.table import (
+from core.data.sheet import (
     MAX_MEGABYTES,
     REQUIRED,
     Column,
     NeedsMapping,
-    Table,
+    Sheet,
     check_fields,
     check_rows,
-    read_table,
 )
 from core.errors import InputError, listed, quoted
 from core.files import bytes_read, open_text
@@ -39,9 +39,9 @@ _OTREE_WIDE = re.compile(r"(\w+)\.([0-9]{1,6})\.((?:player|group|subsession)\..+
 @dataclass(frozen=True, eq=False)
 class LabFile:
     name: str
-    tables: dict[str, Table]  # the only table of a plain file has no name
+    tables: dict[str, Sheet]  # the only table of a plain file has no name
 
-    def table(self, name: str) -> Table:
+    def table(self, name: str) -> Sheet:
         for title, table in self.tables.items():
             if title.casefold() == name.casefold():
                 return table
@@ -52,14 +52,14 @@ class LabFile:
         raise InputError(f"{self.name}: there is no table {quoted(name)}. The file has {has}.")
 
 
-def title_in(table: Table, wanted: str) -> str | None:
+def title_in(table: Sheet, wanted: str) -> str | None:
     """The table's own spelling of a column's title."""
     if wanted in table.columns:
         return wanted
     return next((t for t in table.columns if t.casefold() == wanted.casefold()), None)
 
 
-def column_of(table: Table, wanted: str) -> Column:
+def column_of(table: Sheet, wanted: str) -> Column:
     if (title := title_in(table, wanted)) is not None:
         return table.columns[title]
     if wanted == FILE:
@@ -68,7 +68,7 @@ def column_of(table: Table, wanted: str) -> Column:
     raise InputError(f"{table.name}: there is no column {quoted(wanted)}. The table has {titles}.")
 
 
-def is_from_ztree(table: Table) -> bool:
+def is_from_ztree(table: Sheet) -> bool:
     return tuple(table.columns)[:3] == ztree.LEADING
 
 
@@ -88,12 +88,12 @@ def read_lab_files(paths: Sequence[Path], encoding: str) -> tuple[LabFile, ...]:
     return tuple(files)
 
 
-def read_own_format(path: Path, name: str, encoding: str) -> Table:
+def read_own_format(path: Path, name: str, encoding: str) -> Sheet:
     """A file that needs no mapping, as text, a workbook or a Stata file."""
     if path.suffix.lower() not in _BINARY:
         if _is_ztree(path, encoding):
             raise NeedsMapping(f"{name}: this is a z-Tree file.")
-        return read_table(path, name, encoding)
+        return read_text(path, name, encoding)
     tables = _read_tables(path, name, encoding)
     fitting = [
         table
@@ -118,11 +118,11 @@ def _is_ztree(path: Path, encoding: str) -> bool:
         return ztree.is_ztree(file.readline(1000).split("\t"))
 
 
-def _read_tables(path: Path, name: str, encoding: str) -> dict[str, Table]:
+def _read_tables(path: Path, name: str, encoding: str) -> dict[str, Sheet]:
     if reader := _BINARY.get(path.suffix.lower()):
         return reader(path, name)
     if not _is_ztree(path, encoding):
-        return {"": read_table(path, name, encoding, any_header=True)}
+        return {"": read_text(path, name, encoding, any_header=True)}
     with open_text(path, MAX_MEGABYTES, encoding) as file:
         size = path.stat().st_size
 
@@ -135,7 +135,7 @@ def _read_tables(path: Path, name: str, encoding: str) -> dict[str, Table]:
         return ztree.split_tables(rows(), name)
 
 
-def _otree_apps(table: Table) -> Iterator[tuple[str, Table]]:
+def _otree_apps(table: Sheet) -> Iterator[tuple[str, Sheet]]:
     """oTree's wide export, unfolded: for each app, a row for each participant and round."""
     shared, apps = {}, dict[str, dict[str, dict[str, Column]]]()
     for title, column in table.columns.items():

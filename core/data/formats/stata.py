@@ -8,7 +8,7 @@ import numpy as np
 
 from core.data.columns import first_rows, relabelled, rows_of
 from core.data.formats.binary_files import reading
-from core.data.table import Table, check_rows, distinct_titles, tidy
+from core.data.sheet import Sheet, check_rows, distinct_titles, tidy
 from core.errors import InputError
 from core.jobs import checkpoint
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def read_stata(path: Path, name: str) -> dict[str, Table]:
+def read_stata(path: Path, name: str) -> dict[str, Sheet]:
     """A line is an observation, and a value that has a label is read as the label."""
     import pandas as pd
 
@@ -36,7 +36,7 @@ def read_stata(path: Path, name: str) -> dict[str, Table]:
         columns[title] = column = relabelled(codes, [*map(tidy, texts), ""])
         filled |= column.where(map(bool, column.labels))
         checkpoint(at / len(frame.columns))
-    table = Table(name, 0, columns, np.arange(len(frame)) + 1)
+    table = Sheet(name, 0, columns, np.arange(len(frame)) + 1)
     return {"": rows_of(table, filled)}
 
 

@@ -20,8 +20,8 @@ from core.arrays import Ints
 from core.data.columns import taken
 from core.data.formats import ztree
 from core.data.formats.binary_files import check_size, reading
-from core.data.formats.header import LINES_SEARCHED, likeliest_header
-from core.data.table import Column, Table, check_above, check_rows, distinct_titles, tidy
+from core.data.formats.header import LINES_SEARCHED, check_above, likeliest_header
+from core.data.sheet import Column, Sheet, check_rows, distinct_titles, tidy
 from core.errors import InputError, listed
 from core.jobs import checkpoint, tracked
 
@@ -30,10 +30,10 @@ _CELLS_A_STEP = 2_000
 _Rows = Iterator[Sequence[object]]
 
 
-def read_workbook(path: Path, name: str) -> dict[str, Table]:
+def read_workbook(path: Path, name: str) -> dict[str, Sheet]:
     from openpyxl import load_workbook
 
-    tables: dict[str, Table] = {}
+    tables: dict[str, Sheet] = {}
     with reading(path, name, "an Excel workbook"):
         with zipfile.ZipFile(path) as archive:
             check_size(sum(entry.file_size for entry in archive.infolist()), f"{name}, unpacked")
@@ -47,7 +47,7 @@ def read_workbook(path: Path, name: str) -> dict[str, Table]:
     return tables
 
 
-def _read_sheet(sheet: Any, name: str) -> dict[str, Table]:
+def _read_sheet(sheet: Any, name: str) -> dict[str, Sheet]:
     stated_rows = sheet.max_row or 1
     sheet.reset_dimensions()  # or each row is as long as the longest
     with closing(sheet.iter_rows(values_only=True)) as rows:
@@ -111,7 +111,7 @@ def _filled_columns(
     return dict(columns)
 
 
-def _table(name: str, header: int, titles: list[str], filled: dict[int, _FilledCells]) -> Table:
+def _table(name: str, header: int, titles: list[str], filled: dict[int, _FilledCells]) -> Sheet:
     """A row is one of the table's if it has a cell under a title."""
     from openpyxl.utils import get_column_letter
 
@@ -127,7 +127,7 @@ def _table(name: str, header: int, titles: list[str], filled: dict[int, _FilledC
                 columns[title] = column
             outside = np.setdiff1d(cells.lines, lines).tolist()
             strays += [f"{get_column_letter(at + 1)}{line}" for line in outside]
-    table = Table(name, header, columns, lines)
+    table = Sheet(name, header, columns, lines)
     if strays:
         where = listed(strays, most=3)
         return replace(table, notes=(f"Cells outside the table left out ({where}).",))

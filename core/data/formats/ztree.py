@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from core.data.columns import relabelled, stacked
-from core.data.table import Table, check_rows, distinct_titles, tidy
+from core.data.sheet import Sheet, check_rows, distinct_titles, tidy
 from core.errors import InputError
 from core.jobs import checkpoint
 
@@ -20,11 +20,11 @@ def is_ztree(first_row: Sequence[str]) -> bool:
     return bool(_START.match("\t".join(first_row[:4])))
 
 
-def split_tables(rows: Iterable[list[str]], name: str) -> dict[str, Table]:
+def split_tables(rows: Iterable[list[str]], name: str) -> dict[str, Sheet]:
     """A table holds the rows of all treatments. "-", z-Tree's missing value, becomes empty."""
     headers: dict[tuple[str, ...], tuple[str, ...]] = {}
     waiting: dict[tuple[str, tuple[str, ...]], _Rows] = {}
-    pieces: dict[str, list[Table]] = {}
+    pieces: dict[str, list[Sheet]] = {}
     for line, cells in enumerate(rows, 1):
         if line % 200 == 0:
             check_rows(line, name)
@@ -66,11 +66,11 @@ def _cell(text: str) -> str:
     return "" if text == "-" else text
 
 
-def _piece(name: str, header: tuple[str, ...], rows: _Rows) -> Table:
+def _piece(name: str, header: tuple[str, ...], rows: _Rows) -> Sheet:
     import pandas as pd
 
     cells, columns = np.array([row for _, row in rows], dtype=object), {}
     for title, column in zip(distinct_titles([*LEADING, *header]), cells.T, strict=True):
         codes, texts = pd.factorize(column)
         columns[title] = relabelled(codes, map(_cell, texts))
-    return Table(name, 1, columns, np.array([line for line, _ in rows]))
+    return Sheet(name, 1, columns, np.array([line for line, _ in rows]))

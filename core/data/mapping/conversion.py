@@ -22,7 +22,7 @@ from core.data.experiment import MAX_FACTOR_LEVELS, SYNTHETIC
 from core.data.formats.lab_files import FILE, column_of, title_in
 from core.data.labels import merged, number, plain, sameness
 from core.data.mapping.mapping import PARTNER, Filter, Mapping, Meaning, role_of
-from core.data.table import FIELDS, Column, Table, check_rows
+from core.data.sheet import FIELDS, Column, Sheet, check_rows
 from core.errors import InputError, listed, quoted
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
@@ -31,7 +31,7 @@ from core.jobs import checkpoint
 _MISSING = {"", "-", ".", "na", "n/a", "#n/a", "nan"}
 
 
-def passing(table: Table, filters: Sequence[Filter]) -> Bools:
+def passing(table: Sheet, filters: Sequence[Filter]) -> Bools:
     kept = np.ones(len(table.lines), dtype=bool)
     for title, keep in dict.fromkeys((each.column.casefold(), each.keep) for each in filters):
         alike = [f for f in filters if (f.column.casefold(), f.keep) == (title, keep)]
@@ -40,7 +40,7 @@ def passing(table: Table, filters: Sequence[Filter]) -> Bools:
     return kept
 
 
-def select_columns(source: Table, mapping: Mapping, game: Game | None, alone: bool) -> Table:
+def select_columns(source: Sheet, mapping: Mapping, game: Game | None, alone: bool) -> Sheet:
     """One row for each subject and period, with the file's own words for roles and choices."""
     fields = [field for field in mapping.fields if not role_of(field)]
     by_role = {field.partition(":")[0] for field in mapping.fields if role_of(field)}
@@ -87,12 +87,12 @@ def select_columns(source: Table, mapping: Mapping, game: Game | None, alone: bo
                 is_taken = name in FIELDS or name in columns
                 columns[f"{name} in the file" if is_taken else name] = _plain(factor)
             checkpoint()
-    table = Table(source.name, 1, columns, lines, tuple(notes), titles_of)
+    table = Sheet(source.name, 1, columns, lines, tuple(notes), titles_of)
     return _seated(table, mapping.seats, game) if mapping.seats else table
 
 
 def _by_role(
-    source: Table, kept: Bools, mapping: Mapping, field: str, role: Column
+    source: Sheet, kept: Bools, mapping: Mapping, field: str, role: Column
 ) -> tuple[Column, str]:
     """Each row's cell from its own role's column, and those columns' titles."""
     present = set(map(sameness, role.labels))
@@ -127,7 +127,7 @@ def is_reshuffled(role: Column, subjects: Ints, periods: Ints) -> bool:
     return changes and count(subjects, periods, role.codes) == count(subjects, periods)
 
 
-def without_reshuffled_seats(table: Table, game: Game | None) -> Table:
+def without_reshuffled_seats(table: Sheet, game: Game | None) -> Sheet:
     """In a symmetric game they are no roles, or a subject would learn apart in each."""
     if not game or "role" not in table.columns or not is_symmetric(game):
         return table
@@ -146,7 +146,7 @@ def without_reshuffled_seats(table: Table, game: Game | None) -> Table:
     )
 
 
-def translate(table: Table, mapping: Mapping, game: Game | None) -> Table:
+def translate(table: Sheet, mapping: Mapping, game: Game | None) -> Sheet:
     """Puts the game's words for the file's, and leaves out the rows that hold no choice."""
     columns = dict(table.columns)
     role, choice = columns.get("role") or constant("", len(table.lines)), columns["choice"]
@@ -181,7 +181,7 @@ def is_missing(text: str, game: Game | None) -> bool:
     return not game or not any(text.casefold() in map(str.casefold, s.names) for s in game.infosets)
 
 
-def pair_up(table: Table) -> tuple[Table, Ints]:
+def pair_up(table: Sheet) -> tuple[Sheet, Ints]:
     """Makes matches of partners' ids. Also gives the rows whose partner names someone else."""
     columns = dict(table.columns)
     named = [columns.pop(title) for title in table.columns if title.startswith(f"{PARTNER}\0")]
@@ -215,7 +215,7 @@ def _plain(column: Column) -> Column:
     return relabelled(column.codes, map(plain, column.labels))
 
 
-def _periods(parts: Table, groups: list[Column]) -> Column:
+def _periods(parts: Sheet, groups: list[Column]) -> Column:
     """Counts from 1 in each group, in the order of the parts' numbers."""
     orders = []
     for title, column in parts.columns.items():
@@ -234,7 +234,7 @@ def _periods(parts: Table, groups: list[Column]) -> Column:
     return Column([str(at + 1) for at in range(codes.max() + 1)], codes)
 
 
-def _seated(table: Table, seats: int, game: Game | None) -> Table:
+def _seated(table: Sheet, seats: int, game: Game | None) -> Sheet:
     """From one row for each match. Without ids, a seat has one subject throughout its group."""
     rows, shared = len(table.lines), dict(table.columns)
     check_rows(rows * seats, table.name)

@@ -25,7 +25,7 @@ from core.data.mapping.mapping import PARTNER, Mapping
 from core.data.mapping.meanings import Value, values_in
 from core.data.mapping.role_columns import whole_match_columns, whole_match_message
 from core.data.records import by_name_or_number, check_records
-from core.data.table import FIELDS, CellError, Table
+from core.data.sheet import FIELDS, CellError, Sheet
 from core.errors import InputError, listed, quoted
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
@@ -37,7 +37,7 @@ _MOST_KINDS = 12  # of wrong cells. Finding each takes a pass over the rows.
 
 @dataclass(eq=False)
 class Imported:
-    tables: list[Table] = field(default_factory=list)  # in the data format
+    tables: list[Sheet] = field(default_factory=list)  # in the data format
     values: list[Value] = field(default_factory=list)  # the files' words for roles and choices
     problems: list[str] = field(default_factory=list)  # the first few
     problem_count: int = 0
@@ -55,7 +55,7 @@ class Imported:
         self.problems.append(message)
         self.problem_count += 1
 
-    def refuse_rows(self, table: Table, rows: Ints, column: str, cause: str) -> None:
+    def refuse_rows(self, table: Sheet, rows: Ints, column: str, cause: str) -> None:
         """A {} in `cause` stands for the cell."""
         self.problem_count += len(rows)
         for row in rows[: max(MOST_PROBLEMS - len(self.problems), 0)].tolist():
@@ -128,7 +128,7 @@ def _explain_small_numbers(game: Game, result: Imported) -> None:
                 result.problem_count += 1
 
 
-def _check_fit(table: Table, mapping: Mapping, game: Game, result: Imported) -> None:
+def _check_fit(table: Sheet, mapping: Mapping, game: Game, result: Imported) -> None:
     """Signs that the data is of another game."""
     labels = table.columns["choice"].labels
     names = list(dict.fromkeys(name for infoset in game.infosets for name in infoset.names))
@@ -149,7 +149,7 @@ def _check_fit(table: Table, mapping: Mapping, game: Game, result: Imported) -> 
         )
 
 
-def _check_rows(table: Table, result: Imported, case_is_open: bool) -> None:
+def _check_rows(table: Sheet, result: Imported, case_is_open: bool) -> None:
     before = result.problem_count
     for title in FIELDS[:6]:
         if column := table.columns.get(title):
@@ -167,7 +167,7 @@ def _check_rows(table: Table, result: Imported, case_is_open: bool) -> None:
         result.refuse_rows(table, again, "subject", cause)
 
 
-def _list_cells(table: Table, game: Game, counts: str | None, result: Imported) -> None:
+def _list_cells(table: Sheet, game: Game, counts: str | None, result: Imported) -> None:
     """The checks stop at a wrong cell. The rows like it are set aside, and they run again."""
     for _ in range(_MOST_KINDS):
         try:
@@ -185,13 +185,13 @@ def _list_cells(table: Table, game: Game, counts: str | None, result: Imported) 
             return
 
 
-def _keys(tables: Sequence[Table], *titles: str) -> Ints:
+def _keys(tables: Sequence[Sheet], *titles: str) -> Ints:
     there = [title for title in titles if all(title in table.columns for table in tables)]
     parts = [merged([table.columns[title] for table in tables]).codes for title in there]
     return ranks(np.zeros(sum(len(table.lines) for table in tables), dtype=np.intp), *parts)
 
 
-def _summary(tables: Sequence[Table]) -> str:
+def _summary(tables: Sequence[Sheet]) -> str:
     counts = {
         "row": sum(len(table.lines) for table in tables),
         "subject": _keys(tables, "treatment", "group", "subject").max() + 1,

@@ -11,7 +11,7 @@ from core.data.chance import CHANCE
 from core.data.experiment import WHO
 from core.data.labels import sameness
 from core.data.letter_case import LetterCase
-from core.data.table import FIELDS
+from core.data.sheet import FIELDS
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING, open_text
 

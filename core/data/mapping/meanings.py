@@ -9,7 +9,7 @@ from core.data.labels import find_name, natural, number, whole_number
 from core.data.mapping.conversion import is_missing, meaning_of
 from core.data.mapping.mapping import Mapping, Meaning, role_of
 from core.data.records import by_name_or_number
-from core.data.table import Table
+from core.data.sheet import Sheet
 from core.game.tree import Game
 
 MOST_VALUES = 12  # more than these, and than the game has actions, are quantities
@@ -31,7 +31,7 @@ class Value:
         return "" if at is None else self.options[at]
 
 
-def values_in(tables: Sequence[Table], mapping: Mapping, game: Game) -> list[Value]:
+def values_in(tables: Sequence[Sheet], mapping: Mapping, game: Game) -> list[Value]:
     actions = [
         tuple(dict.fromkeys(name for at in owned for name in game.infosets[at].names))
         for owned in game.player_infosets
@@ -84,7 +84,7 @@ def with_likely_meanings(mapping: Mapping, values: Sequence[Value], field: str) 
     return mapping
 
 
-def sets_counted_by_title(table: Table, mapping: Mapping, game: Game) -> set[int]:
+def sets_counted_by_title(table: Sheet, mapping: Mapping, game: Game) -> set[int]:
     """Where numbers are of the first action, since their column is named for it, as "coop" is."""
     counted, owners = set(), {}
     for role in filter(None, map(role_of, mapping.fields)):

@@ -12,7 +12,7 @@ from core.data.mapping.mapping import Mapping, role_of
 from core.data.mapping.meanings import sets_counted_by_title, values_in, with_likely_meanings
 from core.data.mapping.proposal import fits, propose
 from core.data.mapping.restating import counted_sets
-from core.data.table import Table
+from core.data.sheet import Sheet
 from core.errors import InputError
 from core.files import WrongEncoding
 from core.game.tree import Game
@@ -60,7 +60,7 @@ class Draft:
         return self.counts
 
     @property
-    def source(self) -> Table | None:
+    def source(self) -> Sheet | None:
         """The first file's chosen table."""
         try:
             return self.files[0].table(self.mapping.table) if self.files else None

@@ -14,7 +14,7 @@ from core.data.formats.lab_files import FILE, LabFile, column_of, is_from_ztree
 from core.data.mapping.conversion import is_reshuffled, pair_up, passing
 from core.data.mapping.mapping import PARTNER, Filter, Mapping
 from core.data.mapping.role_columns import propose_role_columns
-from core.data.table import Table
+from core.data.sheet import Sheet
 from core.errors import InputError
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
@@ -46,11 +46,11 @@ _SEATED = "(p|player)?{0}{1}|{1}(p|player)?{0}"
 _OTREE_FIELD = re.compile(r"(player|group)\.(?!(id_in_group|id_in_subsession|role|payoff)$).+")
 
 
-def seat_column(table: Table) -> str | None:
+def seat_column(table: Sheet) -> str | None:
     return next(iter(_named(table, _SEAT_NAMES)), None)
 
 
-def shape_of(table: Table) -> tuple[str, ...]:
+def shape_of(table: Sheet) -> tuple[str, ...]:
     return tuple(sorted(title.casefold() for title in table.columns))
 
 
@@ -89,7 +89,7 @@ def _groups(file: LabFile, name: str, titles: tuple[str, ...]) -> set[str]:
         return set()
 
 
-def _named(table: Table, *patterns: str) -> list[str]:
+def _named(table: Sheet, *patterns: str) -> list[str]:
     words = {
         t: re.sub(r"[\W_]", "", t.casefold()) for t, c in table.columns.items() if any(c.labels)
     }
@@ -97,19 +97,19 @@ def _named(table: Table, *patterns: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _choices(table: Table) -> list[str]:
+def _choices(table: Sheet) -> list[str]:
     own = [title for title in _named(table, ".*") if _OTREE_FIELD.fullmatch(title)]
     return _named(table, *_NAMES["choice"]) + own
 
 
-def _promise(table: Table, given: Mapping) -> tuple[int, bool, int, int]:
+def _promise(table: Sheet, given: Mapping) -> tuple[int, bool, int, int]:
     titles = shape_of(table)
     asked = sum(title.casefold() in titles for each in given.columns.values() for title in each)
     known = sum(bool(_named(table, *_NAMES[field])) for field in ("period", "subject"))
     return asked, known == 2, bool(_choices(table)), len(table.lines)
 
 
-def _played_treatments(table: Table, given: Mapping) -> tuple[Filter, ...]:
+def _played_treatments(table: Sheet, given: Mapping) -> tuple[Filter, ...]:
     """A z-Tree session's quiz and questionnaire are treatments too."""
     treatment = table.columns["treatment"]
     for title in (*given.sources("choice"), *_choices(table))[:1]:
@@ -121,7 +121,7 @@ def _played_treatments(table: Table, given: Mapping) -> tuple[Filter, ...]:
 
 
 class _Study:
-    def __init__(self, table: Table, given: Mapping) -> None:
+    def __init__(self, table: Sheet, given: Mapping) -> None:
         self.table, self.given = table, given
         self.found, self.seats = dict(given.columns), given.seats
 

@@ -7,7 +7,7 @@ from core.data.choices import PLAYS_A_PERIOD
 from core.data.columns import first_rows, ranks, relabelled
 from core.data.labels import find_name, number
 from core.data.records import check_records
-from core.data.table import Table
+from core.data.sheet import Sheet
 from core.errors import InputError, listed, quoted
 from core.game.numbers import find_counted
 from core.game.tree import Game
@@ -24,12 +24,12 @@ def counted_sets(game: Game, typed: Sequence[str]) -> set[int]:
     return {at for at, names in pairs.items() if names[0] in counted}
 
 
-def largest_number(table: Table) -> float | None:
+def largest_number(table: Sheet) -> float | None:
     values = (number(text) for text in table.columns["choice"].labels)
     return max((float(value) for value in values if value is not None), default=None)
 
 
-def as_probabilities(table: Table) -> Table:
+def as_probabilities(table: Sheet) -> Sheet:
     """For counts out of 100, where no game is known. Probabilities stay as they are."""
     if (largest_number(table) or 0) <= 1:
         return table
@@ -39,7 +39,7 @@ def as_probabilities(table: Table) -> Table:
     return replace(table, columns=table.columns | {"choice": relabelled(choice.codes, texts)})
 
 
-def restated(table: Table, game: Game, counted: set[int]) -> Table:
+def restated(table: Sheet, game: Game, counted: set[int]) -> Sheet:
     """Each choice as an action's label, or as the probability of its set's second action.
 
     At the `counted` sets, the table's numbers are of the first action.

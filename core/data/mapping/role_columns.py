@@ -12,7 +12,7 @@ from core.data.mapping.conversion import is_missing, meaning_of
 from core.data.mapping.mapping import Mapping, role_field
 from core.data.mapping.meanings import action_named, is_yes_or_no
 from core.data.records import by_name_or_number
-from core.data.table import FIELDS, Column, Table
+from core.data.sheet import FIELDS, Column, Sheet
 from core.errors import listed, quoted
 from core.game.tree import Game
 
@@ -32,7 +32,7 @@ def is_group_field(title: str) -> bool:
     return title.casefold().startswith("group.")
 
 
-def whole_match_columns(table: Table, mapping: Mapping) -> list[str]:
+def whole_match_columns(table: Sheet, mapping: Mapping) -> list[str]:
     """If a mapped table's choice is one for a whole match: its column, and others of its kind."""
     if mapping.seats or not mapping.sources("choice") or mapping.has_role_columns:
         return []
@@ -56,7 +56,7 @@ def whole_match_columns(table: Table, mapping: Mapping) -> list[str]:
     return [title, *others] if others or varies_often or is_group_field(title) else []
 
 
-def whole_match_message(table: Table, titles: Sequence[str]) -> str:
+def whole_match_message(table: Sheet, titles: Sequence[str]) -> str:
     role = table.columns.get("role")
     others = (
         f" The same holds for {listed([quoted(t) for t in titles[1:]], most=4)}."
@@ -71,7 +71,7 @@ def whole_match_message(table: Table, titles: Sequence[str]) -> str:
 
 
 def propose_role_columns(
-    table: Table, mapping: Mapping, game: Game, matches: Ints
+    table: Sheet, mapping: Mapping, game: Game, matches: Ints
 ) -> dict[str, tuple[str, ...]]:
     """Each role's choice and information set, if the game leaves no doubt about the choices."""
     role = column_of(table, mapping.sources("role")[0])
@@ -127,7 +127,7 @@ def _holds(texts: Sequence[str], names: Sequence[str]) -> bool:
     return bool(texts) and all(find_name(text, names) is not None for text in texts)
 
 
-def _serves_all(table: Table, mapping: Mapping, roles: Sequence[Bools], matches: Ints) -> bool:
+def _serves_all(table: Sheet, mapping: Mapping, roles: Sequence[Bools], matches: Ints) -> bool:
     """Whether the one proposed column has each role's own choices."""
     columns = [column_of(table, title) for title in mapping.sources("choice")]
     return any(

@@ -9,7 +9,7 @@ from core.data.choices import PLAYS_A_PERIOD
 from core.data.experiment import BOT, HUMAN, SYNTHETIC, WHO, Experiment
 from core.data.labels import number
 from core.data.loading import read_experiment
-from core.data.table import Column, Table
+from core.data.sheet import Column, Sheet
 from core.game.numbers import counted_positions
 from core.game.tree import Game
 from core.jobs import checkpoint
@@ -33,7 +33,7 @@ def record_experiment(played: Played, counts: str | None) -> Experiment:
     for title, cells in texts.items():
         code = {label: at for at, label in enumerate(dict.fromkeys(cells))}
         columns[title] = Column(list(code), np.array([code[cell] for cell in cells], np.intp))
-    table = Table(_NAME, 1, columns, np.arange(len(texts[WHO]), dtype=np.intp) + 2)
+    table = Sheet(_NAME, 1, columns, np.arange(len(texts[WHO]), dtype=np.intp) + 2)
     return read_experiment((table,), played.game, counts)
 
 

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from core.data import table
+from core.data import sheet as table
 from core.data.formats import binary_files
 from core.data.loading import load_experiment, read_experiment
 from core.data.mapping.mapping import Filter, Mapping, Meaning, mapping_text, parse_mapping

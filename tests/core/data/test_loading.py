@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from core.data import table
+from core.data import sheet as table
 from core.data.loading import load_experiment
 from core.data.sample import make_sample
 from core.errors import InputError

@@ -6,7 +6,7 @@ import pytest
 from core.data.loading import load_experiment
 from core.data.mapping.mapping import Mapping, Meaning
 from core.data.mapping.preview import Draft, complete
-from core.data.table import NeedsMapping
+from core.data.sheet import NeedsMapping
 from core.errors import InputError
 from core.game.library import load_game
 

@@ -1,25 +1,31 @@
-"""A CSV file as columns of text, with the line that each row came from."""
+"""Text with commas, semicolons, tabs or bars between its cells."""
 
 import csv
 import re
-import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 
-from core.arrays import Bools, Ints
-from core.data.formats.header import LINES_SEARCHED, likeliest_header
+from core.arrays import Ints
+from core.data.formats.header import LINES_SEARCHED, check_above, likeliest_header
+from core.data.sheet import (
+    FIELDS,
+    MAX_MEGABYTES,
+    MAX_ROWS,
+    Column,
+    NeedsMapping,
+    Sheet,
+    check_fields,
+    check_rows,
+    distinct_titles,
+    tidy,
+)
 from core.errors import InputError, quoted
 from core.files import DEFAULT_ENCODING, bytes_read, open_text
 from core.jobs import checkpoint
 
-FIELDS = ("treatment", "group", "period", "subject", "role", "match", "choice", "infoset")
-REQUIRED = ("period", "subject", "choice")
-MAX_MEGABYTES = 500
-MAX_ROWS = 5_000_000
 _SEPARATORS = ",;\t|"
 _MAX_LINE_CHARACTERS = 2_000_000  # oTree's wide export has a title for each field and round
 _CELLS_A_PIECE = 40_000  # pandas holds the interpreter's lock for a whole piece
@@ -30,75 +36,9 @@ _SEPARATOR_IN_CELL = "Does a cell hold the separator, as a decimal comma would?"
 _ROW_NAMES = "Do the rows begin with R's row names? Then write the file with row.names = FALSE."
 
 
-class NeedsMapping(InputError):
-    """The file is not in the data format, but a mapping may make it so."""
-
-
-class CellError(InputError):
-    def __init__(self, place: str, row: int, column: str, cause: str) -> None:
-        super().__init__(f"{place}: {cause}")
-        self.row, self.column, self.cause = row, column, cause
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    """Each distinct text once, so that it is read once however many rows hold it."""
-
-    labels: list[str]
-    codes: Ints
-
-    def __getitem__(self, row: int) -> str:
-        return self.labels[int(self.codes[row])]
-
-    def where(self, tests: Iterable[bool]) -> Bools:
-        """For each row, the test of its label."""
-        return np.fromiter(tests, bool, len(self.labels))[self.codes]
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    name: str
-    header_line: int
-    columns: dict[str, Column]  # by title, which is in lower case in the data format
-    lines: Ints
-    notes: tuple[str, ...] = ()  # what an import left out
-    titles: dict[str, str] = field(default_factory=dict)  # the file's own, of imported fields
-
-    def error(self, row: int, column: str, cause: str) -> CellError:
-        title = self.titles.get(column) or column
-        place = f'{self.name}, line {self.lines[row]}, column "{title}"'
-        return CellError(place, row, column, cause)
-
-
-def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip())
-
-
-def check_rows(count: int, name: str) -> None:
-    if count > MAX_ROWS:
-        raise InputError(f"{name}: the file is over the limit of {MAX_ROWS:,} rows.")
-
-
-def check_fields(titles: Sequence[str], name: str, line: int) -> None:
-    for title in FIELDS:
-        if titles.count(title) > 1:
-            raise NeedsMapping(f'{name}, line {line}: two columns are called "{title}".')
-
-
-def distinct_titles(titles: Sequence[str]) -> list[str]:
-    """An empty or repeated title gets its column's number."""
-    names: dict[str, str] = {}
-    for at, title in enumerate(titles, 1):
-        name = title if title and title.lower() not in names else f"{title} (column {at})".strip()
-        while name.lower() in names:
-            name += "'"
-        names[name.lower()] = name
-    return list(names.values())
-
-
-def read_table(
+def read_text(
     path: Path, name: str, encoding: str = DEFAULT_ENCODING, any_header: bool = False
-) -> Table:
+) -> Sheet:
     """`name` stands for the file in messages. With `any_header`, titles stay as they are."""
     import pandas as pd  # slow to load, and the window starts without it
 
@@ -190,17 +130,6 @@ def _split(line: str, separator: str) -> list[str]:
         return []
 
 
-def check_above(rows: Sequence[Sequence[str]], columns: int, name: str) -> None:
-    """A title may stand above the header, but a row of data would be lost there."""
-    for number, row in enumerate(rows, 1):
-        cells = [cell for cell in row if cell.strip()]
-        if len(cells) == columns and sum(cell.strip().isdigit() for cell in cells) >= 2:
-            raise InputError(
-                f"{name}, line {number}: this looks like data, but the header is below it, "
-                f"on line {len(rows) + 1}."
-            )
-
-
 class _Cells:
     """Gathers a file's pieces."""
 
@@ -256,9 +185,9 @@ class _Cells:
                     "that runs over the rows below. Remove it, or close it on this line."
                 )
 
-    def table(self, header_line: int) -> Table:
+    def table(self, header_line: int) -> Sheet:
         if not self.count:
             raise InputError(f"{self.name}: there are no rows below the header.")
         parts = zip(distinct_titles(self.titles), self.known, self.codes, strict=True)
         columns = {title: Column(list(known), np.concatenate(c)) for title, known, c in parts}
-        return Table(self.name, header_line, columns, np.concatenate(self.lines))
+        return Sheet(self.name, header_line, columns, np.concatenate(self.lines))
