@@ -126,6 +126,8 @@ def _notes(study: Study, loss: Loss, mean: float, estimates: tuple[Estimate, ...
         notes.append(f"Mean log loss {mean:.6g}, {scored} first choices.")
     if loss.model.learns:
         notes.append(study.start_note)
+        if study.started.initial != "observed":
+            notes.append("If they really start apart, learning can seem faster than it is.")
     for e in estimates:
         if isnan(e.value):
             notes.append(f"Every value of {e.name} fits alike, so it has no estimate.")
