@@ -28,7 +28,7 @@ class _PaintWatch(QObject):
         super().__init__(chart)
         self.chart = chart
         self.painted: Game | None = None
-        chart.installEventFilter(self)
+        chart.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint and self.chart.branch:

@@ -1,123 +1,114 @@
 """The equilibrium sets, one column each, on the scale of the plot to their left."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+import numpy as np
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF
+from PySide6.QtWidgets import QSizePolicy
 
 from core.analysis.marks import Mark
 from core.simulate.paths import Measure
 from gui import theme
+from gui.plots.axes import no_ticks
+from gui.plots.chart import Chart
+from gui.plots.labels import ReadOut
 from gui.plots.path_plot import PathPlot
-from gui.theme.drawing import CENTRE, draw_marker, draw_text, text_width
-from gui.theme.series import Series
+from gui.theme.drawing import CENTRE, width_of
+from gui.theme.series import Axis, Series
 from gui.widgets.controls import name_control
 
 MOST_SETS = 9
 _WIDEST_STRIP, _WIDEST_COLUMN = 250, 68
 
 
-class EquilibriumStrip(QWidget):
+class EquilibriumStrip(Chart):
+    """Its tooltip gives the numbers."""
+
     def __init__(self, plot: PathPlot) -> None:
-        super().__init__()
+        super().__init__("Equilibrium sets", zoom=plot.zoom)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self._plot = plot
         self.marks: tuple[Mark, ...] = ()
-        self._series: tuple[Series, ...] = ()
+        self._axis: Axis | None = None
         self._measure: Measure = "probabilities"
-        plot.box.sigRangeChanged.connect(self._repaint)
-        plot.box.sigResized.connect(self._repaint)
 
-    def _repaint(self) -> None:
-        self.update()
-
-    def show_marks(
-        self, marks: tuple[Mark, ...], series: tuple[Series, ...], measure: Measure
-    ) -> None:
-        if (marks, series, measure) == (self.marks, self._series, self._measure):
+    def show_marks(self, marks: tuple[Mark, ...], axis: Axis, measure: Measure) -> None:
+        if (axes := self._plot.axes) is None:
+            self.show_axes(None)
             return
-        self.marks, self._series, self._measure = marks, series, measure
-        name_control(self, "Equilibrium sets", "\n".join(map(self._describe, marks)))
-        self._fit()
-        self.update()
-
-    def _describe(self, mark: Mark) -> str:
-        low, high = mark.spans[self._measure]
-        spans = (dict.fromkeys(f"{end[s.row]:.4g}" for end in (low, high)) for s in self._series)
-        return f"{mark.kind}: ({', '.join(' to '.join(span) for span in spans)})"
+        x, y = (replace(scale, title="", ticks=no_ticks) for scale in (axes.x, axes.y))
+        axes = replace(axes, title="", x=replace(x, zooms=False), y=y)
+        if (marks, axis, measure, axes) != (self.marks, self._axis, self._measure, self.axes):
+            self.marks, self._axis, self._measure = marks, axis, measure
+            tip = "\n".join(_describe(mark, axis.drawn, measure) for mark in marks)
+            name_control(self, "Equilibrium sets", tip)
+            self._fit()
+            self.show_axes(axes)
 
     def _fit(self) -> None:
-        self.setFixedWidth(round(strip_width(len(self.marks)) * theme.scale_of(self)))
+        self.setFixedWidth(round(strip_width(len(self.marks)) * self.ui_scale))
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange:
+        if event.type() == QEvent.Type.FontChange and hasattr(self, "marks"):
             self._fit()
         super().changeEvent(event)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        area, to_pixels = self._plot.area, self._plot.to_pixels
-        room = QRectF(0, area.top(), self.width(), area.height())
-        with QPainter(self) as painter:
-            columns = SetColumns(
-                self, self._series, self._measure, lambda y: to_pixels.map(QPointF(0, y)).y()
-            )
-            columns.draw(painter, self.marks, room)
+    def margins(self) -> QMarginsF:
+        beside = self._plot.margins()
+        return QMarginsF(0, beside.top(), 0, beside.bottom())
+
+    def draw(self) -> None:
+        assert self._axis is not None
+        draw_sets(self, self.marks, self._axis.drawn, self._measure)
+
+    def read_out(self, point: QPointF) -> ReadOut | None:
+        return None
+
+
+def _describe(mark: Mark, series: Sequence[Series], measure: Measure) -> str:
+    spans = (dict.fromkeys(f"{end[s.row]:.4g}" for end in mark.spans[measure]) for s in series)
+    return f"{mark.kind}: ({', '.join(' to '.join(span) for span in spans)})"
 
 
 def strip_width(sets: int) -> int:
     return min(_WIDEST_COLUMN * sets, _WIDEST_STRIP)
 
 
-@dataclass(frozen=True)
-class SetColumns:
-    widget: QWidget
-    series: tuple[Series, ...]
-    measure: Measure
-    height_of: Callable[[float], float]
-    fade_imperfect: bool = False
-
-    def draw(self, painter: QPainter, marks: Sequence[Mark], room: QRectF) -> None:
-        if not marks:
-            return
-        scale, width, left = theme.scale_of(self.widget), room.width() / len(marks), room.left()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(theme.font(self.widget, 14))
-        below = QPointF(room.center().x(), room.bottom() + 14 * scale)
-        draw_text(painter, below, "Equilibria", theme.MUTED, CENTRE)
-        painter.setFont(theme.font(self.widget, 14, bold=True))
-        for kind, alike in groupby(marks, key=lambda mark: mark.kind):
-            first = left
-            for mark in alike:
-                column = QRectF(left + 2 * scale, room.top(), width - 4 * scale, room.height())
-                painter.setOpacity(0.25 if self.fade_imperfect and mark.is_imperfect else 1.0)
-                self._draw_set(painter, mark, column)
-                left += width
-            lines = kind.split() if text_width(painter, kind) > left - first else [kind]
-            for at, line in enumerate(lines):
-                rise = 15 + 13 * ((len(lines) - 1) / 2 - at)
-                above = QPointF((first + left) / 2, room.top() - rise * scale)
-                draw_text(painter, above, line, align=CENTRE, room=left - first)
-            painter.setOpacity(1.0)
-
-    def _draw_set(self, painter: QPainter, mark: Mark, column: QRectF) -> None:
-        scale = theme.scale_of(self.widget)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.GROUND))
-        painter.drawRoundedRect(column, 4 * scale, 4 * scale)
-        pitch = column.width() / (len(self.series) + 0.6)
-        radius = min(5.5 * scale, pitch * 0.42)
-        painter.save()
-        painter.setClipRect(column.adjusted(0, -radius, 0, radius))
-        for at, series in enumerate(self.series):
-            x = column.left() + (at + 0.8) * pitch
-            low, high = (
-                QPointF(x, self.height_of(end[series.row])) for end in mark.spans[self.measure]
-            )
-            painter.setPen(theme.pen(series.colour, radius * 0.9))
-            if low != high:  # a faint line of no length makes a faulty PDF
-                painter.drawLine(low, high)
-            for end in (low, high):
-                draw_marker(painter, end, series.shape, series.colour, radius)
-        painter.restore()
+def draw_sets(
+    chart: Chart,
+    marks: Sequence[Mark],
+    series: Sequence[Series],
+    measure: Measure = "probabilities",
+    fade_imperfect: bool = False,
+) -> None:
+    """At the right edge of the chart, on its upright scale."""
+    if not marks:
+        return
+    area, scale, page, bold = chart.area, chart.ui_scale, chart.page, chart.font_of(14, True)
+    width = strip_width(len(marks)) * scale / len(marks)
+    left = chart.width() - width * len(marks)
+    middle, below = (left + chart.width()) / 2, area.bottom() + 14 * scale
+    page.text(middle, below, "Equilibria", chart.font_of(14), theme.MUTED, CENTRE)
+    for kind, alike in groupby(marks, key=lambda mark: mark.kind):
+        first, opacity = left, 1.0
+        for mark in alike:
+            column = QRectF(left + 2 * scale, area.top(), width - 4 * scale, area.height())
+            opacity = 0.25 if fade_imperfect and mark.is_imperfect else 1.0
+            page.panel(column, theme.faded(theme.GROUND, opacity), 4 * scale)
+            pitch = column.width() / (len(series) + 0.6)
+            for at, each in enumerate(series):
+                x, ends = column.left() + (at + 0.8) * pitch, mark.spans[measure]
+                _, y = chart.pixels(np.zeros(2), np.array([end[each.row] for end in ends]))
+                seen, radius = y.clip(area.top(), area.bottom()), min(5.5 * scale, pitch * 0.42)
+                colour = theme.faded(each.colour, opacity)
+                if seen[0] != seen[1]:
+                    page.line(x, seen, theme.pen(colour, radius * 0.9))
+                page.markers(x, np.unique(y[y == seen]), each.shape, colour, radius)
+            left += width
+        lines = kind.split() if width_of(kind, bold) > left - first else [kind]
+        for at, line in enumerate(lines):
+            above = area.top() - (15 + 13 * ((len(lines) - 1) / 2 - at)) * scale
+            ink = theme.faded(theme.INK, opacity)
+            page.text((first + left) / 2, above, line, bold, ink, CENTRE, left - first)

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
-from core.arrays import Floats
-from gui.plots.other_runs import FaintLine
+from PySide6.QtGui import QPen
+
+from core.arrays import Floats, Ints
+from gui import theme
 from gui.theme.series import Axis, Series
+
+_DASHES = ((4.0, 2.5), (1.0, 2.0), (6.0, 2.0, 1.0, 2.0), (11.0, 3.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +21,23 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
+class ComparisonLine:
+    """Of another run, behind a plot's own lines."""
+
+    series: Series
+    y: Floats
+    style: int  # 0 for the path before an intervention, and then one for each pinned run
+
+
+def comparison_pen(colour: str, style: int, width: float) -> QPen:
+    """`width` is that of the plot's own lines."""
+    pen = theme.pen(theme.faded(colour, 0.7 if style else 0.35), 0.65 * width, bool(style))
+    if style:
+        pen.setDashPattern(list(_DASHES[(style - 1) % len(_DASHES)]))
+    return pen
+
+
+@dataclass(frozen=True, eq=False)
 class Figure:
     title: str
     axis: Axis
@@ -25,14 +46,14 @@ class Figure:
     middles: Floats | None = None  # of blocks; without them there is a point for every period
     block: int = 1
     labelled: bool = True  # at the lines' ends; otherwise a legend names them
-    faint: tuple[FaintLine, ...] = ()
+    comparisons: tuple[ComparisonLine, ...] = ()
 
     @property
     def points(self) -> int:
         return len(self.lines[0].y) if self.lines else 0
 
-    def x(self, point: int) -> float:
-        return point + 1.0 if self.middles is None else float(self.middles[point])
+    def x(self, points: Ints) -> Floats:
+        return points.astype(float) + 1 if self.middles is None else self.middles[points]
 
     def point_at(self, period: float) -> int:
         return min(max((round(period) - 1) // self.block, 0), self.points - 1)

@@ -1,197 +1,195 @@
-"""One pyqtgraph plot of a figure, with zoom, a cursor and a read-out."""
+"""A figure's lines against the periods."""
 
-from itertools import chain
-from math import isclose
-from typing import Any
+from math import ceil, floor
 
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent, QTransform
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPointF, Signal
 
+from core.arrays import Floats, Ints
 from gui import theme
-from gui.plots import annotations
-from gui.plots.curves import Curves
-from gui.plots.figure import Figure
-from gui.plots.ticks import RoundAxis
+from gui.plots.axes import Axes, Scale, whole_numbers
+from gui.plots.chart import Chart, Zoom
+from gui.plots.figure import Figure, Line, comparison_pen
+from gui.plots.labels import ReadOut, label_ends, label_room, number_text
+from gui.plots.thinning import thinned, thinned_alike
 
 _PADDING = 0.035
+_MOST_WIDE_LINES, _MOST_WIDE_COMPARISONS = 12, 15
+_MOST_CLIMB, _MOST_CLIMB_OF_ALL = 12, 36  # in heights of the plot
+_MOST_TURNS = 150  # of a comparison, whose dashes would be lost in the jitter
+_MOST_CROWD_LINES, _MOST_CROWD_POINTS, _MOST_BAND_POINTS = 60, 4000, 260
+_MOST_MARKED_POINTS, _MOST_LONE_POINTS = 240, 200
+_MARKER_GAP, _LEAST_MARKED_WIDTH = 110, 196  # pixels
 
 
-class PathPlot(pg.GraphicsView):  # type: ignore[misc]
-    """Built from a view box and two axes: a PlotItem's unused menus take 30 ms to make."""
-
+class PathPlot(Chart):
     period_picked = Signal(int)
-    zoomed = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
+    has_baseline = True
+
+    def __init__(self, zoom: Zoom | None = None) -> None:
+        super().__init__("Paths", zoom=zoom)
         self.figure: Figure | None = None
         self.period = 1
-        self.pointer: QPointF | None = None
-        self._home: tuple[tuple[float, float], tuple[float, float]] | None = None
-        self._margins = (0, 0, 0.0)
-        self._scrubbing = False
-        self._parts = pg.GraphicsLayout()
-        self._parts.setSpacing(0)
-        self.setCentralItem(self._parts)
-        self.box = self._parts.addViewBox(0, 1, enableMenu=False)
-        self.box.disableAutoRange()
-        self.box.sigRangeChangedManually.connect(self._on_zoom)
-        self._axes = RoundAxis("left"), RoundAxis("bottom")
-        for axis, cell in zip(self._axes, ((0, 0), (1, 1)), strict=True):
-            self._parts.addItem(axis, *cell)
-            axis.linkToView(self.box)
-        self._curves = Curves(self.box)
-        # The plot says when to paint. Left to the scene, each change would be painted twice.
-        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)  # a fill is quicker than a copy
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAccessibleName("Paths")
+        self.setToolTip("")  # it would cover the read-out
         self.setAccessibleDescription("Alt+Left and Alt+Right move through the periods.")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAcceptDrops(False)  # so that a drop reaches the window
-        self.viewport().setAcceptDrops(False)
-        self._theme = ""
-        self._recolour()
-        theme.signals.changed.connect(self._recolour)
-
-    def _recolour(self) -> None:
-        """One that is out of sight waits until it is shown."""
-        if self._theme == theme.NAME or not self.isVisibleTo(self.window()):
-            return
-        self._theme = theme.NAME
-        self.setBackground(theme.PAPER)
-        for axis in self._axes:
-            axis.recolour()
-        self._curves.update()
-        self.viewport().update()
-
-    @property
-    def area(self) -> QRectF:
-        area: QRectF = self.box.mapRectToScene(self.box.rect())
-        return area
-
-    @property
-    def to_pixels(self) -> QTransform:
-        self.box.updateMatrix()
-        transform: QTransform = self.box.childGroup.sceneTransform()
-        return transform
-
-    @property
-    def is_zoomed(self) -> bool:
-        if self._home is None:
-            return False
-        ends = zip(chain(*self.box.viewRange()), chain(*self._home), strict=True)
-        return not all(isclose(now, home, rel_tol=1e-5, abs_tol=1e-8) for now, home in ends)
 
     def show_figure(self, figure: Figure) -> None:
-        self.figure = figure
-        axis, room = figure.axis, _PADDING * (figure.axis.high - figure.axis.low)
-        home = ((0.0, figure.periods * 1.01), (axis.low - room, axis.high + room))
-        if home != self._home:
-            self._home = (left, right), (low, high) = home
-            self.box.setLimits(
-                xMin=left,
-                xMax=right,
-                yMin=low,
-                yMax=high,
-                minXRange=min(4, right),
-                minYRange=(high - low) / 1000,
-            )
-            self.box.setRange(xRange=home[0], yRange=home[1], padding=0)
-        self._fit()
-        self.viewport().update()
+        self.figure, axis, end = figure, figure.axis, figure.periods * 1.01
+        room = _PADDING * (axis.high - axis.low)
+        across = Scale("Period", 0, end, whole_numbers, least=min(4, end))
+        up = Scale(axis.title if figure.labelled else "", axis.low - room, axis.high + room)
+        self.show_axes(Axes(figure.title, across, up))
 
     def show_cursor(self, period: int) -> None:
         if period != self.period:
             self.period = period
-            self._show_overlay()
+            self.redraw_overlay()
 
-    def _show_overlay(self) -> None:
-        self._curves.keep_picture()
-        self.viewport().update()
+    def pick(self, point: QPointF) -> None:
+        if self.pressed_at is not None and self.area.contains(self.pressed_at):
+            self.period_picked.emit(round(self.value_at(point)[0]))
 
-    def zoom_to(self, ranges: Any = None) -> None:
-        """Back to the whole figure, unless `ranges` are given."""
-        if ranges := ranges or self._home:
-            self.box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
-            self.viewport().update()
+    def margins(self) -> QMarginsF:
+        assert self.figure is not None
+        right = 8.0 + 3 * len(f"{self.figure.periods:,}")
+        if self.figure.labelled:
+            right = label_room(self, self.figure.axis.drawn)
+        return QMarginsF(super().margins().left(), 30, right, 42)
 
-    def _on_zoom(self) -> None:
-        self.viewport().update()
-        self.zoomed.emit()
+    def draw(self) -> None:
+        assert self.figure is not None
+        figure, width = self.figure, 2.8 * theme.line_scale(self)
+        span = float(np.ptp(self.ranges[1]))
+        for line in figure.lines:
+            if line.band is not None:
+                (x, low), (back, high) = (self._in_view(e, _MOST_BAND_POINTS) for e in line.band)
+                colour = theme.faded(line.series.colour, 0.16)
+                self.data.polygon(np.append(x, back[::-1]), np.append(low, high[::-1]), colour)
+            if line.crowd is not None:
+                self._draw_crowd(figure, line.crowd, line.series.colour)
+        for other in figure.comparisons:
+            x, y = self._in_view(other.y)
+            pen = comparison_pen(other.series.colour, other.style, width)
+            is_crowded = len(figure.comparisons) > _MOST_WIDE_COMPARISONS
+            if is_crowded or not is_wide(figure, y, span) or _turns(y) > _MOST_TURNS:
+                pen.setWidthF(1.0)
+            self.data.line(x, y, pen)
+        for turn, line in enumerate(figure.lines):
+            x, y = self._in_view(line.y)
+            is_thin = not is_wide(figure, y, span)
+            stroke = 1.0 if is_thin else 0.8 * width if line.dashed else width
+            self.data.line(x, y, theme.pen(line.series.colour, stroke, line.dashed))
+            if np.isnan(y).any():  # a move that is made now and then has points but no line
+                self._mark(line, lone_points(line.y), 3.6)
+            # Block means have markers on their points, and others between them would mislead.
+            if not is_thin and figure.middles is None and len(x):
+                self._mark_along(line, x, y, turn, len(figure.lines))
+        if figure.points:
+            self._annotate(figure)
 
-    def _fit(self) -> None:
-        if self.figure is None:
-            return
-        scale = theme.scale_of(self)
-        margins = (round(30 * scale), annotations.label_room(self, self.figure), scale)
-        if margins != self._margins:
-            self._margins = margins
-            self._parts.setContentsMargins(0, margins[0], margins[1], 0)
-            for axis in self._axes:
-                axis.set_font(theme.font(self, 14), scale)
-            self._parts.layout.activate()
-        self._curves.show_figure(self.figure, theme.line_scale(self))
+    def _span(self) -> tuple[int, int]:
+        """The points in view, and a few beyond."""
+        assert self.figure is not None
+        left, right = self.ranges[0]
+        return floor(left / self.figure.block) - 2, ceil(right / self.figure.block) + 1
 
-    def drawForeground(self, painter: QPainter, _: QRectF) -> None:
-        if self.figure is not None:
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            canvas = annotations.Canvas(painter, self, self.figure, self.area, self.to_pixels)
-            canvas.draw(self.period, None if self._scrubbing else self.pointer)
-            painter.restore()
+    def _in_view(self, values: Floats, most: int | None = None) -> tuple[Floats, Floats]:
+        assert self.figure is not None
+        kept = thinned(values, *self._span(), most or round(0.7 * self.area.width()))
+        return self.figure.x(kept), values[kept]
 
-    def _period_at(self, point: QPointF) -> int:
-        return round(self.to_pixels.inverted()[0].map(point).x())
-
-    def _on_cursor(self, point: QPointF) -> bool:
-        x = self.to_pixels.map(QPointF(self.period, 0)).x()
-        return abs(point.x() - x) < 7 * theme.scale_of(self)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        """Dragging moves the cursor. Once zoomed in it pans, unless it starts on the cursor."""
-        point = event.position()
-        self._scrubbing = (
-            event.button() == Qt.MouseButton.LeftButton
-            and self.area.contains(point)
-            and (not self.is_zoomed or self._on_cursor(point))
+    def _draw_crowd(self, figure: Figure, crowd: Floats, colour: str) -> None:
+        """As one curve with gaps."""
+        members = crowd[: max(1, _MOST_CROWD_LINES // len(figure.lines))]
+        most = _MOST_CROWD_POINTS // len(members) // len(figure.lines)
+        kept = thinned_alike(members, *self._span(), min(most, round(0.7 * self.area.width())))
+        gaps = np.full((len(members), 1), np.nan)
+        x, y = (
+            np.hstack((p, gaps)) for p in (figure.x(kept), np.take_along_axis(members, kept, 1))
         )
-        if self._scrubbing:
-            self.period_picked.emit(self._period_at(point))
-        else:
-            super().mousePressEvent(event)
+        self.data.line(x, y, theme.pen(theme.faded(colour, 0.5), 1.0))
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.pointer = event.position() if self.area.contains(event.position()) else None
-        if self._scrubbing:
-            self.period_picked.emit(self._period_at(event.position()))
-        else:
-            super().mouseMoveEvent(event)
-        self._show_overlay()
+    def _mark(self, line: Line, points: Ints, radius: float, moving: bool = False) -> None:
+        assert self.figure is not None
+        layer = self.overlay if moving else self.page
+        self.markers(self.figure.x(points), line.y[points], line.series, radius, line.dashed, layer)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if not self._scrubbing:
-            super().mouseReleaseEvent(event)
-        self._scrubbing = False
-        self.viewport().update()  # the read-out comes back
+    def _mark_along(self, line: Line, x: Floats, y: Floats, turn: int, turns: int) -> None:
+        """To tell lines apart without colour. They take turns, so that all show if they meet."""
+        scale, (left, right) = theme.line_scale(self), self.ranges[0]
+        if (room := self.area.width() / scale) > _LEAST_MARKED_WIDTH:
+            count = max(round(room / (0.93 * max(_MARKER_GAP, 26 * turns))), 1)
+            stops = (
+                left + (np.arange(count) + (turn + 0.7) / (turns + 0.4)) * (right - left) / count
+            )
+            heights = np.interp(stops, x, y, np.nan, np.nan)
+            self.markers(stops, heights, line.series, 4.5 * scale / self.ui_scale, line.dashed)
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.zoom_to()
-        self.zoomed.emit()
+    def _annotate(self, figure: Figure) -> None:
+        """Labels at the lines' ends, and markers on block means where there is room."""
+        first, last = map(figure.point_at, self.ranges[0])
+        if figure.labelled:
+            ends = []
+            for line in figure.lines:
+                recent = line.y[max(last - 500, 0) : last + 1]
+                if not line.dashed and len(known := recent[~np.isnan(recent)]):
+                    ends.append((line.series, self.at(0, known[-1]).y()))
+            label_ends(self.page, self, ends, self.area)
+        count = last + 1 - first
+        most = min(_MOST_MARKED_POINTS / len(figure.lines), self.area.width() / 11 / self.ui_scale)
+        if figure.middles is not None and count <= most:
+            for line in figure.lines[::-1]:
+                self._mark(line, np.arange(first, last + 1), 3.4 if line.dashed else 4.2)
 
-    def leaveEvent(self, event: QEvent) -> None:
-        self.pointer = None
-        self.viewport().update()
-        super().leaveEvent(event)
+    def draw_overlay(self) -> None:
+        if (figure := self.figure) is None or not figure.points:
+            return
+        self.draw_cursor(self.at(self.period, 0).x())
+        if figure.middles is None and self.period <= figure.points:
+            for line in figure.lines:
+                self._mark(line, np.array([self.period - 1]), 6, moving=True)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange and self.isVisible():
-            self._fit()
-            self.viewport().update()
-        super().changeEvent(event)
+    def read_out(self, point: QPointF) -> ReadOut | None:
+        if (figure := self.figure) is None or not figure.points:
+            return None
+        at, area = figure.point_at(self.value_at(point)[0]), self.area
+        if area.left() <= (x := self.at(figure.x(np.array(at)).item(), 0).x()) <= area.right():
+            self.overlay.line(
+                x, (area.top(), area.bottom()), theme.ruler(theme.RULE, self.ui_scale)
+            )
+        for line in figure.lines:
+            self._mark(line, np.array([at]), 4.5, moving=True)
+        return values_at(figure, at)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._recolour()
-        self._fit()  # only now, since the font may have changed out of sight
-        super().showEvent(event)
+
+def values_at(figure: Figure, point: int) -> ReadOut:
+    """Each series with its value, then its simulated value or its band."""
+    dashed = {line.series: line for line in figure.lines if line.dashed}
+    rows = []
+    for line in figure.lines:
+        if not line.dashed:
+            text = number_text(line.y[point])
+            if line.series in dashed:
+                text += f"   simulated {number_text(dashed[line.series].y[point])}"
+            if line.band:
+                text += "   " + " to ".join(number_text(edge[point]) for edge in line.band)
+            rows.append((line.series.label, line.series.colour, text))
+    return ReadOut(figure.name_of(point), rows)
+
+
+def is_wide(figure: Figure, y: Floats, span: float) -> bool:
+    """Wide lines are slow. Many, or those that fill their space anyway, are one pixel wide."""
+    most = min(_MOST_CLIMB, _MOST_CLIMB_OF_ALL / (len(figure.lines) + len(figure.comparisons)))
+    return len(figure.lines) <= _MOST_WIDE_LINES and bool(np.nansum(abs(np.diff(y))) <= most * span)
+
+
+def lone_points(values: Floats) -> Ints:
+    missing = np.pad(np.isnan(values), 1, constant_values=True)
+    lone = np.flatnonzero(~missing[1:-1] & missing[:-2] & missing[2:])
+    return lone[:: len(lone) // _MOST_LONE_POINTS + 1]
+
+
+def _turns(y: Floats) -> int:
+    """How often it changes between rising, falling and staying level."""
+    return int(np.count_nonzero(abs(np.diff(np.sign(np.diff(y)))) > 0))

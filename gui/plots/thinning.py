@@ -1,11 +1,11 @@
-"""Fewer points for the same picture, since wide smooth lines are slow to draw."""
+"""Fewer points for the same picture.
+
+pyqtgraph thins only a single line, and not a crowd, a band or a path through the cube.
+"""
 
 import numpy as np
 
 from core.arrays import Floats, Ints
-
-_INVISIBLE_PIXELS = 0.06
-_POINTS_A_COPY = 32_768
 
 
 def thinned(y: Floats, first: int, last: int, most: int) -> Ints:
@@ -22,29 +22,9 @@ def thinned_alike(lines: Floats, first: int, last: int, most: int) -> Ints:
         return np.arange(first, last + 1)[None].repeat(len(lines), 0)
     size = -(-2 * count // max(most, 4))
     end = first + count // size * size
-    peaks = _peaks(lines[:, first:end].reshape(-1, size)).reshape(2, len(lines), -1)
+    buckets = lines[:, first:end].reshape(len(lines), -1, size)
+    peaks = np.array([buckets.argmin(axis=2), buckets.argmax(axis=2)])
     rest = lines[:, end - 1 : last + 1]
     rest_peaks = end - 1 + np.array([rest.argmin(axis=1), rest.argmax(axis=1)]).T
     ends = np.full((len(lines), 2), (first, last))
     return np.sort(np.hstack([*(peaks + np.arange(first, end, size)), rest_peaks, ends]))
-
-
-def _peaks(buckets: Floats) -> Ints:
-    """NumPy copies a read-only array for each search. Small copies stay in the cache."""
-    rows = max(1, _POINTS_A_COPY // buckets.shape[1])
-    copies = (buckets[at : at + rows].copy() for at in range(0, len(buckets), rows))
-    return np.concatenate([(some.argmin(axis=1), some.argmax(axis=1)) for some in copies], axis=1)
-
-
-def straightened(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Drops points that lie on the line between their neighbours, every second one at a time."""
-    for _ in range(4):
-        if len(x) < 32:
-            break
-        before, middle, after = slice(0, -2, 2), slice(1, -1, 2), slice(2, None, 2)
-        along = (x[middle] - x[before]) / (x[after] - x[before])
-        off = y[middle] - y[before] - along * (y[after] - y[before])
-        kept = np.ones(len(x), dtype=bool)
-        kept[middle] = ~(abs(off) < _INVISIBLE_PIXELS)  # a gap's NaN stays
-        x, y = x[kept], y[kept]
-    return x, y

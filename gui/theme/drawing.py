@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import compress, pairwise
+from itertools import pairwise
 from math import cos, pi, sin
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import (
     QFont,
     QFontMetrics,
@@ -16,7 +15,6 @@ from PySide6.QtGui import (
     QStaticText,
 )
 
-from core.arrays import Floats
 from gui import theme
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -31,12 +29,11 @@ _SHAPES = (
     (6, 0.0, 1.1),
 )
 CIRCLE = 3
-_MARKER_GAP = 110
 _fonts: dict[QFont, QFont] = {}
 
 
 @lru_cache(maxsize=512)
-def _outline(shape: int, radius: float) -> QPainterPath:
+def marker_outline(shape: int, radius: float) -> QPainterPath:
     corners, turn, reach = _SHAPES[shape % len(_SHAPES)]
     path, size = QPainterPath(), radius * reach
     if corners:
@@ -69,31 +66,14 @@ def draw_markers(
 ) -> None:
     painter.setPen(theme.pen(colour, radius / 2.6) if hollow else Qt.PenStyle.NoPen)
     painter.setBrush(theme.paint_of(theme.PAPER if hollow else colour))
-    outline = _outline(shape, radius)
+    outline = marker_outline(shape, radius)
     for at in places:
         painter.drawPath(outline.translated(at))
     painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
-def marker_places(
-    x: Floats, y: Floats, area: QRectF, turn: int, turns: int, scale: float
-) -> list[QPointF]:
-    """A few places on a line of pixels, for the markers that tell lines apart without colour.
-
-    The lines of a plot take turns, so that those which coincide all show.
-    """
-    count = max(round(area.width() / (max(_MARKER_GAP, 26 * turns) * scale)), 1)
-    stops = area.left() + (np.arange(count) + (turn + 0.7) / (turns + 0.4)) * area.width() / count
-    before = x < stops[:, None]
-    stop, at = np.nonzero(before[:, :-1] != before[:, 1:])
-    heights = y[at] + (y[at + 1] - y[at]) * (stops[stop] - x[at]) / (x[at + 1] - x[at])
-    places = map(QPointF, stops[stop].tolist(), heights.tolist())
-    inside = (heights >= area.top() - 1) & (heights <= area.bottom() + 1)
-    return list(compress(places, inside))
-
-
 @lru_cache(maxsize=4096)
-def _shaped(text: str, font: QFont, room: int | None) -> tuple[QStaticText, int, float]:
+def shaped_text(text: str, font: QFont, room: int | None) -> tuple[QStaticText, int, float]:
     """The text ready to draw, its width, and how far its top is above its middle."""
     metrics = QFontMetrics(font)
     if room is not None and metrics.horizontalAdvance(text) > room:
@@ -112,8 +92,12 @@ def _font_of(painter: QPainter) -> QFont:
     return kept
 
 
+def width_of(text: str, font: QFont) -> int:
+    return shaped_text(text, font, None)[1]
+
+
 def text_width(painter: QPainter, text: str) -> int:
-    return _shaped(text, _font_of(painter), None)[1]
+    return shaped_text(text, _font_of(painter), None)[1]
 
 
 def draw_text(
@@ -125,7 +109,7 @@ def draw_text(
     room: float | None = None,
 ) -> float:
     """One line, centred on `at`'s height and cut short if it lacks `room`. Returns its right."""
-    shaped, width, rise = _shaped(text, _font_of(painter), None if room is None else int(room))
+    shaped, width, rise = shaped_text(text, _font_of(painter), None if room is None else int(room))
     left = at.x() - align * width
     painter.setPen(theme.paint_of(colour or theme.INK))
     painter.drawStaticText(round(left), round(at.y() - rise), shaped)

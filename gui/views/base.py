@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.tables.plotted.numbers import Numbers
 from gui.game.tree.pane import Moment
+from gui.plots import chart
 from gui.state.results import Results
 from gui.state.store import Store
 from gui.widgets.controls import DESK_ONLY
@@ -31,6 +32,7 @@ class View(QWidget):
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(0, 2, 0, 0)
         self.body.setSpacing(4)
+        chart.signals.zoomed.connect(self.zoomed)
 
     def refresh(self) -> None:
         """Called after every edit and every result while the view is open, so keep it quick."""
@@ -63,7 +65,8 @@ class View(QWidget):
 
     @property
     def is_zoomed(self) -> bool:
-        return False
+        return any(c.is_zoomed and c.isVisibleTo(self) for c in self.findChildren(chart.Chart))
 
     def reset_zoom(self) -> None:
-        """Shows the whole picture again."""
+        for each in self.findChildren(chart.Chart):
+            each.reset_zoom()

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gui.app import wait_until_idle
+from gui.plots.chart import Chart
 from gui.window import MainWindow
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -22,7 +23,8 @@ def settle(widget):
 
 def click(widget, at=None):
     assert widget.isVisible()
-    QTest.mouseClick(widget, LEFT, pos=at or widget.rect().center())
+    target = widget.viewport() if isinstance(widget, Chart) else widget
+    QTest.mouseClick(target, LEFT, pos=at or widget.rect().center())
     settle(widget)
 
 
@@ -53,7 +55,7 @@ def drop(widget, *paths):
 
 
 def place(plot, period, value):
-    return plot.to_pixels.map(QPointF(period, value)).toPoint()
+    return plot.at(period, value).toPoint()
 
 
 def scroll(plot, at, notches):

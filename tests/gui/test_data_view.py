@@ -67,7 +67,7 @@ def test_treatment_factor_and_small_multiples(view, window):
     assert view.table.rows.names[:-2] == ["1", "3"]
     pick(view.group, "All, side by side")
     assert view.multiples.count == 2
-    click(view.multiples.viewport(), view.multiples.cell_rect(1).center())
+    click(chart := view.multiples.chart, chart.cells[1][0].center().toPoint())
     assert view.grid.plots[0].figure.title == "Group 3"
     assert window.transport.position.text() == "Period 1 of 25"
 

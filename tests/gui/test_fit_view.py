@@ -73,7 +73,7 @@ def test_opening_it_draws_the_commands_ranking(view, path, printed):
     assert saved == expected
     assert view.chart.models == [*(row[0] for row in expected), "impulse-balance"]
     assert view.headline.text() == f"{view.ranking.scored[0].title} predicts best"
-    area, (low, high) = view.chart.area, view.chart.span
+    area, (low, high) = view.chart.area, view.chart.ranges[0]
     at, best = next((at, s) for at, s in enumerate(view.ranking.scored) if s.model in MODELS)
     x = area.left() + (best.score - low) / (high - low) * area.width()
     dot = QPoint(round(x), round(view.chart.row_rect(at).center().y()))

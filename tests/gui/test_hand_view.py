@@ -94,7 +94,9 @@ def test_a_drag_on_the_tree_goes_on_from_there_and_keeps_the_old_path(window):
     assert np.array_equal(new[:, : period - 1], old[:, : period - 1])
     assert new[R1, period - 1] == pytest.approx(0.5, abs=0.02)
     assert new[R1, period] == pytest.approx(new[R1, period - 1] + 0.01)
-    assert np.array_equal([line.y for line in view.grid.plots[0].figure.faint], old[[R1, R2, R3]])
+    assert np.array_equal(
+        [line.y for line in view.grid.plots[0].figure.comparisons], old[[R1, R2, R3]]
+    )
     window.store.undo()
     wait_until_idle(window)
     assert np.array_equal(paths(window), old)
@@ -132,7 +134,9 @@ def test_a_pinned_run_stays_through_other_rules_and_payoffs(window):
     click(view.runs.pin)
     window.store.set(window.store.scenario.with_payoff(4, 0, 7))
     at_period(window, 1, rule="reinforcement")
-    assert np.array_equal([line.y for line in view.grid.plots[0].figure.faint], old[[R1, R2, R3]])
+    assert np.array_equal(
+        [line.y for line in view.grid.plots[0].figure.comparisons], old[[R1, R2, R3]]
+    )
     assert view.runs.key.entries == ((1, "Pinned: Impulse response, payoffs as opened"),)
 
 

@@ -96,10 +96,10 @@ def test_long_work_grows_shows_progress_and_can_be_cancelled(window, qtbot):
     plot, bar = window.views["paths"].grid.plots[0], window.transport
     enter(window.parameters.periods.field, "1,000,000", wait=False)
     qtbot.waitUntil(lambda: bar.cancel.isVisible() and plot.figure.periods == 10**6)
-    early, limits = np.array(plot.figure.lines[0].y), plot.box.viewRange()
+    early, limits = np.array(plot.figure.lines[0].y), plot.ranges
     qtbot.waitUntil(lambda: plot.figure.points > len(early))
     assert 0 < bar.bar.share < 1
-    assert plot.box.viewRange() == limits
+    assert plot.ranges == limits
     click(bar.cancel)
     assert_array_equal(plot.figure.lines[0].y[: len(early)], early)
     assert plot.figure.points < 10**6

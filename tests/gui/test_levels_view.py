@@ -17,7 +17,7 @@ def view(window):
 
 
 def test_a_click_on_a_level_shows_it_on_the_tree_with_its_reason(window, view):
-    click(view.strips, view.strips.column(4).center().toPoint())
+    click(view.strips, view.strips.at(4, 0.5).toPoint())
     assert view.position_text(window.playback.period) == "Level 4 of 12"
     assert view.table.cells.current_row == 4
     assert view.table.table.rows[4] == (4, 3, 0.5, 1, 0, 0.5, 0, 0, 0, 0.5)

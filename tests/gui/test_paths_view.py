@@ -11,8 +11,9 @@ from core.rules.registry import RULES
 from gui import theme
 from gui.app import wait_until_idle
 from gui.game.tree.layout import lay_out
-from gui.plots.annotations import read_out, spread_out
-from gui.plots.thinning import straightened, thinned
+from gui.plots.labels import spread_out
+from gui.plots.path_plot import values_at
+from gui.plots.thinning import thinned
 from tests import games
 from tests.gui.gestures import LEFT, click, drop, enter, has_colour, pick, place, scroll
 
@@ -111,7 +112,7 @@ def test_rules_side_by_side_share_their_zoom(window):
     assert_allclose(plotted(window, 2), expected("mixed"))
     scroll(first, place(first, 100, 0.5), 3)
     assert first.is_zoomed
-    assert_allclose(third.box.viewRange(), first.box.viewRange())
+    assert_allclose(third.ranges, first.ranges)
     click(window.whole)
     assert not any(plot.is_zoomed for plot in plots)
     window.parameters.beside["mixed"].trigger()
@@ -132,7 +133,7 @@ def test_the_read_out_follows_the_pointer(window):
     QTest.mouseMove(plot.viewport(), place(plot, 50, 0.3))
     QTest.qWait(50)
     assert plot.grab().toImage() != before
-    assert [text for _, text in read_out(plot.figure, 49)] == ["0.9800", "0.0100", "0.4900"]
+    assert [text for *_, text in values_at(plot.figure, 49).rows] == ["0.9800", "0.0100", "0.4900"]
 
 
 def test_one_cursor_moves_the_tree_and_the_plot(window, qtbot):
@@ -238,14 +239,6 @@ def test_thinning_a_long_read_only_line_keeps_each_stretchs_peak_and_trough(most
         values = y[stretch]
         assert np.isin(stretch[[values.argmin(), values.argmax()]], kept).all()
     assert len(kept) <= most + 4
-
-
-def test_straightening_moves_a_line_by_less_than_half_a_pixel():
-    x = np.arange(500.0)
-    y = 200 * np.sin(x / 80) + 40 * (x > 333)
-    fewer = straightened(x, y)
-    assert len(fewer[0]) < 250
-    assert abs(np.interp(x, *fewer) - y).max() < 0.5
 
 
 def test_labels_keep_their_order_and_distance():

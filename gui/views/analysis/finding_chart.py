@@ -1,16 +1,18 @@
 """The picture of an analysis: bars or lines over named places, in panels that share a scale."""
 
+from dataclasses import replace
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtCore import QMarginsF, QPointF
 
+from core.arrays import Floats
 from core.tables.analysis.findings import Panel, Picture, Trace
 from gui import theme
-from gui.plots.chart import Axes, Chart, Scale
-from gui.plots.ticks import round_ticks
-from gui.theme.drawing import CENTRE, CIRCLE, draw_marker, draw_markers, draw_text, text_width
+from gui.plots.axes import Axes, Scale, no_ticks, round_ticks
+from gui.plots.chart import Chart
+from gui.plots.labels import ReadOut, number_text
+from gui.theme.drawing import CENTRE, CIRCLE, width_of
 from gui.theme.series import MOST_DRAWN, Series
 
 _MOST_PANELS, _MOST_PLACES, _MOST_DOTS = 6, 60, 100
@@ -28,7 +30,6 @@ class FindingChart(Chart):
         self._hollow = hollow
         self._panels: list[tuple[float, Panel]] = []  # each with its left edge
         self._series: dict[str, Series] = {}
-        self._key_at, self._name_lines = QPointF(), 1
 
     def show_picture(self, picture: Picture, top: float, synthetic: bool) -> None:
         self.picture, self._panels, left = picture, [], 0.0
@@ -44,133 +45,146 @@ class FindingChart(Chart):
         cut = len(picture.panels) > _MOST_PANELS or any(
             len(p.categories) > _MOST_PLACES or len(p.traces) > MOST_DRAWN for p in picture.panels
         )
-        source = "Published" if self._hollow else "Synthetic" * synthetic
-        title = picture.measure + " (the table has more)" * cut
-        self.axes = Axes(source, Scale("", 0, max(left - _GAP, 1), ()), Scale(title, 0, top), 6)
-        self._fit()
-        self.update()
+        source = "Published" if self._hollow else "Synthetic" if synthetic else ""
+        title = f"{picture.measure} (the table has more)" if cut else picture.measure
+        across = Scale("", 0, max(left - _GAP, 1), no_ticks, least=1)
+        self.show_axes(Axes(source, across, Scale(title, 0, top), 6))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
+    def _key_place(self) -> QPointF:
+        """The key shares the title's line if it can."""
+        assert self.axes is not None
+        scale, bold = self.ui_scale, self.font_of(14, True)
+        start = super().margins().left() * scale
+        left = start + width_of(self.axes.title, self.font_of(16, True))
+        left += width_of(self.axes.y.title, self.font_of(14)) + 40 * scale
+        fits = (
+            left + sum(width_of(name, bold) + 26 * scale for name in self._series) <= self.width()
+        )
+        if fits or not any(self._series):
+            return QPointF(left, 15 * scale)
+        return QPointF(start + 5 * scale, 35 * scale)
 
-    def _fit(self) -> None:
-        """The key shares the title's line if it can, and long names take turns on several."""
-        if self.axes is None:
-            return
-        scale, area = self.scale, super().area
-        plain, bold, large = (
-            QFontMetrics(theme.font(self, size, strong)).horizontalAdvance
-            for size, strong in ((14, False), (14, True), (16, True))
-        )
-        left = area.left() + large(self.axes.title) + plain(self.axes.y.title) + 40 * scale
-        fits = left + sum(bold(label) + 26 * scale for label in self._series) <= self.width()
-        self._key_at = (
-            QPointF(left, 15 * scale)
-            if fits or not any(self._series)
-            else QPointF(area.left() + 5 * scale, 35 * scale)
-        )
+    def _name_lines(self) -> int:
+        """Long names take turns on several lines."""
+        assert self.axes is not None
+        scale, font, margins = self.ui_scale, self.font_of(14), super().margins()
         names = (name for _, panel in self._panels for name in panel.categories[:_MOST_PLACES])
-        widest = max(map(plain, names), default=0) + 4 * scale
-        needed = ceil(widest * self.axes.x.high / max(area.width(), 1))
-        self._name_lines = min(needed, 3 if self.height() > 300 * scale else 2)
+        widest = max((width_of(name, font) for name in names), default=0) + 4 * scale
+        room = self.width() - (margins.left() + margins.right()) * scale
+        needed = ceil(widest * self.axes.x.high / max(room, 1))
+        return min(needed, 3 if self.height() > 300 * scale else 2)
 
-    @property
-    def area(self) -> QRectF:
+    def margins(self) -> QMarginsF:
         """With room for the key above, and for the names and the panels' titles below."""
-        lines = self._name_lines + any(panel.title for _, panel in self._panels)
-        above, below = self._key_at.y() - 19 * self.scale, (36 - 16 * lines) * self.scale
-        return super().area.adjusted(0, above, 0, below)
+        lines = self._name_lines() + any(panel.title for _, panel in self._panels)
+        above = self._key_place().y() / self.ui_scale - 19
+        return super().margins() + QMarginsF(0, above, 0, 16 * lines - 36)
 
-    def draw(self, painter: QPainter) -> None:
+    def draw(self) -> None:
         assert self.picture is not None
-        self._draw_key(painter)
-        named = 0
+        self._draw_key()
+        named, unit = 0, self.at(1, 0).x() - self.at(0, 0).x()
         for left, panel in self._panels:
             places = np.arange(min(len(panel.categories), _MOST_PLACES), dtype=float) + left + 0.5
-            self._name_places(painter, places.tolist(), panel, named)
+            self._name_places(places.tolist(), panel, named, unit)
             named += len(places)
             traces = panel.traces[:MOST_DRAWN]
-            unit = self.at(1, 0).x() - self.at(0, 0).x()
-            width = min(_BARS / max(len(traces), 1), _WIDEST_BAR * self.scale / unit)
+            width = min(_BARS / max(len(traces), 1), _WIDEST_BAR * self.ui_scale / unit)
             for at, trace in enumerate(traces):
                 series, values = self._series[trace.label], trace.values[: len(places)]
                 if self.picture.lines:
                     stroke = 1.6 if self._hollow else 2.4
-                    self.line(painter, places, values, series.colour, stroke, trace.dashed)
-                    for x, y in np.array([places, values]).T[np.isfinite(values)]:
-                        self.marker(painter, x, y, series, self._hollow)
-                    continue
-                for place, x in enumerate(places + (at + 0.5 - len(traces) / 2) * width):
-                    self._draw_bar(painter, trace, place, float(x), width)
+                    self.line(places, values, series.colour, stroke, trace.dashed)
+                    self.markers(places, values, series, hollow=self._hollow)
+                else:
+                    x = places + (at + 0.5 - len(traces) / 2) * width
+                    self._draw_bars(trace, x, width, unit)
+                    self._label_bars(trace, x, width * unit)
 
-    def _draw_bar(
-        self, painter: QPainter, trace: Trace, place: int, x: float, width: float
-    ) -> None:
+    def _draw_bars(self, trace: Trace, x: Floats, width: float, unit: float) -> None:
         assert self.axes is not None
-        value, top, scale = float(trace.values[place]), self.axes.y.high, self.scale
-        colour = self._series[trace.label].colour
-        if not np.isfinite(value):
-            mark = "–" if np.isnan(value) else "∞"
-            draw_text(painter, self.at(x, 0) - QPointF(0, 9 * scale), mark, theme.MUTED, CENTRE)
-            return
-        bar = QRectF(self.at(x - 0.45 * width, value), self.at(x + 0.45 * width, 0))
+        series, values, scale = self._series[trace.label], trace.values[: len(x)], self.ui_scale
+        known, pixels = np.isfinite(values), 0.9 * width * unit
+        x, values = x[known], values[known]
         strength = 0.25 if self._hollow else 0.85 if trace.groups is None else 0.4
-        painter.fillRect(bar, theme.faded(colour, strength))
-        painter.setPen(theme.pen(colour, 1.3 * scale))
-        painter.drawRect(bar)
-        if trace.interval is None and trace.groups is None:
-            painter.setFont(theme.font(self, 14))
-            text = f"{value:.0%}" if self.picture and self.picture.is_share else f"{value:.3g}"
-            if text_width(painter, text) < bar.width() / 0.9:
-                above = QPointF(bar.center().x(), bar.top() - 9 * scale)
-                draw_text(painter, above, text, theme.INK, CENTRE)
-        if (series := self._series[trace.label]).label and bar.height() > 16 * scale:
-            foot = QPointF(bar.center().x(), bar.bottom() - 8 * scale)
-            radius = min(4 * scale, bar.width() / 4)
-            draw_marker(painter, foot, series.shape, colour, radius, hollow=True)
-        if trace.interval and not np.isnan(trace.interval[0][place]):
-            low, high = (self.at(x, np.clip(end[place], 0, top)) for end in trace.interval)
-            cap = QPointF(min(4 * scale, bar.width() / 3), 0)
-            painter.setPen(theme.ruler(theme.INK, 1.5 * scale))
-            for start, end in ((low, high), (low - cap, low + cap), (high - cap, high + cap)):
-                painter.drawLine(start, end)
+        fill, edge = theme.faded(series.colour, strength), theme.pen(series.colour, 1.3 * scale)
+        self.data.bars((x - 0.45 * width, x + 0.45 * width), (0, values), fill, edge)
+        if series.label:
+            foot = self.value_at(self.at(0, 0) - QPointF(0, 8 * scale))[1]
+            self.markers(x[values > 2 * foot], foot, series, min(4, pixels / scale / 4), True)
+        if trace.interval:
+            low, high = (
+                end[: len(known)][known].clip(0, self.axes.y.high) for end in trace.interval
+            )
+            has, beam = ~np.isnan(low), 2 * min(4 * scale, pixels / 3) / unit
+            pen = theme.ruler(theme.INK, 1.5 * scale)
+            self.data.error_bars(x[has], low[has], high[has], beam, pen)
         if trace.groups is not None:
-            dots = trace.groups[:: ceil(len(trace.groups) / _MOST_DOTS), place]
-            spread = np.linspace(-0.35, 0.35, len(dots) + 2)[1:-1]
-            across, up = self.pixels(x + spread * width, dots)
-            places = map(QPointF, across.tolist(), up.tolist())
-            draw_markers(painter, places, CIRCLE, colour, 2.3 * scale, self._hollow)
+            dots = trace.groups[:: ceil(len(trace.groups) / _MOST_DOTS), : len(known)][:, known]
+            spread = np.linspace(-0.35, 0.35, len(dots) + 2)[1:-1, None]
+            self.markers(x + spread * width, dots, replace(series, shape=CIRCLE), 2.3, self._hollow)
 
-    def _name_places(
-        self, painter: QPainter, places: list[float], panel: Panel, before: int
-    ) -> None:
-        scale, bottom = self.scale, self.area.bottom()
-        unit = self.at(1, 0).x() - self.at(0, 0).x()
-        painter.setFont(theme.font(self, 14))
-        names = [" ".join(name.split()) for name in panel.categories[: len(places)]]
-        widest = max((text_width(painter, name) for name in names), default=0) + 4 * scale
-        lines = self._name_lines
+    def _label_bars(self, trace: Trace, x: Floats, room: float) -> None:
+        """A bar that stands alone has its value over it, and a missing one a sign."""
+        assert self.picture is not None
+        font, (low, high) = self.font_of(14), self.ranges[1]
+        for place, value in zip(x, trace.values, strict=False):
+            if not np.isfinite(value):
+                text, colour, value = "–" if np.isnan(value) else "∞", theme.MUTED, low
+            elif trace.interval is None and trace.groups is None:
+                text, colour = (
+                    f"{value:.0%}" if self.picture.is_share else f"{value:.3g}",
+                    theme.INK,
+                )
+            else:
+                continue
+            fits = text == "∞" or width_of(text, font) < room
+            if fits and self.is_in_view(place) and (not self.is_zoomed or low <= value <= high):
+                top = self.at(place, value)
+                self.page.text(top.x(), top.y() - 9 * self.ui_scale, text, font, colour, CENTRE)
+
+    def _name_places(self, places: list[float], panel: Panel, before: int, unit: float) -> None:
+        scale, bottom, font = self.ui_scale, self.area.bottom(), self.font_of(14)
+        names, lines = (
+            [" ".join(n.split()) for n in panel.categories[: len(places)]],
+            self._name_lines(),
+        )
+        widest = max((width_of(name, font) for name in names), default=0) + 4 * scale
         every = max(ceil(min(widest, 44 * scale) / (unit * lines)), 1)
-        for at, (x, name) in enumerate(list(zip(places, names, strict=True))[::every], before):
-            below = QPointF(self.at(x, 0).x(), bottom + (13 + 15 * (at % lines)) * scale)
-            room = unit * lines * every - 3
-            below.setX(min(below.x(), self.width() - min(text_width(painter, name), room) / 2))
-            draw_text(painter, below, name, theme.MUTED, CENTRE, room)
-        middle = self.at((places[0] + places[-1]) / 2, 0).x()
-        below = QPointF(middle, bottom + (16 + 15 * lines) * scale)
-        draw_text(painter, below, panel.title, theme.INK, CENTRE, unit * (len(places) + _GAP / 2))
+        room = unit * lines * every - 3
+        for at, (place, name) in enumerate(list(zip(places, names, strict=True))[::every], before):
+            if self.is_in_view(place):
+                x = min(self.at(place, 0).x(), self.width() - min(width_of(name, font), room) / 2)
+                y = bottom + (13 + 15 * (at % lines)) * scale
+                self.page.text(x, y, name, font, theme.MUTED, CENTRE, room)
+        if seen := list(filter(self.is_in_view, places)):
+            x, y = self.at((seen[0] + seen[-1]) / 2, 0).x(), bottom + (16 + 15 * lines) * scale
+            self.page.text(
+                x, y, panel.title, font, align=CENTRE, room=unit * (len(seen) + _GAP / 2)
+            )
 
-    def _draw_key(self, painter: QPainter) -> None:
-        scale = self.scale
-        at = QPointF(self._key_at)
-        painter.setFont(theme.font(self, 14, bold=True))
+    def _draw_key(self) -> None:
+        scale, font, (x, y) = self.ui_scale, self.font_of(14, True), self._key_place().toTuple()
         named = [series for series in self._series.values() if series.label]
         for done, series in enumerate(named):
-            wanted = sum(text_width(painter, s.label) + 26 * scale for s in named[done:])
-            room = text_width(painter, series.label) * min((self.width() - at.x()) / wanted, 1) + 1
-            draw_marker(painter, at, series.shape, series.colour, 4.5 * scale, self._hollow)
-            start = at + QPointF(10 * scale, 0)
-            at.setX(draw_text(painter, start, series.label, series.colour, room=room) + 16 * scale)
+            wanted = sum(width_of(s.label, font) + 26 * scale for s in named[done:])
+            room = width_of(series.label, font) * min((self.width() - x) / wanted, 1) + 1
+            self.page.markers(x, y, series.shape, series.colour, 4.5 * scale, self._hollow)
+            x = self.page.text(x + 10 * scale, y, series.label, font, series.colour, room=room)
+            x += 16 * scale
+
+    def read_out(self, point: QPointF) -> ReadOut | None:
+        x = self.value_at(point)[0]
+        for left, panel in self._panels:
+            if 0 <= x - left < min(len(panel.categories), _MOST_PLACES):
+                place, rows = int(x - left), []
+                for trace in panel.traces[:MOST_DRAWN]:
+                    text = number_text(trace.values[place])
+                    if trace.interval and not np.isnan(trace.interval[0][place]):
+                        text += "   " + " to ".join(number_text(e[place]) for e in trace.interval)
+                    rows.append((trace.label, self._series[trace.label].colour, text))
+                return ReadOut(panel.categories[place], rows)
+        return None
 
 
 def _series_of(trace: Trace, at: int, alone: bool) -> Series:

@@ -44,7 +44,6 @@ class DataView(View):
         self._pages.addWidget(invitation)
         self._pages.addWidget(self._workspace())
         self.grid.period_picked.connect(self.cursor_picked)
-        self.grid.zoomed.connect(self.zoomed)
 
     def _workspace(self) -> QWidget:
         self.treatment, self.level = part_pickers(self)
@@ -59,7 +58,7 @@ class DataView(View):
         }
         self.notice = Banner(*self.other_starts.values())
         self.legend, self.grid, self.multiples = Legend(), PlotGrid(), Multiples()
-        self.multiples.picked.connect(self._pick_cell)
+        self.multiples.chart.picked.connect(self._pick_cell)
         self.table, self.variant = MsdTable(), ShortLabel("small")
         self.table.group_picked.connect(lambda group: self._select(group=group))
         self.table.rule_picked.connect(lambda rule: self.store.edit(rule=rule))
@@ -117,13 +116,6 @@ class DataView(View):
     @property
     def length(self) -> int:
         return len(overlay.play) if (overlay := self._overlay) else 0
-
-    @property
-    def is_zoomed(self) -> bool:
-        return self.grid.is_zoomed
-
-    def reset_zoom(self) -> None:
-        self.grid.reset_zoom()
 
     def refresh(self) -> None:
         self.link.setVisible(is_papers_game(self.store.scenario))

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter
 
 from core.arrays import Floats
 from gui import theme
-from gui.plots.chart import Axes, Chart, Scale
-from gui.theme.drawing import CIRCLE, draw_marker
+from gui.plots.axes import Axes, Scale
+from gui.plots.chart import Chart
+from gui.plots.labels import ReadOut, number_text
+from gui.theme.drawing import CIRCLE
+from gui.theme.series import Series
 
 _MOST_DRAWN = 1500
 
@@ -21,23 +23,33 @@ class PairedScores(Chart):
 
     def show_scores(self, titles: Sequence[str], scores: Sequence[Floats], units: str) -> None:
         """The first model goes up, and the second across. With fewer there is no picture."""
-        self.axes, both = None, np.array(scores)
-        if len(scores) == 2:
-            self.points = up, across = both[:, np.isfinite(both).all(axis=0)]
-            room = max(0.06 * float(np.ptp(self.points)), 1e-3)
-            ends = float(self.points.min()) - room, float(self.points.max()) + room
-            better = f"lower in {(up < across - 1e-9).sum():,} of {len(up):,} {units}"
-            better += f" ({_MOST_DRAWN:,} drawn)" * (len(up) > _MOST_DRAWN)
-            self.axes = Axes(titles[0], Scale(titles[1], *ends), Scale(better, *ends))
-        self.update()
+        if len(scores) != 2:
+            self.show_axes(None)
+            return
+        both = np.array(scores)
+        self.points = up, across = both[:, np.isfinite(both).all(axis=0)]
+        room = max(0.06 * float(np.ptp(self.points)), 1e-3)
+        ends = float(self.points.min()) - room, float(self.points.max()) + room
+        better = f"lower in {(up < across - 1e-9).sum():,} of {len(up):,} {units}"
+        if len(up) > _MOST_DRAWN:
+            better += f" ({_MOST_DRAWN:,} drawn)"
+        self.show_axes(Axes(titles[0], Scale(titles[1], *ends), Scale(better, *ends)))
 
-    def draw(self, painter: QPainter) -> None:
+    def draw(self) -> None:
         assert self.axes is not None
-        ends = np.array([self.axes.x.low, self.axes.x.high])
-        self.line(painter, ends, ends, theme.MUTED, 1.0)
+        ends = self.axes.x.low, self.axes.x.high
+        self.line(ends, ends, theme.MUTED, 1.0)
         up, across = self.points[:, :_MOST_DRAWN]
-        radius = (4.5 if len(up) <= 40 else 3) * self.scale
-        painter.setOpacity(0.75)
-        for x, y, better in zip(*self.pixels(across, up), up < across - 1e-9, strict=True):
-            colour = theme.PLAYERS[0] if better else theme.MUTED
-            draw_marker(painter, QPointF(x, y), CIRCLE, colour, radius)
+        better, radius = up < across - 1e-9, 4.5 if len(up) <= 40 else 3
+        for some, colour in ((~better, theme.MUTED), (better, theme.PLAYERS[0])):
+            self.markers(
+                across[some], up[some], Series(0, "", colour, CIRCLE), radius, opacity=0.75
+            )
+
+    def read_out(self, point: QPointF) -> ReadOut | None:
+        """Of the nearest dot."""
+        assert self.axes is not None
+        up, across = self.points[:, :_MOST_DRAWN]
+        at = self.nearest(point, across, up)
+        scores = (self.axes.title, up[at]), (self.axes.x.title, across[at])
+        return ReadOut("", [(name, theme.MUTED, number_text(score)) for name, score in scores])

@@ -1,6 +1,6 @@
 """A model's held-out predictions over the observed play."""
 
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.fitting.ranking import Ranking, Scored
 from core.tables.plotted.fit import prediction_of
@@ -24,7 +24,6 @@ class PredictionPlot(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.legend, self.plot = Legend(), PathPlot()
-        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)

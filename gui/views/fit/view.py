@@ -56,7 +56,6 @@ class FitView(View):
         self.chart.picked.connect(lambda model: store.edit_view("fit", model=model))
         self._plot = self.details.prediction.plot
         self._plot.period_picked.connect(self.cursor_picked)
-        self._plot.zoomed.connect(self.zoomed)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.invitation)
         self._pages.addWidget(self._workspace())
@@ -137,14 +136,6 @@ class FitView(View):
     @property
     def length(self) -> int:
         return len(scored.play) if (scored := self._played) else 0
-
-    @property
-    def is_zoomed(self) -> bool:
-        return self._played is not None and self._plot.is_zoomed
-
-    def reset_zoom(self) -> None:
-        self._plot.zoom_to()
-        self.zoomed.emit()
 
     def show_cursor(self, period: int) -> None:
         self._plot.show_cursor(period)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import lru_cache
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy
 
 from core.errors import InputError, in_sentence
 from core.game.numbers import plain_number
@@ -69,8 +68,6 @@ class HandView(View):
         self.prediction.typed.connect(self._guess)
         self.prediction.visited.connect(lambda at: self._pick(store.scenario.game.row_infoset[at]))
         self.prediction.pressed.connect(self._go_on)
-        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.plot.setInteractive(False)
         self.body.addWidget(
             desk_only(self.mover, self.subject, self.predict, None, self.runs.buttons)
         )
@@ -237,7 +234,7 @@ class HandView(View):
                 axis,
                 min(horizon, scenario.periods),
                 tuple(PlotLine(series, curves.mean[series.row, :until]) for series in axis.drawn),
-                faint=self.runs.lines(scenario.rule, axis, "probabilities", until),
+                comparisons=self.runs.lines(scenario.rule, axis, "probabilities", until),
             )
             self.plot.show_figure(figure)
         self.plot.show_cursor(self._period)

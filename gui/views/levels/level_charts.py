@@ -1,184 +1,193 @@
 """The pictures of level-k: what each level plays, and mixtures of levels."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPointF, QSize, Signal
+from PySide6.QtWidgets import QSizePolicy
 
 from core.analysis.observed import periods_title
 from core.fitting.level_fit import FITTED_LEVELS
 from core.solve.levels import Levels
 from core.tables.levels import Mixture
 from gui import theme
-from gui.theme.drawing import CENTRE, RIGHT, draw_markers, draw_segments, draw_text, text_width
+from gui.plots.axes import Axes, Scale, Ticks, no_ticks, whole_numbers
+from gui.plots.chart import Chart
+from gui.plots.labels import ReadOut, series_rows
+from gui.theme.drawing import CENTRE, width_of
 from gui.theme.series import Axis, Series
-from gui.widgets.controls import name_picture
 
 _THINNEST_STRIP, _THINNEST_BAR, _THICKEST_BAR = 24, 17, 40
-_BARS_HEIGHT = 200
+_BARS_HEIGHT, _KEY_HEIGHT = 200, 26
 _LEVEL_INK = (0.14, 0.42, 0.72, 1.0)  # higher levels are darker
 
 
-class LevelStrips(QWidget):
+class LevelStrips(Chart):
     """A strip for each probability, since levels mostly play 0, 1/2 or 1 and lines would merge."""
 
     picked = Signal(int)
 
+    tick_pixels = 12
+
     def __init__(self) -> None:
-        super().__init__()
-        name_picture(self, "What each level plays", "Click a level to see it on the tree.")
+        super().__init__("What each level plays", "Click a level to see it on the tree.")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._shown: tuple[Levels, Axis] | None = None
-        self._level = 0
+        self._level, self._count = 0, 1
 
     def show_levels(self, levels: Levels | None, axis: Axis) -> None:
-        self._shown = (levels, axis) if levels else None
-        self.update()
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(1, round(125 * theme.scale_of(self)))
+        if levels is None:
+            self.show_axes(None)
+            return
+        self._shown, self._count = (levels, axis), levels.profiles.shape[1]
+        across = Scale("", -0.5, self._count - 0.5, least=min(self._count, 2))
+        self.show_axes(Axes("", across, Scale("", 0, 1, no_ticks, zooms=False)))
 
     def show_level(self, level: int) -> None:
         self._level = level
-        self.update()
+        self.redraw()
 
-    @property
-    def _area(self) -> QRectF:
-        scale = theme.scale_of(self)
-        return QRectF(self.rect()).adjusted(150 * scale, 24 * scale, -4 * scale, -22 * scale)
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, round(125 * self.ui_scale))
 
-    @property
-    def _count(self) -> int:
-        return self._shown[0].profiles.shape[1] if self._shown else 1
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
 
-    def column(self, first: int, levels: int = 1) -> QRectF:
-        area, width = self._area, self._area.width() / self._count
-        return QRectF(area.left() + first * width, area.top(), levels * width, area.height())
+    def margins(self) -> QMarginsF:
+        return QMarginsF(150, 24, 4, 22)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._shown is None or self._area.isEmpty():
-            return
-        (levels, axis), area, scale = self._shown, self._area, theme.scale_of(self)
-        drawn = axis.at_most(max(1, int(area.height() / (_THINNEST_STRIP * scale))))
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(self.column(self._level), QColor(theme.TINT))
-            painter.setFont(theme.font(self, 14))
-            room = area.left() - 8 * scale
-            draw_text(painter, QPointF(0, 11 * scale), axis.title, theme.MUTED, room=room)
-            below = area.bottom() + 12 * scale
-            some = f" ({len(drawn)} of {axis.count:,} lines)" * (len(drawn) < axis.count)
-            draw_text(painter, QPointF(0, below), f"Level{some}", theme.MUTED, room=room)
-            for level in range(0, self._count, 1 + int(24 * scale / self.column(0).width())):
-                at = QPointF(self.column(level).center().x(), below)
-                draw_text(painter, at, str(level), theme.MUTED, CENTRE)
-            self._draw_cycle(painter, levels)
-            height = area.height() / max(len(drawn), 1)
-            for index, series in enumerate(drawn):
-                strip = QRectF(area.left(), area.top() + index * height, area.width(), height)
-                margin = height * 0.17
-                self._draw_strip(painter, levels, series, strip.adjusted(0, margin, 0, -margin))
+    def _strips(self) -> list[tuple[Series, float, float]]:
+        """Each with the heights of its 0 and its 1, as shares of the area."""
+        assert self._shown is not None
+        most = max(1, int(self.area.height() / (_THINNEST_STRIP * self.ui_scale)))
+        drawn = self._shown[1].at_most(most)
+        return [
+            (series, 1 - (at + 0.83) / len(drawn), 1 - (at + 0.17) / len(drawn))
+            for at, series in enumerate(drawn)
+        ]
 
-    def _draw_cycle(self, painter: QPainter, levels: Levels) -> None:
+    def ticks(self) -> Sequence[Ticks]:
+        ends = [tick for _, low, high in self._strips() for tick in ((low, "0"), (high, "1"))]
+        return ends, whole_numbers(*self.ranges[0], self.area.width() / (24 * self.ui_scale))
+
+    def draw(self) -> None:
+        assert self._shown is not None
+        (levels, axis), area, scale, strips = self._shown, self.area, self.ui_scale, self._strips()
+        left, right = self._edges(self._level, 1)
+        self.behind.bars((left, right), (area.top(), area.bottom()), theme.TINT)
+        font, room = self.font_of(14), area.left() - 8 * scale
+        title = "Level"
+        if len(strips) < axis.count:
+            title += f" ({len(strips)} of {axis.count:,} lines)"
+        self.page.text(0, 11 * scale, axis.title, font, theme.MUTED, room=room)
+        self.page.text(0, area.bottom() + 12 * scale, title, font, theme.MUTED, room=room)
+        self._draw_cycle(levels)
+        x, bold = np.arange(self._count), self.font_of(bold=True)
+        for series, low, high in strips:
+            y = low + (high - low) * levels.profiles[series.row]
+            self.data.line(x, y, theme.pen(series.colour, 1.8 * scale))
+            self.markers(x, y, series, 3.8)
+            middle = self.at(0, (low + high) / 2).y()
+            self.page.text(0, middle, series.label, bold, series.colour, room=room - 10 * scale)
+
+    def _edges(self, first: int, levels: int) -> tuple[float, float]:
+        """In pixels, and no farther than the area."""
+        area, ends = self.area, np.array([first, first + levels]) - 0.5
+        left, right = self.pixels(ends, ends)[0].clip(area.left(), area.right())
+        return left, right
+
+    def _draw_cycle(self, levels: Levels) -> None:
         if levels.cycle is None:
             return
-        start, length, scale = levels.cycle.start, levels.cycle.length, theme.scale_of(self)
+        start, length, scale = levels.cycle.start, levels.cycle.length, self.ui_scale
         text = f"cycle of {length}" if length > 1 else "settled"
         length = length if length > 1 else self._count
+        top, font = self.area.top() - 3 * scale, self.font_of(14)
         for first in range(start, self._count, length):
-            span = self.column(first, min(length, self._count - first))
-            span.adjust(3 * scale, -3 * scale, -3 * scale, 0)
-            tick = QPointF(0, 5 * scale)
-            painter.setPen(theme.ruler(theme.MUTED, 1.2 * scale))
-            painter.drawLine(span.topLeft(), span.topRight())
-            painter.drawLine(span.topLeft(), span.topLeft() + tick)
-            if first + length <= self._count:
-                painter.drawLine(span.topRight(), span.topRight() + tick)
+            left, right = self._edges(first, length)
+            left, right, tip = left + 3 * scale, right - 3 * scale, top + 5 * scale
+            if left < right:
+                end = tip if first + length <= self._count else top
+                pen = theme.pen(theme.MUTED, 1.2 * scale)
+                self.page.line((left, left, right, right), (tip, top, top, end), pen)
             words = text if first == start else "again"
-            if text_width(painter, words) <= span.width():
-                draw_text(painter, QPointF(span.center().x(), 11 * scale), words, align=CENTRE)
+            if width_of(words, font) <= right - left:
+                self.page.text((left + right) / 2, 11 * scale, words, font, align=CENTRE)
 
-    def _draw_strip(self, painter: QPainter, levels: Levels, series: Series, strip: QRectF) -> None:
-        scale = theme.scale_of(self)
-        painter.setFont(theme.font(self, 12))
-        for text, y in (("1", strip.top()), ("0", strip.bottom())):
-            draw_text(painter, QPointF(strip.left() - 6 * scale, y), text, theme.MUTED, RIGHT)
-            painter.setPen(QColor(theme.RULE))
-            painter.drawLine(QPointF(strip.left(), y), QPointF(strip.right(), y))
-        width = strip.width() / self._count
-        points = [
-            QPointF(strip.left() + (level + 0.5) * width, strip.bottom() - share * strip.height())
-            for level, share in enumerate(levels.profiles[series.row].tolist())
-        ]
-        painter.setPen(theme.ruler(series.colour, 1.8 * scale))
-        draw_segments(painter, points)
-        draw_markers(painter, points, series.shape, series.colour, 3.8 * scale)
-        painter.setFont(theme.font(self, bold=True))
-        at = QPointF(0, strip.center().y())
-        draw_text(painter, at, series.label, series.colour, room=strip.left() - 18 * scale)
+    def _level_at(self, point: QPointF) -> int:
+        return min(max(round(self.value_at(point)[0]), 0), self._count - 1)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
+    def read_out(self, point: QPointF) -> ReadOut | None:
+        assert self._shown is not None
+        level, drawn = self._level_at(point), [series for series, _, _ in self._strips()]
+        return ReadOut(f"Level {level}", series_rows(drawn, [self._shown[0].profiles[:, level]]))
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if not self._area.isEmpty():
-            level = int((event.position().x() - self._area.left()) / self.column(0).width())
-            self.picked.emit(min(max(level, 0), self._count - 1))
+    def pick(self, point: QPointF) -> None:
+        self.picked.emit(self._level_at(point))
 
 
-class MixtureBars(QWidget):
+class MixtureBars(Chart):
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("The share of each level")
+        super().__init__("The share of each level")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.mixtures: tuple[Mixture, ...] = ()
+        self._shown: tuple[Mixture, ...] = ()
 
     def show_mixtures(self, mixtures: tuple[Mixture, ...]) -> None:
         self.mixtures = mixtures
+        self._shown = mixtures[: (_BARS_HEIGHT - _KEY_HEIGHT) // _THINNEST_BAR]
+        down = Scale("", 0, len(self._shown), no_ticks, inverted=True, zooms=False)
+        self.show_axes(Axes("", Scale("", 0, 1, no_ticks), down) if mixtures else None)
         self.updateGeometry()
-        self.update()
 
     def sizeHint(self) -> QSize:
-        height = min(27 + len(self.mixtures) * _THICKEST_BAR, _BARS_HEIGHT)
-        return QSize(1, round(height * theme.scale_of(self)))
+        height = min(_KEY_HEIGHT + len(self.mixtures) * _THICKEST_BAR, _BARS_HEIGHT)
+        return QSize(1, round(height * self.ui_scale))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        scale = theme.scale_of(self)
-        top = 26 * scale
-        shown = self.mixtures[: max(0, int((self.height() - top) / (_THINNEST_BAR * scale)))]
-        if not shown:
-            return
-        names = [
-            f"{'' if m.fit else 'Paper: '}{m.treatment or 'All data'}, {periods_title(m.periods)}"
-            for m in shown
-        ]
-        height = min((self.height() - top) / len(shown), _THICKEST_BAR * scale)
-        with QPainter(self) as painter:
-            painter.setFont(theme.font(self, 14))
-            widest = max(text_width(painter, name) for name in names)
-            left = min(widest + 12 * scale, self.width() / 2)
-            self._draw_key(painter, left, len(shown))
-            for index, (mixture, name) in enumerate(zip(shown, names, strict=True)):
-                bar = QRectF(left, top + index * height, self.width() - left, height * 0.86)
-                colour = theme.INK if mixture.fit else theme.MUTED
-                draw_text(painter, QPointF(0, bar.center().y()), name, colour, room=left - 8)
-                self._draw_bar(painter, mixture, bar)
+    def margins(self) -> QMarginsF:
+        widest = max(width_of(_name(mixture), self.font_of(14)) for mixture in self._shown)
+        left = min(widest + 12 * self.ui_scale, self.width() / 2)
+        return QMarginsF(left / self.ui_scale, _KEY_HEIGHT, 0, 0)
 
-    def _draw_key(self, painter: QPainter, x: float, shown: int) -> None:
-        scale = theme.scale_of(self)
-        some = f", {shown} of {len(self.mixtures):,} fits" * (shown < len(self.mixtures))
-        draw_text(painter, QPointF(0, 12 * scale), f"Share of players{some}", theme.MUTED, room=x)
+    def draw(self) -> None:
+        area, font = self.area, self.font_of(14)
+        self._draw_key()
+        rows = np.arange(len(self._shown), dtype=float)
+        weights = np.array([mixture.weights for mixture in self._shown], float)
+        edges = np.pad(weights.cumsum(axis=1), ((0, 0), (1, 0)))
+        for level, ink in enumerate(_LEVEL_INK):
+            across = edges[:, level], edges[:, level + 1]
+            self.data.bars(across, (rows, rows + 0.86), theme.faded(theme.ACCENT, ink))
+        for row, mixture in enumerate(self._shown):
+            y, colour = self.at(0, row + 0.43).y(), theme.INK if mixture.fit else theme.MUTED
+            self.page.text(0, y, _name(mixture), font, colour, room=area.left() - 8)
+            x = self.pixels(edges[row], edges[row])[0].clip(area.left(), area.right())
+            for level, ink in enumerate(_LEVEL_INK):
+                text, colour = f"{weights[row, level]:.0%}", theme.PAPER if ink > 0.5 else theme.INK
+                if width_of(text, font) + 2 < x[level + 1] - x[level]:
+                    self.page.text(x[level : level + 2].mean(), y, text, font, colour, CENTRE)
+
+    def _draw_key(self) -> None:
+        x, scale, font, title = (
+            self.area.left(),
+            self.ui_scale,
+            self.font_of(14),
+            "Share of players",
+        )
+        if len(self._shown) < len(self.mixtures):
+            title += f", {len(self._shown)} of {len(self.mixtures):,} fits"
+        self.page.text(0, 12 * scale, title, font, theme.MUTED, room=x)
         for level in range(FITTED_LEVELS):
-            swatch = QRectF(x, 6 * scale, 12 * scale, 12 * scale)
-            painter.fillRect(swatch, theme.faded(theme.ACCENT, _LEVEL_INK[level]))
-            at = QPointF(x + 17 * scale, 12 * scale)
-            x = draw_text(painter, at, f"Level {level}") + 14 * scale
+            colour = theme.faded(theme.ACCENT, _LEVEL_INK[level])
+            self.page.bars((x, x + 12 * scale), (6 * scale, 18 * scale), colour)
+            x = self.page.text(x + 17 * scale, 12 * scale, f"Level {level}", font) + 14 * scale
 
-    def _draw_bar(self, painter: QPainter, mixture: Mixture, bar: QRectF) -> None:
-        x = bar.left()
-        for weight, ink in zip(mixture.weights, _LEVEL_INK, strict=True):
-            piece = QRectF(x, bar.top(), weight * bar.width(), bar.height())
-            painter.fillRect(piece, theme.faded(theme.ACCENT, ink))
-            if text_width(painter, text := f"{weight:.0%}") + 2 < piece.width():
-                colour = theme.PAPER if ink > 0.5 else theme.INK
-                draw_text(painter, piece.center(), text, colour, CENTRE)
-            x = piece.right()
+    def read_out(self, point: QPointF) -> ReadOut | None:
+        mixture = self._shown[min(int(self.value_at(point)[1]), len(self._shown) - 1)]
+        shares = (f"level {at} {float(weight):.1%}" for at, weight in enumerate(mixture.weights))
+        return ReadOut(", ".join(shares).capitalize(), ())
+
+
+def _name(mixture: Mixture) -> str:
+    source = "" if mixture.fit else "Paper: "
+    return f"{source}{mixture.treatment or 'All data'}, {periods_title(mixture.periods)}"

@@ -47,18 +47,10 @@ class PathsView(View):
         self.body.addWidget(self.caption)
         self.body.addWidget(desk_only(row(self.hint, self.link, stretch=0)))
         self.grid.period_picked.connect(self.cursor_picked)
-        self.grid.zoomed.connect(self.zoomed)
 
     @property
     def length(self) -> int:
         return self.store.scenario.periods
-
-    @property
-    def is_zoomed(self) -> bool:
-        return self.grid.is_zoomed
-
-    def reset_zoom(self) -> None:
-        self.grid.reset_zoom()
 
     def _measure(self, measure: Measure) -> None:
         self.store.edit(measure=measure)
@@ -88,7 +80,7 @@ class PathsView(View):
                 simulation.periods,
                 self._lines(paths[rule], axis) if rule in paths else (),
                 labelled=alone,
-                faint=self.runs.lines(rule, axis, scenario.measure),
+                comparisons=self.runs.lines(rule, axis, scenario.measure),
             )
             for rule in simulation.rules
         ]

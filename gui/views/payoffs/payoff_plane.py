@@ -5,7 +5,6 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -15,8 +14,10 @@ from core.errors import listed
 from core.game.tree import Game
 from core.geometry.payoff_space import EquilibriumPayoffs, ObservedPayoffs, Plane
 from gui import theme
-from gui.plots.chart import Axes, Chart, Scale
-from gui.theme.drawing import CIRCLE, draw_marker, draw_text, text_width
+from gui.plots.axes import Axes, Scale
+from gui.plots.chart import Chart
+from gui.theme.drawing import CIRCLE, draw_marker, draw_text, width_of
+from gui.theme.series import Series
 
 MOST_TREATMENTS = 6
 _KINDS = {
@@ -27,6 +28,7 @@ _KINDS = {
 }
 _RINGS = {"yes": Qt.PenStyle.SolidLine, "no": Qt.PenStyle.DotLine, "partly": Qt.PenStyle.DashLine}
 _KEY_LINE, _SWATCH = 21, 28
+_OUTCOME_RADIUS, _OBSERVED_RADIUS, _RING_RADIUS = 3.4, 4.6, 8
 
 _Swatch = Callable[[QPainter, QPointF, float], None]
 
@@ -41,20 +43,18 @@ def _frontier_colour(opacity: float) -> QColor:
     return theme.faded(theme.OUTCOMES[3], opacity)
 
 
-def _draw_outcome(painter: QPainter, at: QPointF, scale: float) -> None:
-    draw_marker(painter, at, CIRCLE, theme.INK, 3.4 * scale)
+def _outcome() -> Series:
+    return Series(0, "Outcome", theme.INK, CIRCLE)
 
 
-def _draw_ring(kind: str, painter: QPainter, at: QPointF, scale: float) -> None:
+def _observed(index: int) -> Series:
+    return Series(index, "", theme.OUTCOMES[(1, 4, 2, 5, 7, 6)[index]], (4, 5, 6, 1, 2, 0)[index])
+
+
+def _ring_pen(kind: str, scale: float) -> QPen:
     pen = theme.pen(theme.INK, (2.0 if kind in _RINGS else 1.0) * scale)
     pen.setStyle(_RINGS.get(kind, Qt.PenStyle.SolidLine))
-    painter.setPen(pen)
-    painter.drawEllipse(at, 8 * scale, 8 * scale)
-
-
-def _draw_observed(index: int, painter: QPainter, at: QPointF, scale: float) -> None:
-    colour = theme.OUTCOMES[(1, 4, 2, 5, 7, 6)[index]]
-    draw_marker(painter, at, (4, 5, 6, 1, 2, 0)[index], colour, 4.6 * scale)
+    return pen
 
 
 class PayoffPlane(Chart):
@@ -70,71 +70,74 @@ class PayoffPlane(Chart):
             padded(f"Payoff of {game.player_names[player]}", game.payoff_table[player])
             for player in plane.pair
         )
-        self.axes = Axes("", across, up)
-        self.update()
+        self.show_axes(Axes("", across, up))
 
-    def draw(self, painter: QPainter) -> None:
+    def draw(self) -> None:
         assert self.plane is not None
-        plane, scale, both = self.plane, self.scale, list(self.plane.pair)
-        self._shape(painter, plane.feasible, theme.faded(theme.ACCENT, 0.09), theme.RULE, 1.5)
-        spots = [QPointF(x, y) for x, y in np.array(self.pixels(*plane.outcomes)).T.tolist()]
-        if not plane.names:  # a crowd stays in the background
-            painter.setPen(QPen(theme.faded(theme.INK, 0.35), 2.4 * scale))
-            painter.drawPoints(spots)
+        plane, both = self.plane, list(self.plane.pair)
+        across, up = plane.outcomes
+        self._shape(plane.feasible, theme.faded(theme.ACCENT, 0.09), theme.RULE, 1.5)
         for face in plane.frontier:
-            self._shape(painter, face, _frontier_colour(0.22), _frontier_colour(1), 4)
+            self._shape(face, _frontier_colour(0.22), _frontier_colour(1), 4)
             if face.shape[1] == 1:
-                draw_marker(painter, self.at(*face[:, 0]), CIRCLE, theme.OUTCOMES[3], 6.5 * scale)
+                self.markers(face[0], face[1], Series(0, "", theme.OUTCOMES[3], CIRCLE), 6.5)
         taken = []
         for kind, pieces in self.equilibria.sets:
-            for piece in pieces:
-                across, up = piece[both]
-                self.line(painter, across, up, theme.INK, 1.6, dashed=kind == "no")
+            with_gaps = [
+                np.pad(piece[both], ((0, 0), (0, 1)), constant_values=np.nan) for piece in pieces
+            ]
+            if with_gaps:
+                x, y = np.hstack(with_gaps)
+                self.line(x, y, theme.INK, 1.6, dashed=kind == "no")
             ends = [self.at(*piece[both, end]) for piece in pieces[:1] for end in (0, -1)]
             for at in {end.toPoint().toTuple(): end for end in ends}.values():
-                _draw_ring(kind, painter, at, scale)
+                self._draw_ring(kind, at)
                 taken.append(at)
-        for at in spots if plane.names else ():
-            _draw_outcome(painter, at, scale)
-        for index, seen in enumerate(self.observed):
-            taken.append(self.at(*seen.payoffs[both]))
-            _draw_observed(index, painter, taken[-1], scale)
         if plane.names:
-            self._name_outcomes(painter, spots, plane, taken)
+            self.markers(across, up, _outcome(), _OUTCOME_RADIUS)
+        else:  # a crowd stays in the background
+            self.markers(across, up, _outcome(), 1.4, opacity=0.35)
+        for index, seen in enumerate(self.observed):
+            x, y = seen.payoffs[both]
+            self.markers(x, y, _observed(index), _OBSERVED_RADIUS)
+            taken.append(self.at(x, y))
+        if plane.names:
+            self._name_outcomes(plane, taken)
 
-    def _shape(
-        self, painter: QPainter, outline: Floats, fill: QColor, edge: str | QColor, width: float
-    ) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the edge covers the steps
-        painter.fillPath(pg.arrayToQPath(*self.pixels(*outline)), fill)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.line(painter, outline[0], outline[1], edge, width)
+    def _shape(self, outline: Floats, fill: QColor, edge: str | QColor, width: float) -> None:
+        self.data.polygon(outline[0], outline[1], fill)
+        self.line(outline[0], outline[1], edge, width)
 
-    def _name_outcomes(
-        self, painter: QPainter, spots: list[QPointF], plane: Plane, marks: list[QPointF]
-    ) -> None:
+    def _draw_ring(self, kind: str, at: QPointF) -> None:
+        if self.area.contains(at):
+            ring = _RING_RADIUS * self.ui_scale * np.exp(2j * np.pi * np.linspace(0, 1, 33))
+            self.page.line(at.x() + ring.real, at.y() + ring.imag, _ring_pen(kind, self.ui_scale))
+
+    def _name_outcomes(self, plane: Plane, marks: list[QPointF]) -> None:
         """Each name takes the first free place around its point, or is left out."""
-        scale, together = self.scale, dict[tuple[int, int], list[str]]()
+        scale, together = self.ui_scale, dict[tuple[int, int], list[str]]()
+        spots = [self.at(x, y) for x, y in plane.outcomes.T]
         for at, name in zip(spots, plane.names, strict=True):
-            together.setdefault((round(at.x()), round(at.y())), []).append(name)
+            if self.area.contains(at):
+                together.setdefault((round(at.x()), round(at.y())), []).append(name)
         size = 7 * scale
         taken = [QRectF(p.x() - size, p.y() - size, 2 * size, 2 * size) for p in spots + marks]
         for face in plane.frontier:
             for edge in pairwise(np.array(self.pixels(*face)).T):
                 along = np.linspace(edge[0], edge[1], 30).tolist()
                 taken += [QRectF(x - 1, y - 1, 2, 2) for x, y in along]
-        painter.setFont(theme.font(self, 14))
+        font = self.font_of(14)
         page = QRectF(self.rect()).adjusted(self.area.left() - 6 * scale, 24 * scale, 0, 0)
         page.setBottom(self.area.bottom() + 9 * scale)  # above the numbers on the axis
         for (x, y), here in together.items():
             text = ", ".join(here) if len(here) <= 3 else listed(here, most=1)
-            width, height, gap = min(text_width(painter, text), 190 * scale), 15 * scale, 11 * scale
+            width, height, gap = min(width_of(text, font), 190 * scale), 15 * scale, 11 * scale
             beside = [(gap, -height / 2), (-gap - width, -height / 2)]
             around = [(-width / 2, -gap - height), (-width / 2, gap)]
             places = beside[:: 1 if x > self.area.center().x() else -1] + around
             for box in (QRectF(x + dx, y + dy, width, height) for dx, dy in places):
                 if page.contains(box) and not any(map(box.intersects, taken)):
-                    draw_text(painter, QPointF(box.left(), box.center().y()), text, room=width + 1)
+                    self.page.text(box.left(), box.center().y(), text, font, room=width + 1)
                     taken.append(box)
                     break
 
@@ -160,15 +163,27 @@ class PayoffKey(QWidget):
                 colour(),
             )
 
-        self.entries = [("Outcome", _draw_outcome)]
+        def marker(series: Callable[[], Series], radius: float) -> _Swatch:
+            return lambda painter, at, scale: draw_marker(
+                painter, at, series().shape, series().colour, radius * scale
+            )
+
+        def ring(kind: str, painter: QPainter, at: QPointF, scale: float) -> None:
+            painter.setPen(_ring_pen(kind, scale))
+            painter.drawEllipse(at, _RING_RADIUS * scale, _RING_RADIUS * scale)
+
+        self.entries = [("Outcome", marker(_outcome, _OUTCOME_RADIUS))]
         if plane.feasible.size:
             self.entries.append(("Feasible", patch(lambda: theme.faded(theme.ACCENT, 0.14), 13)))
         if plane.frontier:
             self.entries.append(("Pareto efficient", patch(lambda: _frontier_colour(1), 4)))
         kinds = dict.fromkeys(kind for kind, _ in equilibria.sets)
-        self.entries += [(_KINDS[kind], partial(_draw_ring, kind)) for kind in kinds]
+        self.entries += [(_KINDS[kind], partial(ring, kind)) for kind in kinds]
         self.entries += [
-            (f"Mean of {seen.treatment or 'the data'}", partial(_draw_observed, index))
+            (
+                f"Mean of {seen.treatment or 'the data'}",
+                marker(partial(_observed, index), _OBSERVED_RADIUS),
+            )
             for index, seen in enumerate(observed)
         ]
         self.updateGeometry()

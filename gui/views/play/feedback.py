@@ -1,26 +1,28 @@
 """What a subject learns after a period: the outcomes' histogram, the sampled play, the earnings."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPointF, Qt
+from PySide6.QtGui import QFontMetrics
 
 from core.data.choices import PLAYS_A_PERIOD
+from core.game.tree import Game
 from core.teaching.play.periods import Period, Played
 from core.teaching.play.screen import euros_text, moves_text, points_text
 from gui import theme
 from gui.game.tree import texts
-from gui.theme.drawing import CENTRE, draw_marker, draw_text, text_width
+from gui.plots.axes import Axes, Scale, no_ticks
+from gui.plots.chart import Chart
+from gui.plots.labels import ReadOut
+from gui.theme.drawing import CENTRE, width_of
 
 _SIDE = 178  # the width of the earnings
 
 
-class FeedbackChart(QWidget):
+class FeedbackChart(Chart):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("Outcomes and earnings")
         self.played: Played | None = None
         self.number, self.role = 0, 0  # no period has the number 0
-        self.setAccessibleName("Outcomes and earnings")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     @property
     def period(self) -> Period | None:
@@ -29,7 +31,9 @@ class FeedbackChart(QWidget):
     def show_period(self, played: Played | None, number: int, role: int) -> None:
         self.played, self.number, self.role = played, number, role
         self.setAccessibleDescription(". ".join(map(", ".join, self.facts())))
-        self.update()
+        across = Scale("", -0.5, len(played.game.leaves) - 0.5 if played else 0.5, no_ticks, 1)
+        up = Scale("", 0, PLAYS_A_PERIOD, no_ticks, zooms=False)
+        self.show_axes(Axes("", across, up) if played else None)
 
     def facts(self) -> list[tuple[str, str, str]]:
         """Each has a title, a figure and a remark."""
@@ -45,78 +49,85 @@ class FeedbackChart(QWidget):
             ("Total so far", euros_text(total, cents), f"{points_text(total)} points"),
         ]
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.played is not None:
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._draw_bars(painter, self.played)
-                self._draw_facts(painter)
+    def margins(self) -> QMarginsF:
+        return QMarginsF(0, 52, _SIDE + 20, 48)
 
-    def _draw_bars(self, painter: QPainter, played: Played) -> None:
-        game, period, scale = played.game, self.period, theme.scale_of(self)
-        area = QRectF(self.rect()).adjusted(0, 52 * scale, -(_SIDE + 20) * scale, -48 * scale)
-        painter.setFont(theme.font(self, 17, bold=True))
+    def draw(self) -> None:
+        assert self.played is not None
+        area, scale, period = self.area, self.ui_scale, self.period
         title = f"Outcomes of the {PLAYS_A_PERIOD} plays"
         title += f" in period {self.number:,}" if period else " will appear here"
-        draw_text(painter, QPointF(0, 18 * scale), title, theme.INK, room=area.width())
-        width, colour = area.width() / len(game.leaves), theme.player_colour(self.role)
-        for leaf, count in enumerate(period.histogram(self.role) if period else ()):
-            assert period is not None
-            sampled = leaf == period.sampled_leaf(self.role)
-            x, height = (leaf + 0.5) * width, max(area.height(), 0) * count / PLAYS_A_PERIOD
-            bar = QRectF(x - 0.3 * width, area.bottom() - height, 0.6 * width, height)
-            painter.fillRect(bar, QColor(colour) if sampled else theme.faded(colour, 0.4))
-            painter.setFont(theme.font(self, min(17, 0.62 * width / scale + 1), bold=True))
-            top = QPointF(x, bar.top() - 11 * scale)
-            right = draw_text(painter, top, str(count), theme.INK, CENTRE)
-            painter.setFont(theme.font(self, 14))
-            if sampled and text_width(painter, "sampled") < width:
-                above = QPointF(x, top.y() - 17 * scale)
-                if above.y() < 38 * scale:  # under the title there is room only beside the count
-                    draw_text(painter, QPointF(right + 5 * scale, top.y()), "sampled", theme.MUTED)
-                else:
-                    draw_text(painter, above, "sampled", theme.MUTED, CENTRE)
-        painter.setPen(theme.pen(theme.MUTED, scale))
-        painter.drawLine(area.bottomLeft(), area.bottomRight())
-        painter.setFont(theme.font(self, min(15, max(0.55 * width / scale, 8))))
-        payoffs = [texts.payoffs(game, leaf) for leaf in range(len(game.leaves))]
-        # Everyone's payoffs where they fit, and otherwise the subject's own.
-        whole = all(text_width(painter, ", ".join(each)) < width - 6 * scale for each in payoffs)
-        for leaf, name in enumerate(game.leaf_names):
-            at = QPointF((leaf + 0.5) * width, area.bottom() + 14 * scale)
-            # Long names mostly differ at their ends.
-            name = painter.fontMetrics().elidedText(
-                name, Qt.TextElideMode.ElideMiddle, int(width) - 2
-            )
-            draw_text(painter, at, name, theme.INK, CENTRE)
-            at += QPointF(0, 19 * scale)
-            if not whole:
-                draw_text(painter, at, payoffs[leaf][self.role], colour, CENTRE, width)
-                continue
-            at -= QPointF(text_width(painter, ", ".join(payoffs[leaf])) / 2, 0)
-            for player, payoff in enumerate(payoffs[leaf]):
-                text = payoff + ", " * (player < len(game.players) - 1)
-                at.setX(draw_text(painter, at, text, theme.player_colour(player)))
+        self.page.text(0, 18 * scale, title, self.font_of(17, bold=True), room=area.width())
+        self.page.line((area.left(), area.right()), area.bottom(), theme.ruler(theme.MUTED, scale))
+        leaves = list(filter(self.is_in_view, range(len(self.played.game.leaves))))
+        width = self.at(1, 0).x() - self.at(0, 0).x()
+        self._name_leaves(self.played.game, leaves, width)
+        if period:
+            self._draw_bars(period, leaves, width)
+            self._draw_facts(self.played.game.player_names[self.role])
 
-    def _draw_facts(self, painter: QPainter) -> None:
-        scale = theme.scale_of(self)
-        left = self.width() - _SIDE * scale
+    def _draw_bars(self, period: Period, leaves: list[int], width: float) -> None:
+        scale, colour = self.ui_scale, theme.player_colour(self.role)
+        counts, sampled = np.array(period.histogram(self.role)), period.sampled_leaf(self.role)
+        x = np.arange(len(counts))
+        for some, opacity in ((x != sampled, 0.4), (x == sampled, 1.0)):
+            across = x[some] - 0.3, x[some] + 0.3
+            self.data.bars(across, (0, counts[some]), theme.faded(colour, opacity))
+        bold, small = self.font_of(min(17, 0.62 * width / scale + 1), True), self.font_of(14)
+        for leaf in leaves:
+            middle, y = (self.at(leaf, counts[leaf]) - QPointF(0, 11 * scale)).toTuple()
+            right = self.page.text(middle, y, str(counts[leaf]), bold, align=CENTRE)
+            if leaf == sampled and width_of("sampled", small) < width:
+                if y < 55 * scale:  # under the title there is room only beside the count
+                    self.page.text(right + 5 * scale, y, "sampled", small, theme.MUTED)
+                else:
+                    self.page.text(middle, y - 17 * scale, "sampled", small, theme.MUTED, CENTRE)
+
+    def _name_leaves(self, game: Game, leaves: list[int], width: float) -> None:
+        scale, colour = self.ui_scale, theme.player_colour(self.role)
+        font = self.font_of(min(15, max(0.55 * width / scale, 8)))
+        payoffs = {leaf: texts.payoffs(game, leaf) for leaf in leaves}
+        # Everyone's payoffs where they fit, and otherwise the subject's own.
+        whole = all(width_of(", ".join(p), font) < width - 6 * scale for p in payoffs.values())
+        for leaf, paid in payoffs.items():
+            x, y = self.at(leaf, 0).x(), self.area.bottom() + 14 * scale
+            # Long names mostly differ at their ends.
+            name = QFontMetrics(font).elidedText(
+                game.leaf_names[leaf], Qt.TextElideMode.ElideMiddle, int(width) - 2
+            )
+            self.page.text(x, y, name, font, align=CENTRE)
+            y += 19 * scale
+            if not whole:
+                self.page.text(x, y, paid[self.role], font, colour, CENTRE, width)
+                continue
+            x -= width_of(", ".join(paid), font) / 2
+            for player, payoff in enumerate(paid):
+                text = f"{payoff}, " if player < len(paid) - 1 else payoff
+                x = self.page.text(x, y, text, font, theme.player_colour(player))
+
+    def _draw_facts(self, name: str) -> None:
+        scale, page, colour = self.ui_scale, self.page, theme.player_colour(self.role)
+        left, room, small = self.width() - _SIDE * scale, _SIDE * scale, self.font_of(14)
+        page.markers(left + 6 * scale, 18 * scale, self.role, colour, 5 * scale)
+        indent = 19 * scale
+        page.text(
+            left + indent, 18 * scale, name, self.font_of(17, True), colour, room=room - indent
+        )
         step = min(60 * scale, (self.height() - 34 * scale) / 3)
-        if self.played and self.period:
-            at = QPointF(left + 6 * scale, 18 * scale)
-            colour = theme.player_colour(self.role)
-            draw_marker(painter, at, self.role, colour, 5 * scale)
-            painter.setFont(theme.font(self, 17, bold=True))
-            at += QPointF(13 * scale, 0)
-            name = self.played.game.player_names[self.role]
-            draw_text(painter, at, name, colour, room=self.width() - at.x())
         for place, (title, figure, remark) in enumerate(self.facts()):
-            at = QPointF(left, 44 * scale + place * step)
-            painter.setFont(theme.font(self, 14))
-            draw_text(painter, at, title, theme.MUTED, room=_SIDE * scale)
-            painter.setFont(theme.font(self, 22, bold=True))
-            at += QPointF(0, 21 * scale)
-            right = draw_text(painter, at, figure, theme.INK, room=_SIDE * scale)
-            painter.setFont(theme.font(self, 14))
-            at = QPointF(right + 8 * scale, at.y() + 2 * scale)
-            draw_text(painter, at, remark, theme.MUTED, room=max(self.width() - at.x(), 0))
+            y = 44 * scale + place * step
+            page.text(left, y, title, small, theme.MUTED, room=room)
+            x = (
+                page.text(left, y + 21 * scale, figure, self.font_of(22, True), room=room)
+                + 8 * scale
+            )
+            page.text(x, y + 23 * scale, remark, small, theme.MUTED, room=max(self.width() - x, 0))
+
+    def read_out(self, point: QPointF) -> ReadOut | None:
+        if self.played is None or (period := self.period) is None:
+            return None
+        game = self.played.game
+        leaf = min(max(round(self.value_at(point)[0]), 0), len(game.leaves) - 1)
+        plays = ("Plays", theme.MUTED, str(period.histogram(self.role)[leaf]))
+        paid = ("Payoffs", theme.MUTED, ", ".join(texts.payoffs(game, leaf)))
+        return ReadOut(game.leaf_names[leaf], [plays, paid])

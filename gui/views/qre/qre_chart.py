@@ -4,21 +4,20 @@ from dataclasses import dataclass
 from math import asinh, ceil, inf, log10, sinh
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtCore import QMarginsF, QPointF, Signal
 
 from core.analysis.marks import Mark
 from core.arrays import Floats
 from core.solve.qre import Branch
 from gui import theme
-from gui.plots.annotations import spread_out
-from gui.plots.chart import Axes, Chart, Scale
-from gui.plots.equilibrium_strip import SetColumns, strip_width
-from gui.plots.ticks import round_ticks, tick_text
-from gui.theme.drawing import CENTRE, LEFT, RIGHT, draw_marker, draw_text, text_width
+from gui.plots.axes import Axes, Scale, Ticks, no_ticks, round_ticks, tick_text
+from gui.plots.chart import Chart
+from gui.plots.equilibrium_strip import draw_sets, strip_width
+from gui.plots.labels import ReadOut, label_ends, label_room, series_rows
+from gui.theme.drawing import CENTRE, LEFT, RIGHT, width_of
 from gui.theme.series import Axis
 
-_LIMIT_ROOM, _LABEL_ROOM, _FLAG_HEIGHT = 46, 88, 18
+_LIMIT_ROOM, _FLAG_HEIGHT = 46, 18
 _NEAR = 0.08  # the plot runs until every probability stays this close to its limit
 
 
@@ -51,12 +50,14 @@ class LambdaScale:
             return place * self.end
         return self.unit * sinh(place * asinh(self.end / self.unit))
 
-    def ticks(self) -> tuple[tuple[float, str], ...]:
-        if self.unit is None:
-            values = round_ticks(0, self.end * (1 + 1e-9), 6)
-        else:
+    def ticks(self, low: float, high: float, most: float) -> Ticks:
+        start, end = self.lam(low), self.lam(high) * (1 + 1e-9)
+        values = round_ticks(start, end, min(most, 6))
+        if self.unit is not None:
             first, last = round(log10(2 * self.unit)), round(log10(self.end))
-            values = [0, *(10.0**at for at in range(last, first - 1, -ceil((last - first) / 6)))]
+            powers = [0, *(10.0**at for at in range(last, first - 1, -ceil((last - first) / 6)))]
+            in_view = [power for power in powers if start <= power <= end]
+            values = in_view if len(in_view) > 1 else values
         return tuple((self.place(v), tick_text(v) if v < 1e6 else f"{v:g}") for v in values)
 
 
@@ -94,112 +95,105 @@ class QreChart(Chart):
     def show_branch(
         self, branch: Branch | None, axis: Axis, marks: tuple[Mark, ...], scale: LambdaScale
     ) -> None:
+        if scale != self.lambda_scale and self.is_zoomed:
+            self.reset_zoom()
         self.branch, self._axis, self.marks, self.lambda_scale = branch, axis, marks, scale
         title = "Lambda, on a logarithmic scale" if scale.unit else "Lambda"
-        across = Scale(title, 0, 1, scale.ticks() if branch else ())
-        room = _LIMIT_ROOM + self._label_room + strip_width(len(marks))
-        self.axes = Axes("Principal branch", across, Scale(axis.title, -0.04, 1.04), room)
-        self.update()
+        across = Scale(title, 0, 1, scale.ticks if branch else no_ticks)
+        self.show_axes(Axes("Principal branch", across, Scale(axis.title, -0.04, 1.04)))
 
-    @property
-    def area(self) -> QRectF:
-        return super().area.adjusted(0, self.flag_rows * _FLAG_HEIGHT * self.scale, 0, 0)
-
-    @property
-    def _label_room(self) -> float:
-        longest = max((len(s.label) for s in self._axis.drawn), default=0) if self._axis else 0
-        return min(max(_LABEL_ROOM, 30 + 7.2 * longest), 170)
+    def margins(self) -> QMarginsF:
+        assert self._axis is not None
+        beside = _LIMIT_ROOM + label_room(self, self._axis.drawn) + strip_width(len(self.marks))
+        return super().margins() + QMarginsF(0, self.flag_rows * _FLAG_HEIGHT, beside - 12, 0)
 
     def x_of(self, lam: float) -> float:
         """A lambda past the plot's end stands on the way to the limit."""
+        x = self.at(self.lambda_scale.place(lam), 0).x()
         if lam <= self.lambda_scale.end:
-            return self.at(self.lambda_scale.place(lam), 0).x()
-        return self.area.right() + _LIMIT_ROOM * self.scale * (1 if lam == inf else 0.5)
+            return x
+        return x + _LIMIT_ROOM * self.ui_scale * (1 if lam == inf else 0.5)
 
-    def draw(self, painter: QPainter) -> None:
-        area, branch, axis = self.area, self.branch, self._axis
-        assert axis is not None
-        room = QRectF(area)
-        room.setRight(self.width())
-        room.setLeft(self.width() - strip_width(len(self.marks)) * self.scale)
-        columns = SetColumns(self, axis.drawn, "probabilities", lambda y: self.at(0, y).y())
-        columns.draw(painter, self.marks, room)
+    def draw(self) -> None:
+        assert self._axis is not None
+        branch, drawn = self.branch, self._axis.drawn
+        draw_sets(self, self.marks, drawn)
         if branch is None:
-            painter.setFont(theme.font(self))
-            painter.setPen(QColor(theme.MUTED))
-            centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(area.adjusted(0, 0, 0, -area.height() / 4), centred, self.problem)
+            self.draw_message(self.problem)
             return
-        self._draw_estimates(painter)
-        self._draw_lines(painter, branch, axis)
-        self._draw_limit(painter, branch, axis)
-        x = self.x_of(self.lam)
-        painter.setPen(theme.ruler(theme.faded(theme.INK, 0.6), 1.5 * self.scale))
-        painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
-        for series in axis.drawn if self.profile is not None else ():
-            assert self.profile is not None
-            at = QPointF(x, self.at(0, self.profile[series.row]).y())
-            draw_marker(painter, at, series.shape, series.colour, 5 * self.scale)
-
-    def _draw_lines(self, painter: QPainter, branch: Branch, axis: Axis) -> None:
+        self._draw_estimates()
         lambdas, profiles = branch.up_to(self.lambda_scale.end)
         places = self.lambda_scale.places(lambdas)
-        width = 2.8 if len(axis.drawn) <= 8 else 1.8
-        for series in axis.drawn:
-            self.line(painter, places, profiles[series.row], series.colour, width)
-        if branch.limit is not None:
-            beyond = np.array([1, 1 + _LIMIT_ROOM * self.scale / self.area.width()])
-            for series in axis.drawn:
-                ends = np.array([profiles[series.row, -1], branch.limit[series.row]])
-                self.line(painter, beyond, ends, theme.faded(series.colour, 0.4), 1.5)
+        for series in drawn:
+            self.line(places, profiles[series.row], series.colour, 2.8 if len(drawn) <= 8 else 1.8)
+        if self.is_zoomed:
+            last = profiles[:, np.flatnonzero(places <= self.ranges[0][1])[-1]]
+            ends = [(series, self.at(0, last[series.row]).y()) for series in drawn]
+            label_ends(self.page, self, ends, self.area)
+        else:
+            self._draw_limit(branch, self._axis, profiles[:, -1])
 
-    def _draw_limit(self, painter: QPainter, branch: Branch, axis: Axis) -> None:
-        area, scale, x = self.area, self.scale, self.x_of(inf)
-        ends = branch.profiles[:, -1] if branch.limit is None else branch.limit
-        heights = [self.at(0, ends[series.row]).y() for series in axis.drawn]
-        painter.setFont(theme.font(self, 14))
-        below = QPointF(x + 4 * scale, area.bottom() + 17 * scale)
-        draw_text(painter, below, "limit" * (branch.limit is not None), theme.MUTED, CENTRE)
-        painter.setFont(theme.font(self, bold=True))
-        places = spread_out(heights, 19 * scale, area.top(), area.bottom())
-        for series, height, place in zip(axis.drawn, heights, places, strict=True):
-            if branch.limit is not None:
-                draw_marker(
-                    painter, QPointF(x, height), series.shape, series.colour, 5 * scale, True
-                )
-            at, room = QPointF(x + 13 * scale, place), (self._label_room - 17) * scale
-            draw_text(painter, at, series.label, series.colour, room=room)
+    def _draw_limit(self, branch: Branch, axis: Axis, at_edge: Floats) -> None:
+        area, scale, x = self.area, self.ui_scale, self.x_of(inf)
+        last = branch.profiles[:, -1] if branch.limit is None else branch.limit
+        ends = [(series, self.at(0, last[series.row]).y()) for series in axis.drawn]
+        label_ends(self.page, self, ends, area.adjusted(0, 0, x - area.right(), 0), marked=False)
+        if branch.limit is None:
+            return
+        below = area.bottom() + 16 * scale
+        self.page.text(x + 4 * scale, below, "limit", self.font_of(14), theme.MUTED, CENTRE)
+        for series, y in ends:
+            pen = theme.pen(theme.faded(series.colour, 0.4), 1.5 * theme.line_scale(self))
+            self.page.line((area.right(), x), (self.at(0, at_edge[series.row]).y(), y), pen)
+            self.page.markers(x, y, series.shape, series.colour, 5 * scale, hollow=True)
 
-    def _draw_estimates(self, painter: QPainter) -> None:
+    def _draw_estimates(self) -> None:
         """Flags, with the leftmost on top so that no pole crosses a label."""
-        area, scale = self.area, self.scale
+        area, scale = self.area, self.ui_scale
+        end = area.right() if self.is_zoomed else inf
         estimates = sorted(self.estimates, key=lambda estimate: estimate.lam)
         for at, estimate in enumerate(estimates):
-            x, y = (
-                self.x_of(estimate.lam),
-                area.top() + (at - len(estimates) + 0.7) * _FLAG_HEIGHT * scale,
-            )
-            colour = theme.INK if estimate.own else theme.MUTED
             if estimate.high > estimate.low:
-                band = QRectF(area)
-                band.setLeft(self.x_of(estimate.low))
-                band.setRight(self.x_of(estimate.high))
-                painter.fillRect(band, theme.faded(theme.ACCENT, 0.14))
-            painter.setPen(theme.ruler(theme.faded(colour, 1 if estimate.own else 0.45), scale))
-            painter.drawLine(QPointF(x, y - 7 * scale), QPointF(x, area.bottom()))
-            painter.setFont(theme.font(self, 14, bold=estimate.own))
-            fits = x + text_width(painter, estimate.label) + 6 * scale < area.right()
-            beside = QPointF(x + (5 if fits else -5) * scale, y)
-            room = area.right() - x if fits else x - area.left()
-            draw_text(painter, beside, estimate.label, colour, LEFT if fits else RIGHT, room)
+                edges = [self.x_of(estimate.low), self.x_of(estimate.high)]
+                left, right = np.clip(edges, area.left(), end)
+                band = theme.faded(theme.ACCENT, 0.14)
+                self.behind.bars((left, right), (area.top(), area.bottom()), band)
+            x = self.x_of(estimate.lam)
+            y = area.top() + (at - len(estimates) + 0.7) * _FLAG_HEIGHT * scale
+            if not area.left() - 1 <= x <= end:
+                continue
+            colour = theme.INK if estimate.own else theme.MUTED
+            pole = theme.ruler(theme.faded(colour, 1 if estimate.own else 0.45), scale)
+            self.behind.line(x, (y - 7 * scale, area.bottom()), pole)
+            font, label = self.font_of(14, bold=estimate.own), estimate.label
+            if x + width_of(label, font) + 6 * scale < area.right():
+                self.page.text(x + 5 * scale, y, label, font, colour, LEFT)
+            else:
+                self.page.text(x - 5 * scale, y, label, font, colour, RIGHT, x - area.left())
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.branch is None:
+    def draw_overlay(self) -> None:
+        if self.branch is None or self._axis is None:
             return
-        place, probability = self.value_at(event.position())
-        lam = float(f"{self.lambda_scale.lam(min(max(place, 0.0), 1.0)):.3g}")
-        at_limit = self.branch.limit is not None and event.position().x() > self.x_of(1e308)
-        self.picked.emit(inf if at_limit else lam, probability)
+        self.draw_cursor(x := self.x_of(self.lam))
+        if self.profile is None:
+            return
+        for series in self._axis.drawn:
+            at = QPointF(x, self.at(0, self.profile[series.row]).y())
+            if not self.is_zoomed or self.area.contains(at):
+                self.overlay.markers(x, at.y(), series.shape, series.colour, 5 * self.ui_scale)
+
+    def _lambda_at(self, point: QPointF) -> float:
+        place, (low, high) = min(max(self.value_at(point)[0], 0.0), 1.0), self.ranges[0]
+        digits = 3 + round(-log10(high - low))
+        return float(f"{self.lambda_scale.lam(place):.{digits}g}")
+
+    def read_out(self, point: QPointF) -> ReadOut | None:
+        lam = self._lambda_at(point)
+        if self.branch is None or self._axis is None or not (found := self.branch.crossings(lam)):
+            return None
+        return ReadOut(f"Lambda {lam:g}", series_rows(self._axis.drawn, found))
+
+    def pick(self, point: QPointF) -> None:
+        if self.branch is not None:
+            at_limit = self.branch.limit is not None and point.x() > self.x_of(1e308)
+            self.picked.emit(inf if at_limit else self._lambda_at(point), self.value_at(point)[1])

@@ -19,7 +19,7 @@ from core.scenario.pinning import (
 )
 from core.simulate.paths import Measure, Simulation
 from gui import theme
-from gui.plots.other_runs import FaintLine, faint_pen
+from gui.plots.figure import ComparisonLine, comparison_pen
 from gui.theme.drawing import draw_text
 from gui.theme.series import Axis
 from gui.views.base import View
@@ -54,7 +54,7 @@ class RunKey(QWidget):
             painter.setFont(theme.font(self, 14))
             for at, (style, name) in enumerate(self.entries):
                 y, left = (at + 0.5) * _LINE * scale, 54 * scale
-                painter.setPen(faint_pen(theme.INK, style, 2.8 * theme.line_scale(self)))
+                painter.setPen(comparison_pen(theme.INK, style, 2.8 * theme.line_scale(self)))
                 painter.drawLine(QPointF(6 * scale, y), QPointF(46 * scale, y))
                 draw_text(painter, QPointF(left, y), name, room=self.width() - left)
 
@@ -116,12 +116,12 @@ class Runs:
 
     def lines(
         self, rule: str, axis: Axis, measure: Measure, until: int | None = None
-    ) -> tuple[FaintLine, ...]:
+    ) -> tuple[ComparisonLine, ...]:
         if self.faint is None:
             return ()
         old = [(0, paths) for paths in self.faint.old if paths.rule == rule]
         return tuple(
-            FaintLine(series, paths.curves[measure].mean[series.row, :until], style)
+            ComparisonLine(series, paths.curves[measure].mean[series.row, :until], style)
             for style, paths in (*old, *enumerate(self.faint.pinned, 1))
             for series in axis.drawn
         )

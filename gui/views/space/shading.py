@@ -8,7 +8,7 @@ from core.arrays import Floats, Ints
 from core.geometry.basins_kinds import ATTRACTORS
 from core.geometry.slices import Basin, EndMap, Motion, Replies
 from gui import theme
-from gui.plots.ticks import round_ticks
+from gui.plots.axes import round_ticks
 from gui.theme.drawing import CENTRE, RIGHT, draw_text, text_width
 from gui.views.space.layers import blend, colour_of, draw_tag
 from gui.views.space.scene import Scene

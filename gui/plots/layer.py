@@ -1,0 +1,188 @@
+"""A set of pyqtgraph items that each drawing fills again, since new ones are slow to make."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsSimpleTextItem
+
+from core.arrays import Floats
+from gui import theme
+from gui.theme.drawing import LEFT, marker_outline, shaped_text
+
+_NO_PEN = QPen(Qt.PenStyle.NoPen)
+_MARKER_BOX = 3.5  # the side of a square that holds any marker, in radii
+_MANY_MARKERS = 300  # more are stamped from a bitmap on screen
+_MANY_POINTS = 100
+_Style = tuple[QPainterPath, float, QPen, QBrush]
+_Mapping = Callable[[Floats, Floats], tuple[Floats, Floats]]
+
+
+class Layer:
+    """Items lie in the order of their drawing. Markers and texts take pixels only."""
+
+    def __init__(self, add: Callable[[QGraphicsItem], None], z: float) -> None:
+        self._add, self._z = add, z
+        self._items: dict[Callable[[], Any], list[Any]] = defaultdict(list)
+        self._used: dict[Callable[[], Any], int] = defaultdict(int)
+        self._vectors = False  # whether the drawing is for export
+        self._markers: list[tuple[float, float, _Style]] = []
+        self.cosmetic_scale: float | None = None  # device pixels to a pixel, in a stretched box
+        self.to_pixels: _Mapping | None = None  # for values that go into a box of pixels
+
+    @contextmanager
+    def drawing(self, vectors: bool = False) -> Iterator[None]:
+        """What is not drawn again is hidden."""
+        self._used.clear()
+        self._markers, self._vectors = [], vectors
+        yield
+        if self._markers:
+            x, y, styles = zip(*self._markers, strict=True)
+            symbol, size, pen, brush = map(list, zip(*styles, strict=True))
+            stamped = len(x) > _MANY_MARKERS and not vectors
+            self._take(_scatter).setData(
+                x=x, y=y, symbol=symbol, size=size, pen=pen, brush=brush, useCache=stamped
+            )
+        for kind, items in self._items.items():
+            for at, item in enumerate(items):
+                item.setVisible(at < self._used[kind])
+
+    def _take(self, kind: Callable[[], Any]) -> Any:
+        items, at = self._items[kind], self._used[kind]
+        if at == len(items):
+            items.append(kind())
+            self._add(items[-1])
+        self._used[kind] += 1
+        items[at].setZValue(self._z + sum(self._used.values()) / 1e6)
+        return items[at]
+
+    def _placed(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        across, up = (np.array(part, float).ravel() for part in np.broadcast_arrays(x, y))
+        return self.to_pixels(across, up) if self.to_pixels else (across, up)
+
+    def _pen(self, pen: QPen | None) -> QPen:
+        if pen is None or self.cosmetic_scale is None:
+            return pen or _NO_PEN
+        cosmetic = QPen(pen)
+        cosmetic.setCosmetic(True)
+        if pen.widthF() > 1:  # Qt is far quicker with a line of one device pixel
+            cosmetic.setWidthF(pen.widthF() * self.cosmetic_scale)
+        return cosmetic
+
+    def line(self, x: ArrayLike, y: ArrayLike, pen: QPen, pairs: bool = False) -> None:
+        """A NaN leaves a gap. With `pairs`, each two points are a line of their own."""
+        (x, y), is_opaque = self._placed(x, y), pen.color().alpha() == 255
+        if not len(x) or (self._vectors and not is_opaque and np.ptp(x) + np.ptp(y) < 0.01):
+            return  # a translucent line of no length makes a faulty PDF
+        # Segments are quick, but would restart dashes and darken a translucent line's joints.
+        in_segments = is_opaque and pen.style() == Qt.PenStyle.SolidLine and not self._vectors
+        if in_segments and not pairs and len(x) > _MANY_POINTS:
+            pen = QPen(pen.brush(), pen.widthF())  # square ends are quicker than round ones
+        curve = self._take(_curve)
+        curve.setSegmentedLineMode("on" if in_segments else "off")
+        curve.setData(x, y, pen=self._pen(pen), connect="pairs" if pairs else "finite")
+
+    def polygon(self, x: ArrayLike, y: ArrayLike, colour: QColor) -> None:
+        self._take(_polygon).setData(*self._placed(x, y), brush=colour)
+
+    def bars(
+        self,
+        x: tuple[ArrayLike, ArrayLike],
+        y: tuple[ArrayLike, ArrayLike],
+        colour: str | QColor,
+        pen: QPen | None = None,
+    ) -> None:
+        """`x` and `y` each give the bars' two edges."""
+        left, right, low, high = np.broadcast_arrays(*x, *y)
+        if left.size:
+            (x0, y0), (x1, y1) = self._placed(left, low), self._placed(right, high)
+            self._take(_bars).setOpts(x0=x0, x1=x1, y0=y0, y1=y1, brush=colour, pen=self._pen(pen))
+
+    def error_bars(self, x: Floats, low: Floats, high: Floats, beam: float, pen: QPen) -> None:
+        """Upright, with caps that are `beam` wide."""
+        if len(x):
+            (across, start), (beside, end) = self._placed(x, low), self._placed(x + beam, high)
+            self._take(pg.ErrorBarItem).setData(
+                x=across,
+                y=(start + end) / 2,
+                height=abs(end - start),
+                beam=abs(beside[0] - across[0]),
+                pen=self._pen(pen),
+            )
+
+    def panel(
+        self, rect: QRectF, colour: str | QColor, radius: float = 0, pen: QPen | None = None
+    ) -> None:
+        item, outline = self._take(QGraphicsPathItem), QPainterPath()
+        outline.addRoundedRect(rect, radius, radius)
+        item.setPath(outline)
+        item.setBrush(QColor(colour))
+        item.setPen(self._pen(pen))
+
+    def markers(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        shape: int,
+        colour: str | QColor,
+        radius: float,
+        hollow: bool = False,
+    ) -> None:
+        """They lie over the rest of the layer."""
+        style = _style(shape, QColor(colour).rgba(), radius, theme.PAPER if hollow else None)
+        self._markers += [(*at, style) for at in zip(*self._placed(x, y), strict=True)]
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        font: QFont,
+        colour: str | QColor | None = None,
+        align: float = LEFT,
+        room: float | None = None,
+    ) -> float:
+        """One plain line, centred on `y` and cut short if it lacks `room`. Returns its right."""
+        one_line = " ".join(text.splitlines())
+        shaped, width, rise = shaped_text(one_line, font, None if room is None else int(room))
+        left = x - align * width
+        if shaped.text():
+            # pyqtgraph's TextItem is slower, and cuts off text where a viewer's typeface is wider.
+            item = self._take(QGraphicsSimpleTextItem)
+            if item.font() != font:
+                item.setFont(font)
+            item.setText(shaped.text())
+            item.setBrush(QColor(colour or theme.INK))
+            item.setPos(round(left), round(y - rise))
+        return left + width
+
+
+def _curve() -> Any:
+    return pg.PlotCurveItem(antialias=True)
+
+
+def _polygon() -> Any:
+    return pg.PlotCurveItem(pen=None, fillLevel="enclosed")
+
+
+def _bars() -> Any:
+    return pg.BarGraphItem(x0=[0], x1=[0], y0=[0], y1=[0])
+
+
+def _scatter() -> Any:
+    return pg.ScatterPlotItem(antialias=True)
+
+
+@lru_cache(maxsize=1024)
+def _style(shape: int, rgba: int, radius: float, inside: str | None) -> _Style:
+    """Kept, since pyqtgraph knows a style by its objects. Its symbols fill a unit square."""
+    colour, unit = QColor.fromRgba(rgba), 1 / _MARKER_BOX
+    pen = theme.pen(colour, unit / 2.6) if inside else _NO_PEN
+    return marker_outline(shape, unit), radius / unit, pen, QBrush(QColor(inside or colour))
