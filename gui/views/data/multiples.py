@@ -36,11 +36,9 @@ class Cells(Chart):
     picks_by_dragging = False
 
     def __init__(self) -> None:
-        super().__init__("Groups in sight")
+        super().__init__("Groups in sight", "Click a group to see it alone.")
         self.cells: dict[int, tuple[QRectF, Figure]] = {}  # by group: its plot's place, and lines
         self.period = 1
-        self.setToolTip("")  # it would cover the read-out
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_cells(self, cells: dict[int, tuple[QRectF, Figure]]) -> None:
@@ -135,7 +133,7 @@ class Multiples(QAbstractScrollArea):
         super().__init__()
         self.setObjectName("multiples")
         self.setFrameShape(QFrame.Shape.NoFrame)
-        name_picture(self, "Each group", "Click a group to see it alone.")
+        name_picture(self, "Each group", "The arrow keys scroll through the groups.")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.chart, self.count = Cells(), 0
         self.chart.setParent(self.viewport())
