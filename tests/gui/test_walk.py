@@ -70,7 +70,7 @@ def test_it_sees_errors_warnings_and_what_outlives_the_window(walk):
         release.set()
     assert set(walk.watch.faults) == {
         ("exception", "ZeroDivisionError in <lambda>"),
-        ("exception", "KeyError in <genexpr>"),
+        ("exception", "KeyError in <lambda>"),
         ("warning", "planted"),
         ("thread", "planted outlived its window"),
         ("memory", "widgets outlived their window"),
