@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from core.data import sheet as table
+from core.data import sheet
 from core.data.formats import binary_files
 from core.data.loading import load_experiment, read_experiment
 from core.data.mapping.mapping import Filter, Mapping, Meaning, mapping_text, parse_mapping
@@ -185,7 +185,7 @@ def test_small_amounts_are_not_taken_for_counts_unasked(write):
 @pytest.mark.parametrize("name", SHAPES)
 def test_the_limits_hold_for_each_shape(name, tmp_path, monkeypatch):
     SHAPES[name](session(periods=30), tmp_path / name)
-    monkeypatch.setattr(table, "MAX_ROWS", 150)
+    monkeypatch.setattr(sheet, "MAX_ROWS", 150)
     assert "over the limit of 150 rows" in imported(tmp_path / name).problems[0]
 
 

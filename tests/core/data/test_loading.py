@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from core.data import sheet as table
+from core.data import sheet
+from core.data.formats import text as text_reader
 from core.data.loading import load_experiment
 from core.data.sample import make_sample
 from core.errors import InputError
@@ -118,7 +119,7 @@ def test_a_wrong_file_gets_its_place_and_cause(write, text, message):
 
 
 def test_lines_and_long_rows_are_right_across_pieces(write, monkeypatch):
-    monkeypatch.setattr(table, "_CELLS_A_PIECE", 20)
+    monkeypatch.setattr(text_reader, "_CELLS_A_PIECE", 20)
     lines = CLEAN.splitlines()
     for at in range(1, 12):
         for extra in (",9", ",9,9,9,9"):
@@ -147,7 +148,7 @@ def test_the_encoding_is_the_users_to_name(write):
 
 
 def test_limits(write, monkeypatch):
-    monkeypatch.setattr(table, "MAX_ROWS", 10)
+    monkeypatch.setattr(sheet, "MAX_ROWS", 10)
     with pytest.raises(InputError, match="limit of 10 rows"):
         load(write(CLEAN))
     path = write("")
@@ -237,7 +238,8 @@ def test_the_sample_has_the_papers_design_and_follows_its_seed():
 
 
 def test_a_long_file_is_refused_before_it_is_parsed(write, monkeypatch):
-    monkeypatch.setattr(table, "MAX_ROWS", len(ROWS) - 1)
+    for module in (sheet, text_reader):
+        monkeypatch.setattr(module, "MAX_ROWS", len(ROWS) - 1)
     monkeypatch.delattr(pd, "read_csv")
     with pytest.raises(InputError, match="over the limit"):
         load(write(CLEAN))
@@ -246,8 +248,9 @@ def test_a_long_file_is_refused_before_it_is_parsed(write, monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_empty_rows_do_not_count_toward_the_limit(write, monkeypatch, encoding):
     expected = load(write(CLEAN)).groups[0].choices
-    monkeypatch.setattr(table, "MAX_ROWS", len(ROWS))
-    monkeypatch.setattr(table, "_CHARACTERS_A_COUNT", 7)
+    for module in (sheet, text_reader):
+        monkeypatch.setattr(module, "MAX_ROWS", len(ROWS))
+    monkeypatch.setattr(text_reader, "_CHARACTERS_A_COUNT", 7)
     path = write(CLEAN.replace("\n", '\r\n\r\n, ,""\r\n'), encoding=encoding)
     assert_array_equal(load(path, encoding=encoding).groups[0].choices, expected)
 
