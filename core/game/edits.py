@@ -24,7 +24,6 @@ def edit_game(game: Game, node: int, edit: Edit, *arguments: object) -> Edited:
     draft = Draft(game)
     checkpoint()
     edited = draft.edited(edit(draft, draft.nodes[node], *arguments))
-    edited.game.prepared()
     return edited
 
 

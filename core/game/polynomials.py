@@ -18,7 +18,6 @@ from core.game.sweeps import Sweeps
 from core.game.tree import Game
 
 _TINY = np.finfo(float).tiny
-_LONG_ROW = 4000  # profiles in a batch, from which copying costs more than calling
 _Term = tuple[Fraction, list[int]]  # a coefficient, and the profile rows that multiply it
 
 
@@ -40,39 +39,22 @@ class _Table:
         monomials = sorted({monomial for total in sums for monomial in total} or {()})
         degree = max(1, *map(len, monomials))
         factors = np.full((degree, len(monomials)), game.action_count)  # the row of ones
-        self._rows = [[named[at] for at in monomial] for monomial in monomials]
-        for column, rows in enumerate(self._rows):
-            factors[: len(rows), column] = rows
+        for column, monomial in enumerate(monomials):
+            factors[: len(monomial), column] = [named[at] for at in monomial]
         self._factors = list(factors)
         self._coefficients = np.array(
             [[total.get(monomial, 0) for monomial in monomials] for total in sums], dtype=float
         ).reshape(len(sums), len(monomials))
 
     def __call__(self, profile: Floats) -> Floats:
-        multiplied = self._by_rows if profile.shape[1] >= _LONG_ROW else self._all_at_once
-        values: Floats = np.dot(self._coefficients, multiplied(profile).astype(float, copy=False))
-        return values
-
-    def _all_at_once(self, profile: Floats) -> Floats:
         padded = np.empty_like(profile, order="C", shape=(len(profile) + 1, profile.shape[1]))
         padded[:-1] = profile
         padded[-1] = 1
         monomials = padded.take(self._factors[0], 0)
         for factor in self._factors[1:]:
             monomials *= padded.take(factor, 0)
-        return monomials
-
-    def _by_rows(self, profile: Floats) -> Floats:
-        """The same products in the same order, with more calls and no copies."""
-        monomials = np.empty((len(self._rows), profile.shape[1]), profile.dtype)
-        for monomial, rows in zip(monomials, self._rows, strict=True):
-            if len(rows) < 2:
-                monomial[:] = profile[rows[0]] if rows else 1
-                continue
-            np.multiply(profile[rows[0]], profile[rows[1]], out=monomial)
-            for row in rows[2:]:
-                monomial *= profile[row]
-        return monomials
+        values: Floats = np.dot(self._coefficients, monomials.astype(float, copy=False))
+        return values
 
 
 class Polynomials(Sweeps):

@@ -108,15 +108,6 @@ class Game(ActionSets):
         """Shape (players, leaves)."""
         return read_only(np.array(self.leaf_payoffs, dtype=float).T.copy())
 
-    def prepared(self) -> Self:
-        """Fills every cache, so that a worker does it and not the window's thread."""
-        for name, member in (vars(ActionSets) | vars(Game)).items():
-            if isinstance(member, cached_property):
-                getattr(self, name)
-        for infoset in self.infosets:
-            infoset.by_name  # noqa: B018
-        return self
-
     def with_payoff(self, leaf: int, player: int, payoff: Fraction) -> Self:
         """The leaf then pays this in all, whatever the outcomes on the way to it add."""
         index, nodes = self.leaves[leaf], list(self.nodes)

@@ -14,7 +14,6 @@ class Mixed(OneStepReinforcement):
     equation = "<i>p</i>′ = <i>p</i> + step · sign(<i>r</i> + <i>s</i>)"
     source = "Neugebauer, Sadrieh and Selten, equation 6"
     parameters = (STEP, PROPENSITY, VALUES)
-    held_by_pure_start = False
 
     def move(self, steps: Floats, propensities: Floats, seen: Feedback) -> Floats:
         response = impulse(steps, seen, self.settings["values"])

@@ -19,7 +19,6 @@ class OneStepReinforcement(StepRule):
     )
     source = "Neugebauer, Sadrieh and Selten, equation 5"
     parameters: ClassVar[tuple[Parameter, ...]] = (STEP, PROPENSITY)
-    held_by_pure_start = True
     remembers = ("Steps", "Propensities")
 
     def start(self, probabilities: Floats) -> State:

@@ -35,7 +35,6 @@ class Reinforcement(PropensityRule):
         "<i>α</i>′ = <i>α</i> + <i>p</i> · ex-ante value,  <i>p</i>′ = <i>α</i>′ / Σ<i>α</i>′"
     )
     source = "Erev and Roth 1998; Neugebauer, Sadrieh and Selten, equation 4"
-    held_by_pure_start = True
 
     def update(self, state: State, seen: Feedback) -> State:
         return (reinforced(state[0], seen),)

@@ -25,7 +25,6 @@ class Replicator(Rule):
     equation = "<i>p</i>′ = <i>p</i> · (1 + rate · (ex-ante value − mean) / payoff range)"
     source = "Taylor and Jonker 1978"
     parameters = (RATE,)
-    held_by_pure_start = True
 
     def start(self, probabilities: Floats) -> State:
         return (probabilities,)

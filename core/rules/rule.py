@@ -75,7 +75,6 @@ class Rule(ABC):
     source: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]]
     draws_actions: ClassVar[bool] = False  # a period is one drawn play, not the mixture itself
-    held_by_pure_start: ClassVar[bool] = False
     memoryless: ClassVar[bool] = False  # a step rule whose steps are all of its state
     remembers: ClassVar[tuple[str, ...]] = ()  # a title for each part of the state, or none
 

@@ -15,7 +15,6 @@ class StochasticReinforcement(PropensityRule):
     )
     source = "Erev and Roth 1998; Neugebauer, Sadrieh and Selten, footnote 15"
     draws_actions = True
-    held_by_pure_start = True
 
     def update(self, state: State, seen: Feedback) -> State:
         own = np.asarray(seen.own)

@@ -164,5 +164,5 @@ class _Reader:
                 cause = f"there is no game {quoted(name)}. It can be {known}."
                 require(name in library_names(), place, cause)
                 game = load_game(name)
-            self._games[name] = game.prepared()
+            self._games[name] = game
         return self._games[name]

@@ -97,7 +97,7 @@ def open_files(
     tree = scenario.game
     try:
         if source is not None:
-            tree = load_game(source, game_encoding or encoding).prepared()
+            tree = load_game(source, game_encoding or encoding)
     except WrongGameEncoding as error:
         again = partial(
             open_files,

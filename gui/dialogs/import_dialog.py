@@ -39,7 +39,7 @@ _PROPOSED, _FROM_FILE = "proposed", "from a file"
 
 def _loaded(source: str | Path, encoding: str) -> Game | InputError:
     try:
-        return load_game(source, encoding).prepared()
+        return load_game(source, encoding)
     except InputError as error:
         return error
 

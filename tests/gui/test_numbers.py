@@ -199,7 +199,7 @@ def test_a_played_period_pays_what_its_histogram_says(saved):
 
 
 def test_a_label_is_no_formula(window, saved):
-    game = parse_efg(efg_text(games.HORSE).replace('"R"', '"=1+1"'), "a.efg").prepared()
+    game = parse_efg(efg_text(games.HORSE).replace('"R"', '"=1+1"'), "a.efg")
     window.store.set(replace(Scenario.of(game), counts="=1+1"))
     assert set(cells(saved("levels"), "action")) == {("'=1+1",)}
 

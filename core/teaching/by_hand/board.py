@@ -8,7 +8,7 @@ from core.rules.rule import OTHERS_SO_FAR
 from core.rules.steps import StepRule
 from core.rules.terms import Term, terms_of
 from core.simulate.feedback import other_rows
-from core.teaching.by_hand.tracing import Asked, Listener, Noted, Stepped, Turn
+from core.teaching.by_hand.tracing import Asked, Noted, Stepped, Tracer, Turn
 from core.teaching.by_hand.value_sums import ValueSums
 from core.teaching.by_hand.writing import (
     DIGITS,
@@ -47,9 +47,9 @@ class Board:
         self.positions = infoset.by_name
         self.names = [infoset.names[position] for position in self.positions]
         self.order = sorted(range(len(self.names)), key=self.positions.__getitem__)  # the tree's
-        listener = Listener(turn)
-        self.result = terms_of(listener.next_play())
-        self.heard, self._watched = listener.heard, listener.watched
+        tracer = Tracer(turn)
+        self.result = terms_of(tracer.next_play())
+        self.traced_steps, self._watched = tracer.traced_steps, tracer.watched
         self.play: list[float] = turn.rule.play(turn.state).ravel().tolist()
         self.digits = max((digits_to_part(*pair) for pair in self._different()), default=DIGITS)
 
@@ -58,7 +58,7 @@ class Board:
         for before, after in zip(self.play, self.result, strict=True):
             if abs(before - after.value) > 1e-9:
                 yield before, after.value
-        for step in self.heard:
+        for step in self.traced_steps:
             if isinstance(step, Stepped):
                 scores = sorted(score.value for score in step.scores)
                 pairs = pairwise(scores)
@@ -66,7 +66,7 @@ class Board:
 
     def sections(self) -> tuple[Section, ...]:
         work: list[Section] = []
-        for heard in self.heard:
+        for heard in self.traced_steps:
             if isinstance(heard, Asked):
                 work += self._values(heard)
             elif isinstance(heard, Noted):

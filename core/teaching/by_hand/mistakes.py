@@ -13,7 +13,7 @@ from core.game.numbers import parse_number, plain_signs
 from core.rules.steps import StepRule
 from core.rules.terms import numbers
 from core.teaching.by_hand.board import RESULT, VALUE_TITLES, Board, compared, is_tie
-from core.teaching.by_hand.tracing import Asked, Listener, Noted, Stepped, Turn
+from core.teaching.by_hand.tracing import Asked, Noted, Stepped, Tracer, Turn
 from core.teaching.by_hand.writing import number_text
 
 _ROUGHEST = 5e-4  # an answer must be good to three decimals
@@ -42,7 +42,7 @@ def parse_guess(text: str) -> float:
     return guess
 
 
-class _OtherValues(Listener):
+class _OtherValues(Tracer):
     def conditional(self) -> Floats:
         return super().ex_ante()
 
@@ -50,22 +50,22 @@ class _OtherValues(Listener):
         return super().conditional()
 
 
-class _ValueForPayoff(Listener):
+class _ValueForPayoff(Tracer):
     def payoff(self) -> Floats:
         return self.ex_ante()
 
 
-class _NoFloor(Listener):
+class _NoFloor(Tracer):
     def reward(self, values: Floats) -> Floats:
         return values
 
 
-class _Weighted(Listener):
+class _Weighted(Tracer):
     def reward(self, values: Floats) -> Floats:
         return self.own * super().reward(values)
 
 
-class _OnlyOneGains(Listener):
+class _OnlyOneGains(Tracer):
     def __init__(self, turn: Turn, action: int) -> None:
         super().__init__(turn)
         self._only: Floats = np.eye(len(turn.rows))[action].reshape(self.own.shape)
@@ -74,7 +74,7 @@ class _OnlyOneGains(Listener):
         return self._only * super().reward(values)
 
 
-class _OtherStep(Listener):
+class _OtherStep(Tracer):
     def __init__(self, turn: Turn, title: str, move: Floats) -> None:
         super().__init__(turn)
         self._title, self._move = title, move.reshape(self.own.shape)
@@ -85,16 +85,16 @@ class _OtherStep(Listener):
         return super().step(title, steps, score, tie)
 
 
-def _with_own(turn: Turn, own: Floats) -> Listener:
-    listener = Listener(turn)
-    listener.own = own
-    return listener
+def _with_own(turn: Turn, own: Floats) -> Tracer:
+    tracer = Tracer(turn)
+    tracer.own = own
+    return tracer
 
 
-def _mistakes(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[], Listener]]]:
+def _mistakes(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[], Tracer]]]:
     """Each with the title of its step, if that is known beforehand, and what the student did."""
     turn, unit = board.turn, np.eye(len(board.names))
-    steps = [heard for heard in board.heard if isinstance(heard, Stepped)]
+    steps = [heard for heard in board.traced_steps if isinstance(heard, Stepped)]
     for step in steps[::-1] if len(board.names) > 1 else ():
         best, worst = compared(step)
         toward = unit[best] - unit[worst]
@@ -106,7 +106,7 @@ def _mistakes(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[]
             faults = [("moved past a bound", 1), ("stepped in the wrong direction", -1)]
         for did, sign in faults:
             yield step.title, did, partial(_OtherStep, turn, step.title, sign * toward)
-    for asked in (heard for heard in board.heard if isinstance(heard, Asked)):
+    for asked in (heard for heard in board.traced_steps if isinstance(heard, Asked)):
         if asked.kind == "payoff":
             yield "Payoff", "used ex-ante values for the payoff", partial(_ValueForPayoff, turn)
         else:
@@ -122,9 +122,9 @@ def _mistakes(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[]
     yield "", f"let only {board.names[action]} gain", partial(_OnlyOneGains, turn, action)
 
 
-def _first_wrong_step(board: Board, mistaken: Listener) -> str:
-    right = {heard.title: heard.terms for heard in board.heard if isinstance(heard, Noted)}
-    for heard in mistaken.heard:
+def _first_wrong_step(board: Board, mistaken: Tracer) -> str:
+    right = {heard.title: heard.terms for heard in board.traced_steps if isinstance(heard, Noted)}
+    for heard in mistaken.traced_steps:
         if isinstance(heard, Noted) and heard.title in right:
             mine, true = ([t.value for t in terms] for terms in (heard.terms, right[heard.title]))
             if mine != true:
@@ -153,8 +153,8 @@ def mark(board: Board, row: int, typed: str) -> Marked:
         return Marked(row, answer, True, "Right.")
     found: dict[str, str] = {}
     with np.errstate(all="ignore"):  # a mistake may well divide by zero
-        for title, did, listener in _mistakes(board, action):
-            mistaken = listener()
+        for title, did, tracer in _mistakes(board, action):
+            mistaken = tracer()
             if did not in found and gives(np.asarray(mistaken.next_play()).ravel()[action]):
                 found[did] = title or _first_wrong_step(board, mistaken)
     if not found and moved and gives(before):

@@ -1,4 +1,4 @@
-"""One subject's turn at one information set, with the rule's real update overheard."""
+"""One subject's turn at one information set, with each step of the rule's real update recorded."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -85,7 +85,7 @@ class Stepped:
     tie: float
 
 
-class Listener(Seen):
+class Tracer(Seen):
     def __init__(self, turn: Turn) -> None:
         luck = None if turn.luck is None else turn.luck[:, None]
         values = values_of(turn.game)
@@ -93,7 +93,7 @@ class Listener(Seen):
         own = numbers(turn.match[turn.rows].reshape(-1, 1, 1, 1), turn.player)
         super().__init__(matches, Seats(values, turn.block, turn.block.rows[..., None], 1), own)
         self.turn, self.watched = turn, False  # whether the rule looked at all the others' play
-        self.heard: list[Asked | Noted | Stepped] = []
+        self.traced_steps: list[Asked | Noted | Stepped] = []
 
     def next_play(self) -> Floats:
         turn = self.turn
@@ -108,13 +108,13 @@ class Listener(Seen):
         noise, base = 0.01 * self.turn.block.tie.item(), self.turn.base
         terms = [Term(value if abs(value) > noise else 0.0) for value in values.ravel().tolist()]
         own = [Term(term.value + base) for term in terms]
-        if Asked(kind, own) not in self.heard:
-            self.heard.append(Asked(kind, own))
+        if Asked(kind, own) not in self.traced_steps:
+            self.traced_steps.append(Asked(kind, own))
             if base:
                 sign: Operator = "−" if base > 0 else "+"
                 pairs = zip(terms, own, strict=True)
                 sums = [Term(less.value, sign, (full, Term(abs(base)))) for less, full in pairs]
-                self.heard.append(Noted(FROM_BASE, sums))
+                self.traced_steps.append(Noted(FROM_BASE, sums))
         return traced(values, terms)
 
     def conditional(self) -> Floats:
@@ -132,7 +132,7 @@ class Listener(Seen):
 
     def note(self, title: str, values: Floats, of_others: bool = False) -> Floats:
         terms = terms_of(values)
-        self.heard.append(Noted(title, terms, of_others))
+        self.traced_steps.append(Noted(title, terms, of_others))
         return traced(np.asarray(values), (replace(term.result, player=None) for term in terms))
 
     def step(self, title: str, steps: Floats, score: Floats, tie: Floats | float) -> Floats:
@@ -140,5 +140,7 @@ class Listener(Seen):
             score = self.note("Scores", score)
         move = super().step(title, np.asarray(steps), np.asarray(score), tie) + 0.0
         counts, moves = (np.asarray(part).ravel().tolist() for part in (steps, move))
-        self.heard.append(Stepped(title, terms_of(score), counts, moves, np.asarray(tie).item()))
+        self.traced_steps.append(
+            Stepped(title, terms_of(score), counts, moves, np.asarray(tie).item())
+        )
         return numbers(move, in_steps=True)

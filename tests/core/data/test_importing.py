@@ -112,7 +112,7 @@ def test_the_data_format_needs_no_mapping_in_a_workbook_or_stata_file(name, tmp_
 
 def test_a_ztree_file_is_never_taken_for_the_data_format(write):
     text = ztree_text(FRAME.rename(columns={"Type": "Role"}))
-    with pytest.raises(table.NeedsMapping, match="z-Tree"):
+    with pytest.raises(sheet.NeedsMapping, match="z-Tree"):
         load_experiment([write(text, "a.xls")], MARKET)
 
 

@@ -14,6 +14,12 @@ from tests.experiments import horse_state, horse_update
 from tests.games import HORSE, horse_profile
 
 DETERMINISTIC = [name for name, rule in RULES.items() if not rule.draws_actions]
+HELD_BY_A_PURE_START = {
+    "reinforcement",
+    "one-step-reinforcement",
+    "stochastic-reinforcement",
+    "replicator",
+}
 
 
 def path(rule, start, periods=250, tree=HORSE, runs=1, **settings):
@@ -97,7 +103,7 @@ def test_a_files_order_of_actions_never_matters(rule, seed):
 @pytest.mark.parametrize("rule", RULES)
 def test_a_rule_says_truly_whether_a_pure_start_holds_it(rule):
     play = path(rule, horse_profile(0, 0, 0), 30)
-    assert (play == play[0]).all() == RULES[rule].held_by_pure_start
+    assert (play == play[0]).all() == (rule in HELD_BY_A_PURE_START)
 
 
 def test_negative_payoffs_count_from_the_lowest():
