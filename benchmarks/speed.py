@@ -20,17 +20,15 @@ from benchmarks.inputs import write_experiment
 from core import workers
 from core.analysis.msd import Scoring
 from core.analysis.replay import replay
-from core.commands.tables import compare
+from core.api import compare
 from core.data.experiment import Experiment
 from core.data.sample import make_sample
-from core.files import DEFAULT_ENCODING
 from core.fitting.ranking import rank_models
 from core.fitting.study import Study
-from core.game.library import DEFAULT_GAME, load_game
+from core.game.library import load_game
 from core.game.values import evaluator
 from core.jobs import Task
 from core.rules.fictitious_play import FictitiousPlay
-from core.rules.registry import PAPER_RULES
 from core.rules.stochastic_reinforcement import StochasticReinforcement
 from core.simulate.basins import follow
 
@@ -112,19 +110,9 @@ def fictitious_play() -> list[bool]:
 
 
 def comparing() -> list[bool]:
-    run = partial(
-        compare,
-        game=DEFAULT_GAME,
-        counts=None,
-        rules=PAPER_RULES,
-        scoring=Scoring(),
-        seed=0,
-        settings={},
-        encoding=DEFAULT_ENCODING,
-    )
     with tempfile.TemporaryDirectory() as folder:
         files = [write_experiment(Path(folder, f"{n}.csv"), n) for n in (54, 540)]
-        works: list[Work] = [partial(run, [file]) for file in files]
+        works: list[Work] = [partial(compare, file) for file in files]
         (small, large), (little, much) = _best(works, 3), map(_megabytes, works)
     print(
         f"compare, 54 and 540 groups: {small:.2f} and {large:.2f} s, {little:.0f} and {much:.0f} MB"

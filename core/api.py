@@ -1,18 +1,24 @@
 """The public Python functions. Each returns its command's table as a pandas DataFrame."""
 
+from argparse import Namespace
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from core.analysis.msd import Initial, OverBlocks, Scoring, Unit
-from core.commands import tables
+from core.commands import compare as compare_command
+from core.commands import describe as describe_command
+from core.commands import simulate as simulate_command
+from core.commands.options import SEED
 from core.data.experiment import HUMAN
 from core.errors import InputError
 from core.files import DEFAULT_ENCODING
 from core.game.library import DEFAULT_GAME
 from core.rules.registry import PAPER_RULES
 from core.scenario.scenario import DEFAULT_PERIODS
+from core.simulate.population import Population
+from core.tables.table import Table
 
 __all__ = ["InputError", "compare", "describe", "simulate"]
 
@@ -25,7 +31,8 @@ def describe(
     encoding: str = DEFAULT_ENCODING,
 ) -> pd.DataFrame:
     """Each player's name, number of information sets and expected payoff."""
-    return _frame(tables.describe(game=game, start=start, counts=counts, game_encoding=encoding))
+    options = Namespace(game=game, start=start, counts=counts, game_encoding=encoding)
+    return _frame(describe_command.run(options))
 
 
 def simulate(
@@ -35,30 +42,30 @@ def simulate(
     start: Sequence[float] | None = None,
     counts: str | None = None,
     periods: int = DEFAULT_PERIODS,
-    seed: int = 0,
+    seed: int = SEED.default,
     settings: Mapping[str, float] | None = None,
-    subjects: int = 1,
-    matching: str = "strangers",
-    spread: float = 0.0,
-    runs: int = 1,
+    subjects: int = Population.subjects,
+    matching: str = Population.matching,
+    spread: float = simulate_command.SPREAD.default,
+    runs: int = simulate_command.RUNS.default,
     encoding: str = DEFAULT_ENCODING,
 ) -> pd.DataFrame:
     """The probability of each action in each period."""
-    rows = tables.simulate(
-        rule,
+    options = Namespace(
+        rule=rule,
         game=game,
         start=start,
         counts=counts,
         periods=periods,
         seed=seed,
-        settings=settings or {},
+        set=settings or {},
         subjects=subjects,
         matching=matching,
         spread=spread,
         runs=runs,
         game_encoding=encoding,
     )
-    return _frame(rows)
+    return _frame(simulate_command.run(options))
 
 
 def compare(
@@ -72,28 +79,32 @@ def compare(
     per: Unit = Scoring.per,
     over_blocks: OverBlocks = Scoring.over_blocks,
     runs: int = Scoring.runs,
-    seed: int = 0,
+    seed: int = SEED.default,
     settings: Mapping[str, float] | None = None,
     encoding: str = DEFAULT_ENCODING,
     game_encoding: str | None = None,
 ) -> pd.DataFrame:
     """The MSD of each group and rule. `attrs["notes"]` says how the files were read."""
-    rows = tables.compare(
-        [Path(file) for file in data],
+    options = Namespace(
         game=game,
         counts=counts,
-        rules=[rules] if isinstance(rules, str) else rules,
         who=who,
-        scoring=Scoring(initial, block, per, over_blocks, runs),
+        initial=initial,
+        block=block,
+        per=per,
+        over_blocks=over_blocks,
+        runs=runs,
         seed=seed,
-        settings=settings or {},
+        set=settings or {},
         encoding=encoding,
-        game_encoding=game_encoding or encoding,
+        game_encoding=game_encoding,
     )
-    return _frame(rows)
+    names = [rules] if isinstance(rules, str) else rules
+    return _frame(compare_command.compare(options, [Path(file) for file in data], names))
 
 
-def _frame(table: tables.Rows) -> pd.DataFrame:
-    frame = pd.DataFrame(list(table.rows), columns=list(table.columns))
+def _frame(table: Table) -> pd.DataFrame:
+    columns, rows = table.tidy()
+    frame = pd.DataFrame(list(rows), columns=list(columns))
     frame.attrs["notes"] = list(table.notes)
     return frame

@@ -2,32 +2,31 @@
 
 import argparse
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
 
-from core.analysis.msd import Initial, Scoring
+from core.analysis.msd import Scoring
 from core.analysis.observed import Level, period_slice
 from core.analysis.published import published_for
+from core.analysis.request import Request
 from core.commands.options import (
+    SEED,
+    WHO,
     add_data,
-    add_initial,
     add_periods_and_seed,
-    add_who,
-    game_encoding,
+    add_setting,
+    game_and_counted,
     parse_setting,
 )
-from core.commands.tables import Rows, check_range
-from core.data.experiment import HUMAN, MAX_FACTOR_LEVELS, Experiment
+from core.data.experiment import MAX_FACTOR_LEVELS, Experiment
 from core.data.labels import find_name
 from core.data.loading import load_experiment
 from core.errors import InputError, listed, quoted
-from core.files import DEFAULT_ENCODING
-from core.game.library import load_game
-from core.game.numbers import find_counted
+from core.game.tree import Game
 from core.jobs import stage
-from core.simulate.randomness import MAX_SEED
+from core.settings import setting_of
 from core.tables.analysis.catalogue import TABLES, analyse
-from core.tables.analysis.findings import Request
 from core.tables.analysis.printed import published_table
+from core.tables.table import Table
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -38,79 +37,56 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--where", type=parse_setting, metavar="FACTOR=LEVEL", help="count only these rows")
     add("--by", metavar="FACTOR", help="show or test this factor's levels apart")
     add_periods_and_seed(parser)
-    add_initial(parser)
-    add_who(parser)
+    add_setting(parser, setting_of(Scoring, "initial"))
+    add_setting(parser, WHO)
     add("--published", action="store_true", help="the paper's own numbers, in place of DATA")
 
 
-def run(options: argparse.Namespace) -> Rows:
-    return analyse_rows(
-        data=options.data,
-        table=options.table,
-        game=options.game,
-        game_encoding=game_encoding(options),
-        counts=options.counts,
-        treatment=options.treatment,
-        where=options.where,
-        by=options.by,
-        periods=options.periods,
-        initial=options.initial,
-        who=options.who,
-        seed=options.seed,
-        published=options.published,
-        encoding=options.encoding,
-    )
+def run(options: argparse.Namespace) -> Table:
+    if options.table not in TABLES:
+        raise InputError(f"table: {quoted(options.table)} is not {listed(list(TABLES), 'or', 20)}.")
+    SEED.check(options.seed)
+    period_slice(options.periods)
+    game, counted = game_and_counted(options)
+    table = _published(options, game) if options.published else _of_data(options, game, counted)
+    if table.synthetic:
+        return replace(table, notes=(*table.notes, "The data is synthetic."))
+    return table
 
 
-def analyse_rows(
-    *,
-    data: Sequence[Path],
-    table: str,
-    game: str | Path,
-    counts: str | None = None,
-    treatment: str | None = None,
-    where: Level = None,
-    by: str | None = None,
-    periods: str = "all",
-    initial: Initial | None = None,
-    who: str = HUMAN,
-    seed: int = 0,
-    published: bool = False,
-    encoding: str = DEFAULT_ENCODING,
-    game_encoding: str = DEFAULT_ENCODING,
-) -> Rows:
-    if table not in TABLES:
-        raise InputError(f"table: {quoted(table)} is not {listed(list(TABLES), 'or', 20)}.")
-    check_range("seed", seed, 0, MAX_SEED)
-    period_slice(periods)
-    tree = load_game(game, game_encoding)
-    counted = find_counted(tree, counts)
-    readings: tuple[str, ...] = ()
-    if published:
-        if data or where or by or periods != "all":
-            raise InputError("Published numbers come as printed: give no data, factor or periods.")
-        if treatment is not None and (paper := published_for(tree)):
-            treatment = _named("treatment", treatment, paper.treatments)
-        found = published_table(tree, table, treatment).table
-    elif not data:
+def _published(options: argparse.Namespace, game: Game) -> Table:
+    if options.data or options.where or options.by or options.periods != "all":
+        raise InputError("Published numbers come as printed: give no data, factor or periods.")
+    treatment = options.treatment
+    if treatment is not None and (paper := published_for(game)):
+        treatment = _named("treatment", treatment, paper.treatments)
+    return published_table(game, options.table, treatment).table
+
+
+def _of_data(options: argparse.Namespace, game: Game, counted: str | None) -> Table:
+    if not options.data:
         raise InputError("An analysis needs a data file, or --published for the paper's numbers.")
-    else:
-        with stage(0.0, 0.5):
-            experiment = load_experiment(data, tree, counted, encoding)
-        if treatment is not None:
-            treatment = _named("treatment", treatment, experiment.treatments)
-        experiment = experiment.scoring(who)
-        level, by = _factors(experiment, where, by)
-        scoring, readings = Scoring(initial), experiment.notes
-        request = Request(
-            experiment, table, treatment, level, by, periods, counted, seed, (), scoring
-        )
-        with stage(0.5, 1.0):
-            found = analyse(request).table
-    notes = [*readings, *found.notes]
-    if found.synthetic:
-        notes.append("The data is synthetic.")
-    return Rows(*found.tidy(), tuple(notes))
+    with stage(0.0, 0.5):
+        experiment = load_experiment(options.data, game, counted, options.encoding)
+    treatment = options.treatment
+    if treatment is not None:
+        treatment = _named("treatment", treatment, experiment.treatments)
+    experiment = experiment.scoring(options.who)
+    level, by = _factors(experiment, options.where, options.by)
+    request = Request(
+        experiment,
+        options.table,
+        treatment,
+        level,
+        by,
+        options.periods,
+        counted,
+        options.seed,
+        scoring=Scoring(options.initial),
+    )
+    with stage(0.5, 1.0):
+        table = analyse(request).table
+    return replace(table, notes=(*experiment.notes, *table.notes))
 
 
 def _factors(experiment: Experiment, where: Level, by: str | None) -> tuple[Level, str | None]:

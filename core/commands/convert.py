@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from core.commands.options import add_data, chosen_game, parse_setting
-from core.commands.tables import Row, Rows
+from core.commands.options import (
+    add_data,
+    chosen_game,
+    parse_setting,
+)
 from core.data.choices import PLAYS_A_PERIOD
 from core.data.formats.lab_files import LabFile, is_from_ztree, read_lab_files, title_in
 from core.data.mapping.importing import import_files
@@ -18,6 +21,7 @@ from core.data.sheet import FIELDS, Sheet
 from core.errors import InputError, listed, quoted
 from core.game.library import DEFAULT_GAME
 from core.jobs import stage
+from core.tables.table import Row, Table
 
 _ROWS_A_PIECE = 10_000
 
@@ -52,7 +56,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "The rows are refused for not fitting a game only if --game is given."
 
 
-def run(options: argparse.Namespace) -> Rows:
+def run(options: argparse.Namespace) -> Table:
     if not options.data:
         raise InputError("convert needs a data file, named before the options.")
     mapping = read_mapping(options.mapping) if options.mapping else Mapping()
@@ -95,7 +99,7 @@ def run(options: argparse.Namespace) -> Rows:
         notes += [f"The {DEFAULT_GAME} would refuse this data. {cause}" for cause in unsaid]
     found = dict.fromkeys(title for table in tables for title in table.columns)
     titles = (*(f for f in FIELDS if f in found), *(t for t in found if t not in FIELDS))
-    return Rows(titles, _rows(tables, titles), tuple(notes))
+    return Table("Data", titles, _rows(tables, titles), tuple(notes))
 
 
 def _mix_counts_and_probabilities(tables: Sequence[Sheet]) -> bool:

@@ -2,43 +2,47 @@
 
 import argparse
 from collections.abc import Sequence
-from math import isnan, nan
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from core.analysis.msd import Initial, Scoring
+from core.analysis.msd import Scoring
 from core.analysis.observed import period_slice, periods_title
 from core.commands.options import (
+    SEED,
+    WHO,
     add_data,
     add_periods_and_seed,
-    add_settings,
-    add_who,
-    chosen_game,
+    add_rule_parameters,
+    add_setting,
+    check_word,
     files_and_names,
+    game_and_counted,
 )
-from core.commands.tables import Row, Rows, check_range, check_word
 from core.data.loading import load_experiment
 from core.errors import InputError, listed, quoted
 from core.fitting.exact import estimate
 from core.fitting.models import model_titles
 from core.fitting.study import Anchor, Method, Study
-from core.game.numbers import find_counted
 from core.jobs import stage, tracked
 from core.rules.registry import RULES, make_rules, parameters_of
-from core.simulate.engine import MAX_PERIODS
-from core.simulate.randomness import MAX_SEED
+from core.settings import setting_of
 from core.solve.qre import Form
+from core.tables.fits import estimate_records, has_intervals
+from core.tables.table import Table, rows_of
+
+_BLOCK = replace(setting_of(Scoring, "block"), meaning="The periods in one mean, for msd.")
+_COLUMNS = ("treatment", "model", "parameter", "estimate", "low", "high")
 
 
 def add_study_options(parser: argparse.ArgumentParser) -> None:
     add_data(parser)
-    start = "where rules start (default: observed, or mean if every first choice is pure)"
-    parser.add_argument("--initial", choices=get_args(Initial), help=start)
+    add_setting(parser, setting_of(Scoring, "initial"))
     anchor = "whether rules follow a subject's own play (default: fitted; off for single actions)"
     parser.add_argument("--anchor", choices=get_args(Anchor), help=anchor)
-    add_settings(parser, 1, "experience=2")
+    add_rule_parameters(parser, 1, "experience=2")
     add_periods_and_seed(parser)
-    add_who(parser)
+    add_setting(parser, WHO)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +50,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--model", action="extend", nargs="+", required=True, help=", ".join(model_titles()))
     add("--method", choices=get_args(Method), help="default: likelihood, and msd for levels")
     add("--form", choices=get_args(Form), help="of qre (default: strategic)")
-    add("--block", type=int, default=Scoring.block, metavar="N", help="periods in a mean, for msd")
+    add_setting(parser, _BLOCK)
     add_study_options(parser)
 
 
@@ -57,13 +61,12 @@ def studies_of(
     block: int = Scoring.block,
 ) -> tuple[list[Study], list[str]]:
     """One for each treatment that has choices, and what there is to say of the data."""
-    check_range("seed", options.seed, 0, MAX_SEED)
+    SEED.check(options.seed)
     period_slice(options.periods)
     if not data or not models:
         raise InputError("This needs at least one data file and one model.")
     settings = _held_settings([name for name in models if name in RULES], dict(options.set))
-    game = chosen_game(options)
-    counts = find_counted(game, options.counts)
+    game, counts = game_and_counted(options)
     experiment = load_experiment(data, game, counts, options.encoding).scoring(options.who)
     asked = options.periods, options.initial, Scoring(block=block), settings, options.seed
     studies = [
@@ -88,27 +91,25 @@ def _held_settings(rules: list[str], typed: dict[str, object]) -> tuple[tuple[st
     return tuple({n: v for rule in made for n, v in rule.settings.items() if n in typed}.items())
 
 
-def run(options: argparse.Namespace) -> Rows:
+def run(options: argparse.Namespace) -> Table:
     data, models = files_and_names(options.data, options.model, model_titles())
     for model in (models := list(dict.fromkeys(models))):
-        check_word("model", model, tuple(model_titles()))
-    check_range("block", options.block, 1, MAX_PERIODS)
+        check_word("model", model, model_titles())
+    _BLOCK.check(options.block)
     if options.form and "qre" not in models:
         raise InputError("form: it applies only to the model qre.")
     if options.anchor == "fitted" and options.method == "msd":
         raise InputError("anchor: a replay has none, so it cannot be fitted by msd.")
     with stage(0.0, 0.05):
         studies, notes = studies_of(options, data, models, options.block)
-    rows: list[Row] = []
+    fits = []
     tasks = [(study, model) for study in studies for model in models]
     for study, model in tracked(tasks):
         fitted = estimate(study, model, options.method, options.form or "strategic")
-        rows += [(study.treatment, model, e.name, e.value, e.low, e.high) for e in fitted.estimates]
-        if not fitted.estimates:
-            rows.append((study.treatment, model, fitted.method, fitted.loss, nan, nan))
-        rows += [(study.treatment, model, *total, nan, nan) for total in fitted.totals]
+        fits.append(fitted)
         name = quoted(study.treatment) if study.treatment else "The data"
         notes.append(f"{name}, {model}, n = {len(study.groups):,}: {fitted.note.strip()}")
-    if any(not isnan(float(row[-1])) for row in rows):
+    if has_intervals(fits):
         notes.append("Low and high bound a 95% interval from resampling the n groups.")
-    return Rows(("treatment", "model", "parameter", "estimate", "low", "high"), rows, tuple(notes))
+    records = (record for fit in fits for record in estimate_records(fit, with_loss=True))
+    return Table("Estimates", _COLUMNS, rows_of(records, _COLUMNS), tuple(notes))

@@ -2,20 +2,23 @@
 
 import argparse
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn, get_args
+from typing import Annotated, Any, NoReturn, get_args
 
-from core.analysis.msd import Initial, OverBlocks, Scoring, Unit
+from msgspec import Meta
+
 from core.analysis.observed import PERIOD_RANGES
+from core.arrays import Floats
 from core.data.experiment import ANYONE, HUMAN
-from core.errors import InputError, quoted
+from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING
 from core.game.library import DEFAULT_GAME, load_game
+from core.game.numbers import find_counted, parse_number, profile_from
 from core.game.tree import Game
-from core.rules.registry import RULES
-from core.scenario.scenario import DEFAULT_PERIODS, ViewName
-from core.simulate.population import MatchingName
+from core.scenario.scenario import Scenario, ViewName
+from core.settings import Setting, setting_of
 from core.version import PROGRAM, VERSION
 
 COMMANDS = {
@@ -32,6 +35,17 @@ COMMANDS = {
     "generate": "print a synthetic experiment in which every subject follows one rule",
     "convert": "print a lab's files (z-Tree, oTree, Excel, Stata, text) in the data format",
 }
+
+SEED = setting_of(Scenario, "seed")
+WHO = Setting(
+    name="who",
+    default=HUMAN,
+    hint=str,
+    kind=str,
+    title="Who",
+    meaning='Whose choices are scored, if a column "who" marks bots.',
+    labels={HUMAN: "People", ANYONE: "People and bots"},
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -83,77 +97,7 @@ def window_parser() -> argparse.ArgumentParser:
 
 def command_parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"{PROGRAM} {command}", description=COMMANDS[command], allow_abbrev=False)
-    add = parser.add_argument
     _add_game(parser, counts_for_each_set=command == "convert")
-    rule_names = ", ".join(RULES)
-    if command in ("describe", "simulate"):
-        add(
-            "--start",
-            type=_numbers,
-            metavar="P,P,...",
-            help="set by set, the probability of every action but the first (default: uniform)",
-        )
-    if command in ("simulate", "compare"):
-        add("--seed", type=int, default=0, metavar="N", help="for all that is random (default: 0)")
-        add_settings(parser, "+" if command == "simulate" else 1, "step=0.02")
-    if command == "simulate":
-        add("--rule", required=True, help=rule_names)
-        add(
-            "--periods", type=int, default=DEFAULT_PERIODS, metavar="N", help="default: %(default)s"
-        )
-        add("--subjects", type=int, default=1, metavar="N", help="in each role (default: 1)")
-        add("--matching", choices=get_args(MatchingName), default="strangers")
-        add(
-            "--spread",
-            type=float,
-            default=0.0,
-            metavar="W",
-            help="the weight of a random strategy in each subject's start (default: 0)",
-        )
-        add(
-            "--runs",
-            type=int,
-            default=1,
-            metavar="N",
-            help="runs to average, for a rule that draws (default: 1)",
-        )
-    if command == "compare":
-        add_data(parser)
-        add(
-            "--rule",
-            action="extend",
-            nargs="+",
-            default=[],
-            help=f"{rule_names} (default: the first four)",
-        )
-        add_initial(parser)
-        add_who(parser)
-        add(
-            "--block",
-            type=int,
-            default=Scoring.block,
-            metavar="N",
-            help="periods in a mean (default: %(default)s)",
-        )
-        add(
-            "--per",
-            choices=get_args(Unit),
-            default=Scoring.per,
-            help="whose means are compared (default: %(default)s)",
-        )
-        add(
-            "--over-blocks",
-            choices=get_args(OverBlocks),
-            default=Scoring.over_blocks,
-            help="default: %(default)s",
-        )
-        add(
-            "--runs",
-            type=int,
-            default=Scoring.runs,
-            metavar="N",
-            help="for a rule that draws (default: %(default)s)",
-        )
     return parser
 
 
@@ -192,6 +136,51 @@ def chosen_game(options: argparse.Namespace) -> Game:
     return load_game(options.game or DEFAULT_GAME, game_encoding(options))
 
 
+def game_and_counted(options: argparse.Namespace) -> tuple[Game, str | None]:
+    """A wrong name to count is a mistake even for a command that lists every action."""
+    game = chosen_game(options)
+    return game, find_counted(game, options.counts)
+
+
+def add_setting(parser: argparse.ArgumentParser, setting: Setting) -> None:
+    """The command checks the value, so that the Python functions get the same check."""
+    option, text = f"--{setting.option}", setting.meaning.replace("%", "%%")
+    if setting.high is not None:
+        text += f" From {setting.low:,} to {setting.high:,}."
+    if setting.default is not None:
+        text += " (default: %(default)s)"
+    if setting.labels is None:
+        shown = "N" if setting.kind is int else "W"
+        parser.add_argument(
+            option, type=setting.kind, default=setting.default, metavar=shown, help=text
+        )
+    else:
+        words = [word for word in setting.labels if word is not None]
+        parser.add_argument(option, choices=words, default=setting.default, help=text)
+
+
+def values_of(options: argparse.Namespace, settings: Iterable[Setting]) -> dict[str, Any]:
+    """Checked, by name."""
+    return {setting.name: setting.check(getattr(options, setting.name)) for setting in settings}
+
+
+def at_least(setting: Setting, low: int) -> Setting:
+    """For a command whose least value is not the window's."""
+    return replace(setting, low=low, hint=Annotated[int, Meta(ge=low, le=setting.high)])
+
+
+def add_start(parser: argparse.ArgumentParser) -> None:
+    text = "set by set, the probability of every action but the first (default: uniform)"
+    parser.add_argument("--start", type=_numbers, metavar="P,P,...", help=text)
+
+
+def start_profile(options: argparse.Namespace, game: Game, counted: str | None) -> Floats:
+    if options.start is None:
+        return game.uniform()
+    numbers = [parse_number(str(number), "start") for number in options.start]
+    return profile_from(game, numbers, counted)
+
+
 def add_data(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "data", nargs="*", type=Path, metavar="DATA", help="CSV files, read as one data set"
@@ -205,25 +194,10 @@ def add_periods_and_seed(parser: argparse.ArgumentParser) -> None:
         metavar="RANGE",
         help=f"{', '.join(PERIOD_RANGES)}, or FROM-TO (default: all)",
     )
-    parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="for resampling groups (default: 0)"
-    )
+    add_setting(parser, replace(SEED, meaning="For resampling the groups."))
 
 
-def add_initial(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--initial",
-        choices=get_args(Initial),
-        help="where subjects start (default: observed, or mean if every first choice is pure)",
-    )
-
-
-def add_who(parser: argparse.ArgumentParser) -> None:
-    text = 'whose choices are scored, if a column "who" marks bots (default: %(default)s)'
-    parser.add_argument("--who", choices=(HUMAN, ANYONE), default=HUMAN, help=text)
-
-
-def add_settings(parser: argparse.ArgumentParser, nargs: int | str, example: str) -> None:
+def add_rule_parameters(parser: argparse.ArgumentParser, nargs: int | str, example: str) -> None:
     parser.add_argument(
         "--set",
         type=parse_setting,
@@ -248,6 +222,11 @@ def files_and_names(
     if not data and not files and len(names) > 1 and names[-1] not in known:
         files.append(Path(names.pop()))
     return [*files, *data], names
+
+
+def check_word(name: str, word: str, words: Collection[str]) -> None:
+    if word not in words:
+        raise InputError(f"{name}: {quoted(word)} is not {listed(list(words), 'or')}.")
 
 
 def _numbers(text: str) -> list[str]:

@@ -3,12 +3,18 @@
 import argparse
 
 from core.commands.fit import add_study_options, studies_of
-from core.commands.options import files_and_names
-from core.commands.tables import Row, Rows, check_word
+from core.commands.options import (
+    check_word,
+    files_and_names,
+)
 from core.errors import InputError, quoted
 from core.fitting.models import RIVALS, model_titles
 from core.fitting.ranking import rank_models
 from core.jobs import last, stage, tracked
+from core.tables.fits import ranking_records
+from core.tables.table import Row, Table, rows_of
+
+_COLUMNS = ("treatment", "model", "score", "low", "high", "verdict")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -17,11 +23,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_study_options(parser)
 
 
-def run(options: argparse.Namespace) -> Rows:
+def run(options: argparse.Namespace) -> Table:
     known = model_titles() | RIVALS
     data, models = files_and_names(options.data, options.model, known)
     for model in models:
-        check_word("model", model, tuple(known))
+        check_word("model", model, known)
     with stage(0.0, 0.05):
         studies, notes = studies_of(options, data, models or list(known))
     rows: list[Row] = []
@@ -34,9 +40,7 @@ def run(options: argparse.Namespace) -> Rows:
             if not rows and study is studies[-1]:
                 raise InputError(f"{study.experiment.name}: {error}") from None
             continue
-        rows += [
-            (study.treatment, s.model, s.score, s.low, s.high, s.verdict) for s in ranking.scored
-        ]
+        rows += rows_of(ranking_records(ranking), _COLUMNS)
         notes.append(f"{name}: {ranking.summary} {' '.join(ranking.notes)}")
         notes += [f"{name}, {model} is left out: {why}" for model, why in ranking.left_out]
-    return Rows(("treatment", "model", "score", "low", "high", "verdict"), rows, tuple(notes))
+    return Table("Ranking out of sample", _COLUMNS, rows, tuple(notes))

@@ -1,27 +1,24 @@
-"""Running one command."""
+"""Running one command: a module of this folder with `add_options(parser)` and `run(options)`."""
 
-import argparse
 import sys
 from importlib import import_module
 
-from core.analysis.msd import Scoring
-from core.commands import tables
-from core.commands.options import command_parser, files_and_names, game_encoding
-from core.commands.output import ProgressLine, write_csv
+from core.commands.options import command_parser
+from core.commands.progress import ProgressLine
 from core.jobs import Task
-from core.rules.registry import PAPER_RULES, RULES
+from core.tables.csv import write_csv
+from core.tables.table import Table
 
 
-def run_command(command: str, arguments: list[str]) -> None:
-    parser = command_parser(command)
-    if module := None if command in _RUN else import_module(f"core.commands.{command}"):
-        module.add_options(parser)
+def run_command(name: str, arguments: list[str]) -> None:
+    command, parser = import_module(f"core.commands.{name}"), command_parser(name)
+    command.add_options(parser)
     options = parser.parse_intermixed_args(arguments)
     progress = ProgressLine()
-    task: Task[tables.Rows] = Task(at_checkpoint=lambda: progress(task.done))
+    task: Task[Table] = Task(at_checkpoint=lambda: progress(task.done))
 
-    def work() -> tables.Rows:
-        table = (module.run if module else _RUN[command])(options)
+    def work() -> Table:
+        table: Table = command.run(options)
         write_csv(table, sys.stdout)  # its rows may be computed only now
         sys.stdout.flush()
         return table
@@ -33,50 +30,3 @@ def run_command(command: str, arguments: list[str]) -> None:
     assert task.result is not None
     for note in task.result.notes:
         print(note, file=sys.stderr)
-
-
-def _describe(options: argparse.Namespace) -> tables.Rows:
-    return tables.describe(
-        game=options.game,
-        game_encoding=game_encoding(options),
-        start=options.start,
-        counts=options.counts,
-    )
-
-
-def _simulate(options: argparse.Namespace) -> tables.Rows:
-    return tables.simulate(
-        options.rule,
-        game=options.game,
-        game_encoding=game_encoding(options),
-        start=options.start,
-        counts=options.counts,
-        periods=options.periods,
-        seed=options.seed,
-        settings=dict(options.set),
-        subjects=options.subjects,
-        matching=options.matching,
-        spread=options.spread,
-        runs=options.runs,
-    )
-
-
-def _compare(options: argparse.Namespace) -> tables.Rows:
-    data, rules = files_and_names(options.data, options.rule, RULES)
-    return tables.compare(
-        data,
-        game=options.game,
-        game_encoding=game_encoding(options),
-        counts=options.counts,
-        rules=rules or PAPER_RULES,
-        scoring=Scoring(
-            options.initial, options.block, options.per, options.over_blocks, options.runs
-        ),
-        seed=options.seed,
-        settings=dict(options.set),
-        encoding=options.encoding,
-        who=options.who,
-    )
-
-
-_RUN = {"describe": _describe, "simulate": _simulate, "compare": _compare}

@@ -70,3 +70,9 @@ def spelling(label: str, keep_case: bool = False) -> str:
 def natural(label: str) -> tuple[str, str]:
     """Sorts group 2 before group 10."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), label), label
+
+
+def as_text(cell: str) -> str:
+    """Keeps a spreadsheet from running a label as a formula."""
+    risky = cell.startswith(("=", "+", "-", "@", "\t", "\r")) and len(cell) > 1
+    return f"'{cell}" if risky and number(cell) is None else cell

@@ -16,7 +16,6 @@ from core.jobs import last, stage, tracked
 from core.rules.registry import RULES
 from core.settings import about
 from core.simulate.randomness import SeedNumber
-from core.tables.table import ResultTable
 
 MAX_STUDIES = 1000
 ENOUGH = 0.8  # the power that is customary for a test
@@ -79,32 +78,6 @@ class Power:
                 f"Yes. Whichever rule is true, over {ENOUGH:.0%} of such studies show it clearly."
             )
         return f"Not settled. It takes more studies to say whether {ENOUGH:.0%} would be clear."
-
-    @property
-    def table(self) -> ResultTable:
-        def share(count: int, studies: int, known: bool = True) -> str:
-            if not (studies and known):
-                return "–"
-            low, high = share_interval(count, studies)
-            return f"{count / studies:.0%} ({100 * low:.0f}–{100 * high:.0f})"
-
-        rows = tuple(
-            (
-                RULES[t.rule].title,
-                f"{t.studies:,}",
-                share(t.first, t.studies),
-                share(t.clearly, t.studies, self.can_be_clear),
-                share(t.misled, t.studies, self.can_be_clear),
-            )
-            for t in self.tallies
-        )
-        note = (
-            "Shares of the studies, with 95% intervals. In each, both rules are fitted afresh and "
-            "scored on held-out groups. A lead is clear if its interval over resampled groups "
-            "leaves out zero."
-        )
-        columns = ("True rule", "Studies", "Came first", "Clearly first", "Clearly beaten")
-        return ResultTable("Telling two rules apart", columns, rows, (note,), synthetic=True)
 
 
 def share_interval(count: int, total: int) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from core.tables.analysis.findings import TableName
+from core.analysis.request import TableName
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What a scenario asks of the analysis."""
 
+from core.analysis.request import Request
 from core.scenario.scenario import Scenario
-from core.tables.analysis.findings import Request
 
 
 def request_of(scenario: Scenario) -> Request | None:

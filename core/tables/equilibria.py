@@ -1,14 +1,33 @@
-"""A game's equilibrium sets as a table that a person reads."""
+"""A game's equilibrium sets, and how they move with trembles."""
 
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from core.analysis.marks import Marks
+from core.analysis.marks import Mark, Marks
+from core.analysis.trembles import Shrinking
+from core.arrays import Floats
 from core.game.numbers import counted_positions
 from core.game.tree import Game
-from core.tables.table import ResultTable
+from core.solve.equilibria import Equilibria
+from core.tables.profiles import ACTION, action_keys, keys_of, set_records
+from core.tables.table import Record, Table
 
 _MOST_COLUMNS = 40
 _LARGEST_DENOMINATOR = 50
+
+
+def component_table(game: Game, found: Equilibria) -> Table:
+    """Every action of every set, at full precision."""
+    actions = action_keys(game)
+    rows = [
+        (number, component.perfect, *action, low, high)
+        for number, component in enumerate(found.components, 1)
+        for action, low, high in zip(
+            actions, component.low.tolist(), component.high.tolist(), strict=True
+        )
+    ]
+    columns = ("component", "perfect", *ACTION, "low", "high")
+    return Table("Equilibrium sets", columns, rows, (found.note,) if found.note else ())
 
 
 def probability_text(value: float) -> str:
@@ -19,7 +38,7 @@ def probability_text(value: float) -> str:
 
 def equilibrium_table(
     game: Game, marks: Marks | None, counts: str | None, trembles: tuple[Fraction, ...]
-) -> ResultTable:
+) -> Table:
     columns = {}
     for infoset, rows in zip(game.infosets, game.rows, strict=True):
         several = len(game.player_infosets[infoset.player]) > 1
@@ -41,4 +60,29 @@ def equilibrium_table(
         )
     title = "Equilibria of the perturbed game" if any(trembles) else "Equilibrium sets"
     header = ("Set", *(columns[row] for row in shown))
-    return ResultTable(title, header, tuple(lines), tuple(filter(None, notes)))
+    return Table(title, header, tuple(lines), tuple(filter(None, notes)))
+
+
+def tremble_numbers(
+    game: Game,
+    rows: Sequence[int],
+    shrinking: Shrinking | None,
+    tremble: float,
+    now: Sequence[Mark],
+    sets: Sequence[Mark],
+) -> Table:
+    keys = keys_of(game, rows)
+
+    def span(series: str, size: float, number: int, low: Floats, high: Floats) -> Iterator[Record]:
+        which: Record = {"series": series, "tremble": size, "set": number}
+        return ({**which, **key, "low": low[row], "high": high[row]} for row, key in keys.items())
+
+    def records() -> Iterator[Record]:
+        for size, found in zip(shrinking.sizes, shrinking.found, strict=True) if shrinking else ():
+            for number, each in enumerate(found.components, 1):
+                yield from span("perturbed", size, number, each.low, each.high)
+        for number, mark in enumerate(now if tremble else (), 1):
+            yield from span("chosen", tremble, number, *mark.spans["probabilities"])
+        yield from ({**record, "tremble": 0.0} for record in set_records(sets, keys))
+
+    return Table.of_records(("series", "tremble", "set", *ACTION, "low", "high"), records())

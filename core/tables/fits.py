@@ -1,6 +1,6 @@
-"""A ranking and its fits as tables."""
+"""A ranking and its fits as tables. Each use picks its columns from the same records."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import isnan
 
 import numpy as np
@@ -10,12 +10,46 @@ from core.arrays import Floats
 from core.data.experiment import is_synthetic
 from core.fitting.estimates import Fitted
 from core.fitting.models import RIVALS, model_titles
+from core.fitting.predictions import prediction_of, scored_of, with_yardstick
 from core.fitting.ranking import Ranking, Scored
 from core.fitting.study import Method, Study
-from core.tables.table import Cell, ResultTable
+from core.scenario.fit import FitSettings
+from core.tables.profiles import ACTION, keys_of
+from core.tables.table import Cell, Record, Row, Table, marked, rows_of
 
 METHODS: dict[Method, str] = {"likelihood": "Likelihood", "msd": "Replay MSD"}
 _HELD_OUT = "The mean log loss of a held-out choice. The lowest in each row is in bold."
+
+
+def ranking_records(ranking: Ranking) -> Iterator[Record]:
+    for scored in ranking.scored:
+        yield {
+            "treatment": ranking.study.treatment,
+            "model": scored.model,
+            "title": scored.title,
+            "kind": "rival" if scored.model in RIVALS else "model",
+            "score": scored.score,
+            "low": scored.low,
+            "high": scored.high,
+            "verdict": scored.verdict,
+        }
+
+
+def estimate_records(fit: Fitted, with_loss: bool = False) -> Iterator[Record]:
+    """With `with_loss`, a model that has no parameter gives its loss."""
+    whose: Record = {"treatment": fit.study.treatment, "model": fit.model}
+    whose |= {"title": title_of(fit.model), "method": METHODS[fit.method]}
+    for e in fit.estimates:
+        bounds: Record = {"low": e.low, "high": e.high, "flag": e.flag.replace(" and", ",")}
+        yield {**whose, "parameter": e.name, "estimate": e.value, **bounds}
+    if with_loss and not fit.estimates:
+        yield {**whose, "parameter": fit.method, "estimate": fit.loss}
+    for name, value in fit.totals:
+        yield {**whose, "parameter": name, "estimate": value}
+
+
+def has_intervals(fits: Sequence[Fitted]) -> bool:
+    return any(not isnan(e.low) for fit in fits for e in fit.estimates)
 
 
 def title_of(model: str) -> str:
@@ -31,15 +65,12 @@ def left_out_notes(ranking: Ranking) -> tuple[str, ...]:
     return tuple(f"{title_of(model)} is left out. {why}" for model, why in ranking.left_out)
 
 
-def ranking_table(ranking: Ranking) -> ResultTable:
-    rows = tuple(
-        (s.title, "rival" if s.model in RIVALS else "model", s.score, s.low, s.high, s.verdict)
-        for s in ranking.scored
-    )
-    return ResultTable(
+def ranking_table(ranking: Ranking) -> Table:
+    columns = ("title", "kind", "score", "low", "high", "verdict")
+    return Table(
         _titled("Ranking out of sample", ranking.study),
         ("Model", "Kind", "Score", "Low", "High", "Verdict"),
-        rows,
+        tuple(rows_of(ranking_records(ranking), columns)),
         (ranking.summary, *ranking.notes, *left_out_notes(ranking)),
         is_synthetic(ranking.study.treatment),
         digits=4,
@@ -48,45 +79,45 @@ def ranking_table(ranking: Ranking) -> ResultTable:
     )
 
 
-def estimates_table(fits: Sequence[Fitted]) -> ResultTable:
+def estimates_table(fits: Sequence[Fitted]) -> Table:
     """Of one study, and at least one fit. A single fit needs no column for its model or method."""
     study, several = fits[0].study, len(fits) > 1
-    rows: list[tuple[Cell, ...]] = []
+    columns = ["parameter", "estimate", "low", "high", "flag"]
+    heads, context = [name.capitalize() for name in columns], _context(study)
+    if several:
+        columns, heads = ["title", "method", *columns], ["Model", "Method", *heads]
+    else:
+        context += (("model", fits[0].model), ("method", fits[0].method))
+    rows: list[Row] = []
     starts, notes = set(), []
     for fit in fits:
-        name = (title_of(fit.model), METHODS[fit.method])
         starts.add(len(rows))
-        for e in fit.estimates:
-            rows.append(
-                (*name * several, e.name, e.value, e.low, e.high, e.flag.replace(" and", ","))
-            )
-        rows += [(*name * several, total, value, "", "", "") for total, value in fit.totals]
-        notes.append(f"{name[0]}: {fit.note.strip()}" if several else fit.note.strip())
+        rows += rows_of(estimate_records(fit), columns)
+        notes.append(f"{title_of(fit.model)}: {fit.note.strip()}" if several else fit.note.strip())
     if any(fit.method == "msd" and fit.model != "levels" for fit in fits):
         notes.append(f"{study.scoring.label}.")
-    if any(not isnan(e.low) for fit in fits for e in fit.estimates):
+    if has_intervals(fits):
         notes.append("Low and high bound a 95% interval from resampled groups.")
-    one = (("model", fits[0].model), ("method", fits[0].method))
-    return ResultTable(
+    return Table(
         _titled("Estimates" if several else f"Estimates of {title_of(fits[0].model)}", study),
-        (*(("Model", "Method") if several else ()), "Parameter", "Estimate", "Low", "High", "Flag"),
+        tuple(heads),
         tuple(rows),
         tuple(notes),
         is_synthetic(study.treatment),
         digits=4,
         breaks=frozenset(starts - {0}),
-        context=_context(study) + one * (not several),
+        context=context,
     )
 
 
-def group_table(ranking: Ranking, models: Sequence[Scored]) -> ResultTable:
+def group_table(ranking: Ranking, models: Sequence[Scored]) -> Table:
     """With a column for each of `models`, of which there is at least one."""
     names = [(group.label,) for group in ranking.study.groups]
     scores = [scored.by_group for scored in models]
     return _scores("Fit by group", ranking.study, ("Group",), names, models, scores)
 
 
-def subject_table(ranking: Ranking, models: Sequence[Scored]) -> ResultTable:
+def subject_table(ranking: Ranking, models: Sequence[Scored]) -> Table:
     study = ranking.study
     names = []
     for subject in ranking.subjects:
@@ -103,10 +134,10 @@ def _scores(
     names: Sequence[tuple[Cell, ...]],
     models: Sequence[Scored],
     by_model: Sequence[Floats],
-) -> ResultTable:
+) -> Table:
     scores = np.array(by_model).T
     least = (scores <= scores.min(axis=1, keepdims=True) + 1e-9) & (len(models) > 1)
-    return ResultTable(
+    return Table(
         _titled(title, study),
         (*columns, *(scored.title for scored in models)),
         tuple((*name, *own) for name, own in zip(names, scores.tolist(), strict=True)),
@@ -126,3 +157,45 @@ def _titled(title: str, study: Study) -> str:
 def _context(study: Study) -> tuple[tuple[str, Cell], ...]:
     condition = (("condition", ": ".join(study.level)),) if study.level else ()
     return (("treatment", study.treatment), *condition)
+
+
+def fit_numbers(ranking: Ranking, settings: FitSettings, rows: Sequence[int]) -> Table:
+    study, picked = ranking.study, scored_of(ranking, settings.model)
+    synthetic = is_synthetic(study.treatment)
+    whose = {"treatment": study.treatment, "condition": ": ".join(study.level or ())}
+    records = [{"series": "ranking", **record} for record in ranking_records(ranking)]
+    if picked and settings.shown == "play":
+        records += _play_records(ranking, picked, rows)
+    elif picked and settings.shown != "estimates":
+        scores = _group_records if settings.shown == "groups" else _subject_records
+        for scored in with_yardstick(ranking, picked):
+            records += scores(ranking, scored)
+    ranked = ("model", "score", "low", "high", "verdict")
+    columns = ("series", *whose, *ranked, "group", "subject", "period")
+    records = [{**record, **whose, **marked(synthetic)} for record in records]
+    return Table.of_records((*columns, *ACTION, "probability"), records, synthetic)
+
+
+def _play_records(ranking: Ranking, scored: Scored, rows: Sequence[int]) -> Iterator[Record]:
+    drawn, keys = prediction_of(ranking, scored), keys_of(ranking.study.experiment.game, rows)
+    for series, model, means in (
+        ("observed", "", drawn.observed),
+        ("predicted", scored.model, drawn.predicted),
+    ):
+        for period, mean in zip(drawn.middles, means, strict=True):
+            for row, key in keys.items():
+                point = {"period": period, **key, "probability": mean[row]}
+                yield {"series": series, "model": model, **point}
+
+
+def _group_records(ranking: Ranking, scored: Scored) -> Iterator[Record]:
+    for group, score in zip(ranking.study.groups, scored.by_group.tolist(), strict=True):
+        yield {"series": "group", "model": scored.model, "group": group.label, "score": score}
+
+
+def _subject_records(ranking: Ranking, scored: Scored) -> Iterator[Record]:
+    for subject, score in zip(ranking.subjects, scored.by_subject.tolist(), strict=True):
+        group = ranking.study.groups[subject.group].label
+        players = " ".join(str(player + 1) for player, _ in subject.seats)
+        who: Record = {"group": group, "player": players, "subject": subject.name}
+        yield {"series": "subject", "model": scored.model, **who, "score": score}

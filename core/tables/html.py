@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from html import escape
 
-from core.tables.table import ResultTable
+from core.tables.table import Table
 
 _ROWS_KEPT_TOGETHER = 22
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f]")
@@ -20,7 +20,7 @@ def paragraphs(texts: Iterable[str], kind: str = "") -> str:
     return "".join(f"{tag('p', text, kind)}\n" for text in texts if text)
 
 
-def table_html(table: ResultTable) -> str:
+def table_html(table: Table) -> str:
     """Without its title. The numbers are rounded as on the screen."""
     kinds = [("number" if table.holds_numbers(at) else "") for at in range(len(table.columns))]
     head = "".join(tag("th", name, kind) for name, kind in zip(table.columns, kinds, strict=True))
@@ -30,9 +30,9 @@ def table_html(table: ResultTable) -> str:
         if table.synthetic
         else ""
     )
-    whole = ' class="short"' if len(table.rows) <= _ROWS_KEPT_TOGETHER else ""
+    whole = ' class="short"' if len(table.cells) <= _ROWS_KEPT_TOGETHER else ""
     lines = [f"<table{whole}>\n<thead>{mark}<tr>{head}</tr></thead>\n<tbody>"]
-    for row in range(len(table.rows)):
+    for row in range(len(table.cells)):
         cells = "".join(
             tag(
                 "td",
@@ -43,5 +43,5 @@ def table_html(table: ResultTable) -> str:
         )
         start = '<tr class="break">' if row in table.breaks else "<tr>"
         lines.append(f"{start}{cells}</tr>")
-    shown = "\n".join([*lines, "</tbody>\n</table>\n"]) * bool(table.rows)
+    shown = "\n".join([*lines, "</tbody>\n</table>\n"]) * bool(table.cells)
     return shown + paragraphs([" ".join(table.notes)], "note")

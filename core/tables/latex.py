@@ -1,8 +1,14 @@
-"""Any text as LaTeX that prints it, with no package."""
+"""A table as LaTeX, and any text as LaTeX that prints it with no package."""
 
 import re
 import unicodedata
 
+from core.tables.table import Table
+
+_ROWS_A_PAGE = 36
+_LINE, _CHARACTER = 345, 5.0  # in points: an article's line, and a digit at its size of 10
+_SIZES = {10: "", 9: r"\small", 8.5: r"\footnotesize", 7.9: r"\scriptsize"}  # by their width
+_UNICODE = "% Some labels need LuaLaTeX or XeLaTeX, and a font that has their characters.\n"
 _APART = "\0"  # between two characters that would otherwise join, as -- does
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma "
@@ -41,3 +47,51 @@ def escaped(text: str) -> str:
 
 def needs_unicode_engine(source: str) -> bool:
     return bool(_BUILT_IN.sub("", unicodedata.normalize("NFD", source)))
+
+
+def latex_text(table: Table) -> str:
+    """A float cannot break, so a long table becomes one for each page."""
+    starts, size = range(0, max(len(table.cells), 1), _ROWS_A_PAGE), _size(table)
+    pages = (range(start, min(start + _ROWS_A_PAGE, len(table.cells))) for start in starts)
+    source = "\\clearpage\n".join(_page(table, rows, size) for rows in pages)
+    if needs_unicode_engine(source):
+        source = _UNICODE + source
+    return "% Needs \\usepackage{booktabs}\n" + source
+
+
+def _size(table: Table) -> str:
+    """The largest type in which the table is about as wide as the line."""
+    width = _CHARACTER * sum(
+        max([len(name), *(len(table.text(row, at)) for row in range(len(table.cells)))])
+        for at, name in enumerate(table.columns)
+    )
+    if width + 12 * len(table.columns) <= _LINE:
+        return ""
+    fitting = (size for size in _SIZES if width * size / 10 + 6 * len(table.columns) <= _LINE)
+    return _SIZES[next(fitting, min(_SIZES))] + r"\setlength{\tabcolsep}{3pt}"
+
+
+def _page(table: Table, rows: range, size: str) -> str:
+    columns = range(len(table.columns))
+    alignment = "".join("r" if table.holds_numbers(at) else "l" for at in columns)
+    lines = [
+        r"\begin{table}" + (r"\addtocounter{table}{-1}" if rows.start else ""),
+        rf"\centering{size}",
+        rf"\caption{{{escaped(table.heading + (', continued' if rows.start else ''))}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        " & ".join(map(escaped, table.columns)) + r" \\",
+    ]
+    for row in rows:
+        if row == rows.start or row in table.breaks:
+            lines.append(r"\midrule")
+        lines.append(" & ".join(_cell(table, row, at) for at in columns) + r" \\")
+    lines += [r"\bottomrule", r"\end{tabular}"]
+    if table.notes and rows.stop == len(table.cells):
+        lines.append(rf"\par\smallskip{{\footnotesize {escaped(' '.join(table.notes))}}}")
+    return "\n".join([*lines, r"\end{table}", ""])
+
+
+def _cell(table: Table, row: int, column: int) -> str:
+    text = escaped(table.text(row, column))
+    return rf"\textbf{{{text}}}" if (row, column) in table.marked else text

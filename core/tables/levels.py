@@ -1,5 +1,6 @@
 """The paper's Tables 3 and 4 for any game, and the reasoning behind a level in words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,8 @@ from core.game.numbers import counted_rows
 from core.game.tree import Game
 from core.jobs import tracked
 from core.solve.levels import Levels, find_levels
-from core.tables.table import Cell, ResultTable
+from core.tables.profiles import profile_table
+from core.tables.table import Cell, Table, marked
 
 _MOST_ACTIONS, _MOST_OUTCOMES = 24, 16  # columns
 _MOST_SETS_IN_WORDS = 3
@@ -24,7 +26,7 @@ _SHORT_RUN = 50  # periods; Table 4 fits the first and the last so many of a lon
 @dataclass(frozen=True, eq=False)
 class LevelReport:
     levels: Levels
-    table: ResultTable
+    table: Table
     reasons: tuple[str, ...]  # for each level
 
 
@@ -47,7 +49,7 @@ def _action(game: Game, row: int) -> str:
     return game.infosets[index].names[row - game.rows[index].start]
 
 
-def _level_table(levels: Levels, counts: str | None) -> ResultTable:
+def _level_table(levels: Levels, counts: str | None) -> Table:
     game, cycle = levels.game, levels.cycle
     # Of two actions only the counted one has a column.
     among_more = (row for rows in game.rows if len(rows) > 2 for row in rows)
@@ -66,7 +68,7 @@ def _level_table(levels: Levels, counts: str | None) -> ResultTable:
     ]
     names = [f"{game.mover_name(game.row_infoset[row])}: {_action(game, row)}" for row in actions]
     repeats = cycle is not None and cycle.length > 1
-    return ResultTable(
+    return Table(
         "Level-k responses",
         ("Level", "Cycle step", *names, *outcomes),
         tuple((level, steps[level] or np.nan, *row) for level, row in enumerate(numbers)),
@@ -114,7 +116,7 @@ def published_mixtures(game: Game) -> tuple[Mixture, ...]:
     return tuple(Mixture(row["treatment"], row["periods"], tuple(row["weights"])) for row in rows)
 
 
-def mixture_table(game: Game, mixtures: tuple[Mixture, ...]) -> ResultTable:
+def mixture_table(game: Game, mixtures: tuple[Mixture, ...]) -> Table:
     rows: list[tuple[Cell, ...]] = []
     notes, breaks = ["Least squares over levels 0 to 3."], set[int]()
     for mixture in mixtures:
@@ -131,7 +133,7 @@ def mixture_table(game: Game, mixtures: tuple[Mixture, ...]) -> ResultTable:
         notes.append(fit.note)
     if published := published_for(game):
         notes.append(f"Paper: {published.tables['levels'].place} of {published.citation}.")
-    return ResultTable(
+    return Table(
         "Level-k mixtures",
         ("Treatment", "Periods", "Groups", *(f"Level {k}" for k in range(FITTED_LEVELS))),
         tuple(rows),
@@ -140,3 +142,27 @@ def mixture_table(game: Game, mixtures: tuple[Mixture, ...]) -> ResultTable:
         digits=2,
         breaks=frozenset(breaks),
     )
+
+
+def mixture_numbers(mixtures: Sequence[Mixture]) -> Table:
+    records = (
+        {
+            "source": "data" if mixture.fit else "paper",
+            "treatment": mixture.treatment,
+            "periods": mixture.periods,
+            "level": level,
+            "share": share,
+            **marked(is_synthetic(mixture.treatment)),
+        }
+        for mixture in mixtures
+        for level, share in enumerate(mixture.weights)
+    )
+    synthetic = any(is_synthetic(mixture.treatment) for mixture in mixtures)
+    return Table.of_records(
+        ("source", "treatment", "periods", "level", "share"), records, synthetic
+    )
+
+
+def level_numbers(levels: Levels, rows: Sequence[int] | None = None) -> Table:
+    profiles = enumerate(levels.profiles.T)
+    return profile_table(levels.game, "level", profiles, (levels.summary,), rows)

@@ -4,7 +4,7 @@ from core.analysis.starts import STARTS
 from core.data.experiment import Experiment
 from core.rules.registry import RULES, parameters_of
 from core.scenario.scenario import Scenario
-from core.tables.table import ResultTable
+from core.tables.table import Table
 
 _USUAL_START = f"{STARTS['observed']}, or {STARTS['mean']} if all are pure"
 
@@ -19,17 +19,17 @@ def column_notes(experiment: Experiment) -> list[str]:
     return [f"Columns: {each}." for each in dict.fromkeys(taken)]
 
 
-def design_table(experiment: Experiment) -> ResultTable:
+def design_table(experiment: Experiment) -> Table:
     rows = []
     for treatment in experiment.treatments:
         groups = experiment.select(treatment)
         periods, matched = [g.periods for g in groups], sum(g.seats is not None for g in groups)
         rows.append((treatment, len(groups), matched, min(periods), max(periods)))
     columns = ("Treatment", "Groups", "With matches", "Fewest periods", "Most periods")
-    return ResultTable("Design", columns, tuple(rows), synthetic=experiment.synthetic)
+    return Table("Design", columns, tuple(rows), synthetic=experiment.synthetic)
 
 
-def settings_table(scenario: Scenario, version: str) -> ResultTable:
+def settings_table(scenario: Scenario, version: str) -> Table:
     scoring = scenario.scoring
     general = (
         ("Version", version),
@@ -45,4 +45,4 @@ def settings_table(scenario: Scenario, version: str) -> ResultTable:
         "those that are never fitted. All periods count, and all rows but those of bots."
     )
     rows, breaks = (*general, *own), frozenset({len(general)})
-    return ResultTable("Settings", ("Setting", "Value"), rows, (note,), breaks=breaks)
+    return Table("Settings", ("Setting", "Value"), rows, (note,), breaks=breaks)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from core.errors import InputError
-from core.tables.plotted.numbers import Numbers, csv_bytes
+from core.tables.csv import csv_bytes
+from core.tables.table import Table
 from gui.actions.documents import SAVING_JOB
 from gui.runtime.saving import save_bytes
 from gui.widgets.file_dialogs import ask_where_to_save
@@ -19,7 +20,7 @@ _NOTHING = "This view plots nothing now, so there are no numbers to save."
 _UNFINISHED = "{} holds only what was plotted so far, since the work had not ended."
 
 
-def _written(path: Path, numbers: Numbers) -> Path:
+def _written(path: Path, numbers: Table) -> Path:
     if not (data := csv_bytes(numbers)):
         raise InputError(_NOTHING)
     save_bytes(path, data)

@@ -1,7 +1,5 @@
 """File > Plan a study: its dialog, and opening or saving the data that it generates."""
 
-import csv
-import io
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,21 +8,19 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog
 
 from core.data.generate import Design, generate, usual_plays
-from core.data.generated_rows import generated_columns, generated_rows
 from core.fitting.planning import Plan
 from core.game.tree import Game
-from core.jobs import checkpoint, stage
+from core.jobs import stage
 from core.rules.registry import RULES
 from core.scenario.opening import Opened
-from core.tables.table import for_spreadsheet
+from core.tables.csv import csv_bytes
+from core.tables.generated import generated_table
 from gui.dialogs.plan_dialog import PlanDialog
 from gui.runtime.saving import save_bytes
 from gui.widgets.file_dialogs import ask_where_to_save
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
-
-_ROWS_A_STEP = 500
 
 
 def _opened(game: Game, counts: str | None, plan: Plan) -> Opened:
@@ -35,14 +31,9 @@ def _opened(game: Game, counts: str | None, plan: Plan) -> Opened:
 def write_data(path: Path, game: Game, counts: str | None, plan: Plan) -> Path:
     with stage(0.0, 0.2):
         experiment = generate(game, plan.design, plan.seed)
-    text, count = io.StringIO(), sum(group.rows.size for group in experiment.groups)
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(generated_columns(experiment))
-    for at, row in enumerate(generated_rows(experiment, plan.design.plays, counts)):
-        writer.writerow(map(for_spreadsheet, row))
-        if not at % _ROWS_A_STEP:
-            checkpoint(0.2 + 0.8 * at / count)
-    save_bytes(path, text.getvalue().encode())
+    with stage(0.2, 1.0):
+        data = csv_bytes(generated_table(experiment, plan.design.plays, counts))
+    save_bytes(path, data)
     return path
 
 

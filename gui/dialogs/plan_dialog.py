@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 from core.fitting.planning import MAX_STUDIES, Plan, Power, tell_apart
 from core.game.tree import Game
 from core.simulate.randomness import MAX_SEED
+from core.tables.planning import power_table
 from gui.dialogs.plan_form import DesignForm, RuleForm
 from gui.runtime.jobs import Runner
 from gui.widgets.banner import Banner
@@ -118,7 +119,7 @@ class PlanDialog(CoveringDialog):
         self.verdict.setText(power.verdict if power else _INVITATION)
         self.verdict.setProperty("role", "heading" if power else "muted")
         self.verdict.style().polish(self.verdict)
-        self.table.show_table(power.table if power else None)
+        self.table.show_table(power_table(power) if power else None)
         self.table.setVisible(power is not None)
 
     def _show_progress(self) -> None:

@@ -10,6 +10,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QSize
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.request import TableName
 from core.data.experiment import Experiment, is_synthetic
 from core.errors import InputError
 from core.files import RESOURCES
@@ -25,11 +26,10 @@ from core.scenario.fitting import study_of
 from core.scenario.requests import request_of
 from core.scenario.scenario import Scenario, Selection
 from core.tables.analysis.catalogue import TABLES, analyse
-from core.tables.analysis.findings import TableName
 from core.tables.fits import estimates_table, ranking_table
 from core.tables.html import paragraphs, table_html, tag
 from core.tables.summary import column_notes, design_table, settings_table
-from core.tables.table import ResultTable
+from core.tables.table import Table
 from core.version import VERSION
 from gui import theme
 from gui.export.export_task import Steps
@@ -44,7 +44,7 @@ from gui.views.fit.ranking_chart import RankingChart
 
 T = TypeVar("T")
 # The next piece of the page, or the share of the present part that is done.
-Pieces = Iterator[str | ResultTable | float]
+Pieces = Iterator[str | Table | float]
 
 _WIDTH, _CHART_HEIGHT, _RANKING_ROW, _RANKING_FRAME = 876, 290, 24, 64
 _PATHS_SIZE, _LEADING = QSize(_WIDTH, 720), 3
@@ -61,14 +61,14 @@ def report(scenario: Scenario, rankings: Iterable[Ranking] = ()) -> Steps:
         done, whole = 0.0, sum(effort for effort, _ in parts)
         for effort, pieces in parts:
             for piece in pieces:
-                if isinstance(piece, str | ResultTable):
+                if isinstance(piece, str | Table):
                     yield _encoded(piece)
                 else:
                     yield (done + piece * effort) / whole
             done += effort
 
 
-def _encoded(piece: str | ResultTable) -> bytes:
+def _encoded(piece: str | Table) -> bytes:
     return (piece if isinstance(piece, str) else table_html(piece)).encode(errors="replace")
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from core.tables.plotted.numbers import Numbers
+from core.tables.table import Table
 from gui.game.tree.pane import Moment
 from gui.plots import chart
 from gui.state.results import Results
@@ -55,7 +55,7 @@ class View(QWidget):
     def show_cursor(self, position: int) -> None:
         """Moves the cursor without redrawing the rest."""
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         """What is plotted now, if anything."""
         return None
 

@@ -19,7 +19,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QFrame, QTableView, QVBoxLayout, QWidget
 
-from core.tables.table import ResultTable
+from core.tables.csv import csv_text, tab_separated
+from core.tables.latex import latex_text
+from core.tables.table import Table
 from gui import theme
 from gui.theme.drawing import RIGHT, draw_text
 from gui.widgets.controls import ShortLabel, button, desk_only, label, name_control, row
@@ -27,7 +29,7 @@ from gui.widgets.file_dialogs import ask_and_save
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_NOTHING = ResultTable("", (), ())
+_NOTHING = Table("", (), ())
 _ROW_HEIGHT, _HEADER_HEIGHT, _GAP, _WIDEST = 22, 27, 14, 300
 _ROWS_MEASURED = 100  # at each end of a long table
 
@@ -36,7 +38,7 @@ class _Model(QAbstractTableModel):
     table = _NOTHING
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.table.rows)
+        return len(self.table.cells)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.table.columns)
@@ -45,7 +47,7 @@ class _Model(QAbstractTableModel):
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return self.table.text(index.row(), index.column())
         if role == Qt.ItemDataRole.ToolTipRole:
-            cell = f"{self.table.rows[index.row()][index.column()]}"
+            cell = f"{self.table.cells[index.row()][index.column()]}"
             whole = f"{self.table.columns[index.column()]}: {cell}"
             return None if cell in ("", "nan") else f"<qt>{escape(whole)}</qt>"
         return None
@@ -83,9 +85,9 @@ class TableCells(QTableView):
         self.verticalScrollBar().valueChanged.connect(lambda: self.viewport().update())
         self.clicked.connect(lambda index: self.row_picked.emit(index.row()))
 
-    def show_table(self, table: ResultTable) -> None:
+    def show_table(self, table: Table) -> None:
         before = self.rows.table
-        if resized := (len(table.rows), table.columns) != (len(before.rows), before.columns):
+        if resized := (len(table.cells), table.columns) != (len(before.cells), before.columns):
             self.rows.beginResetModel()
         self.rows.table = table
         if resized:
@@ -96,7 +98,7 @@ class TableCells(QTableView):
     def _measure(self) -> None:
         table, scale = self.rows.table, theme.scale_of(self)
         plain, bold = (QFontMetrics(theme.font(self, bold=bold)) for bold in (False, True))
-        heads, rows = QFontMetrics(theme.font(self, 14)), range(len(table.rows))
+        heads, rows = QFontMetrics(theme.font(self, 14)), range(len(table.cells))
         sample = {*rows[:_ROWS_MEASURED], *rows[-_ROWS_MEASURED:]}
         self._numeric = [table.holds_numbers(at) for at in range(len(table.columns))]
         self._widths, self._margin = [], _GAP / 2 * scale
@@ -118,7 +120,7 @@ class TableCells(QTableView):
         self.horizontalHeader().viewport().update()
 
     def sizeHint(self) -> QSize:
-        scale, rows = theme.scale_of(self), len(self.rows.table.rows)
+        scale, rows = theme.scale_of(self), len(self.rows.table.cells)
         height = round(_HEADER_HEIGHT * scale) + rows * round(_ROW_HEIGHT * scale)
         if (bar := self.horizontalScrollBar()).maximum():
             height += bar.sizeHint().height()
@@ -157,13 +159,13 @@ class TableCells(QTableView):
         fonts = theme.font(self), theme.font(self, bold=True)
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), QColor(theme.PAPER))
-            for at in range(first, min(first + self.height() // height + 1, len(table.rows))):
+            for at in range(first, min(first + self.height() // height + 1, len(table.cells))):
                 top = self.rowViewportPosition(at)
                 if at == self.current_row:
                     painter.fillRect(QRectF(0, top, width, height), QColor(theme.TINT))
                 if at in table.breaks:
                     painter.fillRect(QRectF(0, top, width, 1), QColor(theme.RULE))
-                if at == len(table.rows) - 1:
+                if at == len(table.cells) - 1:
                     painter.fillRect(QRectF(0, top + height - 1, width, 1), QColor(theme.INK))
                 for column, (left, right) in enumerate(spans):
                     if right > 0 and left < width:
@@ -180,7 +182,7 @@ class TableCells(QTableView):
             event.ignore()
         elif self.current_row < 0:
             self.verticalScrollBar().setValue(self.verticalScrollBar().value() + move)
-        elif 0 <= self.current_row + move < len(self.rows.table.rows):
+        elif 0 <= self.current_row + move < len(self.rows.table.cells):
             self.row_picked.emit(self.current_row + move)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -205,10 +207,10 @@ class TablePanel(QWidget):
         self.cells.row_picked.connect(self.row_clicked)
         self.copy_button = button("Copy", "Copy the table, for a spreadsheet.", self._copy, "link")
         self.csv_button = button(
-            "CSV", "Save the table as CSV.", lambda: self._ask("csv", ResultTable.csv), "link"
+            "CSV", "Save the table as CSV.", lambda: self._ask("csv", csv_text), "link"
         )
         self.latex_button = button(
-            "LaTeX", "Save the table as LaTeX.", lambda: self._ask("tex", ResultTable.latex), "link"
+            "LaTeX", "Save the table as LaTeX.", lambda: self._ask("tex", latex_text), "link"
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -219,10 +221,10 @@ class TablePanel(QWidget):
         layout.addWidget(self.notes)
 
     @property
-    def table(self) -> ResultTable:
+    def table(self) -> Table:
         return self.cells.rows.table
 
-    def show_table(self, table: ResultTable | None) -> None:
+    def show_table(self, table: Table | None) -> None:
         table = table or _NOTHING
         if table != self.table:
             self.title.setText(table.heading)
@@ -230,7 +232,7 @@ class TablePanel(QWidget):
             self.notes.setVisible(bool(table.notes))
             self.cells.show_table(table)
         for export in (self.copy_button, self.csv_button, self.latex_button):
-            export.setVisible(bool(table.rows))
+            export.setVisible(bool(table.cells))
 
     def highlight(self, index: int | None) -> None:
         if (index := -1 if index is None else index) != self.cells.current_row:
@@ -239,9 +241,9 @@ class TablePanel(QWidget):
             self.cells.viewport().update()
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(self.table.tab_separated())
+        QApplication.clipboard().setText(tab_separated(self.table))
 
-    def _ask(self, suffix: str, as_text: Callable[[ResultTable], str]) -> None:
+    def _ask(self, suffix: str, as_text: Callable[[Table], str]) -> None:
         table = self.table  # as it stands now, whatever arrives while the dialog is open
 
         def make() -> bytes:

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from core.tables.analysis import theories
 from core.tables.analysis.catalogue import TABLES
-from core.tables.table import ResultTable
+from core.tables.csv import csv_text
+from core.tables.latex import latex_text
+from core.tables.table import Table
 from gui import theme
 from gui.app import wait_until_idle
 from gui.widgets.table import TablePanel
@@ -116,7 +118,7 @@ def test_the_pickers_reach_the_table_the_picture_and_the_tree(window, write):
 
 @pytest.mark.qt_log_ignore("propagateSizeHints")  # said of any dialog when there is no screen
 def test_a_table_is_picked_from_copied_and_saved(window, tmp_path):
-    panel, table = TablePanel(), ResultTable("T", ("name", "x"), (("=λ", 0.5), ("b", 2)))
+    panel, table = TablePanel(), Table("T", ("name", "x"), (("=λ", 0.5), ("b", 2)))
     window.view.body.addWidget(panel)
     panel.show_table(table)
     wait_until_idle(window)
@@ -138,6 +140,6 @@ def test_a_table_is_picked_from_copied_and_saved(window, tmp_path):
         panel.dialog.filesSelected.emit([str(path)])
         panel.dialog.close()
     window.writer.wait()
-    assert (tmp_path / "t.csv").read_text(encoding="utf-8") == table.csv()
-    assert (tmp_path / "t.tex").read_text(encoding="utf-8") == table.latex()
+    assert (tmp_path / "t.csv").read_text(encoding="utf-8") == csv_text(table)
+    assert (tmp_path / "t.tex").read_text(encoding="utf-8") == latex_text(table)
     assert "t.csv: cannot be saved" in window.error.message.text()

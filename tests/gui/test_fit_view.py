@@ -12,7 +12,7 @@ from core.commands.run import run_command
 from core.errors import InputError
 from core.scenario.file import read_work, work_bytes
 from core.scenario.lesson import Work
-from core.tables.plotted.numbers import csv_bytes
+from core.tables.csv import csv_bytes
 from gui import theme
 from gui.app import wait_until_idle
 from tests.experiments import HEADER, as_csv, horse_rows

@@ -5,7 +5,7 @@ import numpy as np
 from benchmarks.inputs import write_tree
 from core.game.library import load_game
 from core.scenario.scenario import Scenario
-from core.tables.table import ResultTable
+from core.tables.table import Table
 from gui.app import wait_until_idle
 from gui.game.tree.drawing import TreeDrawing
 from gui.widgets.table import TableCells
@@ -32,7 +32,7 @@ def test_a_large_tree_is_not_painted_up_close_before_it_is_fitted(window, tmp_pa
 
 def test_a_scrolled_table_has_no_rule_across_its_rows(qtbot, themed):
     qtbot.addWidget(cells := TableCells())
-    cells.show_table(ResultTable("", ("n",), tuple((n,) for n in range(50))))
+    cells.show_table(Table("", ("n",), tuple((n,) for n in range(50))))
     cells.resize(300, 200)
     with qtbot.waitExposed(cells):
         cells.show()

@@ -8,6 +8,7 @@ import numpy as np
 from core.analysis.measures import groups_why, mean_play, outcome_shares
 from core.analysis.msd import mean_where_known
 from core.analysis.observed import Level, periods_title, select_groups
+from core.analysis.request import Request, TableName
 from core.arrays import Floats
 from core.data.experiment import Experiment, is_synthetic
 from core.errors import InputError
@@ -19,9 +20,7 @@ from core.tables.analysis.findings import (
     Keys,
     Panel,
     Picture,
-    Request,
     Sample,
-    TableName,
     joined,
     treatment_title,
 )

@@ -12,12 +12,13 @@ from core.analysis.measures import (
 )
 from core.analysis.msd import mean_where_known
 from core.analysis.play_shares import SHARES, play_shares
+from core.analysis.request import Request
 from core.analysis.significance import METHODS, mann_whitney, wilcoxon
 from core.arrays import Floats
 from core.errors import InputError
 from core.jobs import checkpoint, tracked
-from core.tables.analysis.findings import Finding, Panel, Picture, Request, Row, Sample, Trace
-from core.tables.table import ResultTable
+from core.tables.analysis.findings import Finding, Panel, Picture, Sample, Trace
+from core.tables.table import Row, Table
 
 MEASURE = "Mean of the groups"
 _COLUMNS = ("against", "measure", "mean 1", "mean 2", "n 1", "n 2", "U or W", "p", "test")
@@ -59,7 +60,7 @@ def contrasts(request: Request, samples: Sequence[Sample]) -> Finding:
     if not pairs:
         what = "level of the factor" if request.by else "treatment"
         notes = [f"There is only one {what} here, so there is nothing to test it against."]
-    table = ResultTable(
+    table = Table(
         "",
         (("treatment",) if not request.treatment else ())
         + (("level",) if request.by else ())

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.analysis.measures import CLOSE, player_name
+from core.analysis.request import Request
 from core.arrays import Floats, Ints, ratio
 from core.data.experiment import Experiment, Group
 from core.data.matches import as_played, is_partly_recorded, matches_of
 from core.data.outcomes import batches
 from core.game.ties import ties_of
 from core.jobs import checkpoint
-from core.tables.analysis.findings import Finding, Panel, Request, Row, Sample, Trace, finding
+from core.tables.analysis.findings import Finding, Panel, Sample, Trace, finding
+from core.tables.table import Row
 
 COLUMNS = ("player", "subjects", "strict", "inclusive")
 MEASURE = "Share of subjects who fit"

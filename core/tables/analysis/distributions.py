@@ -13,10 +13,12 @@ from core.analysis.measures import (
 from core.analysis.msd import mean_where_known
 from core.analysis.observed import period_slice
 from core.analysis.play_shares import SHARES, play_shares
+from core.analysis.request import Request
 from core.arrays import Floats, ratio
 from core.errors import InputError
 from core.jobs import checkpoint
-from core.tables.analysis.findings import Finding, Panel, Request, Row, Sample, Trace, finding
+from core.tables.analysis.findings import Finding, Panel, Sample, Trace, finding
+from core.tables.table import Row
 
 BOUNDS = (0.0, 0.25, 0.33, 0.5, 0.75, 0.99, 1.0)
 BOUND_NAMES = ("= 0", *(f"≤ {bound:g}".replace("0.", ".") for bound in BOUNDS[1:]))

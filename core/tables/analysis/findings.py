@@ -1,46 +1,14 @@
-"""What an analysis is asked, and what it gives: a table and a picture."""
+"""What an analysis gives: a table and a picture."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import dataclass, replace
 
-from core.analysis.msd import Scoring
 from core.analysis.observed import Level
 from core.arrays import Floats
-from core.data.experiment import Experiment, Group
-from core.tables.table import Cell, ResultTable
+from core.data.experiment import Group
+from core.tables.table import Cell, Row, Table
 
-TableName = Literal[
-    "outcomes",
-    "strategies",
-    "shares",
-    "direction",
-    "early-late",
-    "lambda",
-    "levels",
-    "msd",
-    "treatments",
-    "rules",
-    "theories",
-    "theories-each",
-    "distances",
-]
-Row = tuple[Cell, ...]
 Keys = tuple[tuple[str, Cell], ...]  # the columns that say whose rows these are, with their values
-
-
-@dataclass(frozen=True)
-class Request:
-    experiment: Experiment
-    table: TableName
-    treatment: str | None = None  # None is every treatment
-    level: Level = None
-    by: str | None = None  # a factor whose levels are shown apart
-    periods: str = "all"
-    counts: str | None = None
-    seed: int = 0
-    settings: tuple[tuple[str, float], ...] = ()
-    scoring: Scoring = field(default_factory=Scoring)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +63,7 @@ class Picture:
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    table: ResultTable
+    table: Table
     picture: Picture
 
 
@@ -109,7 +77,7 @@ def finding(
     is_share: bool = True,
 ) -> Finding:
     """Of one sample. `joined` gives it its title."""
-    table = ResultTable("", tuple(columns), tuple(rows), tuple(filter(None, notes)))
+    table = Table("", tuple(columns), tuple(rows), tuple(filter(None, notes)))
     return Finding(table, Picture(measure, (panel,), lines, is_share))
 
 

@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from core.analysis.observed import action_counts, periods_title
+from core.analysis.request import Request
 from core.arrays import Floats
 from core.fitting.level_fit import FITTED_LEVELS, fit_levels
 from core.fitting.qre_fit import fit_lambda
 from core.jobs import checkpoint, tracked
 from core.solve.qre import trace_branch
-from core.tables.analysis.findings import Finding, Panel, Request, Row, Sample, Trace, finding
+from core.tables.analysis.findings import Finding, Panel, Sample, Trace, finding
+from core.tables.table import Row
 
 WEIGHT = "Weight in the mixture"
 _INTERVAL = "Low and high bound 95% of the fits to resampled groups."

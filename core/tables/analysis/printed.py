@@ -11,6 +11,7 @@ import numpy as np
 from core.analysis.observed import periods_title
 from core.analysis.play_shares import SHARES
 from core.analysis.published import Published, published_for
+from core.analysis.request import TableName
 from core.analysis.significance import wilcoxon_normal_p
 from core.arrays import Floats
 from core.errors import InputError
@@ -19,7 +20,8 @@ from core.jobs import checkpoint
 from core.rules.registry import PAPER_RULES
 from core.tables.analysis import contrasts, direction, distributions, models, rule_fits, theories
 from core.tables.analysis.catalogue import TABLES
-from core.tables.analysis.findings import Finding, Panel, Row, TableName, Trace, finding, joined
+from core.tables.analysis.findings import Finding, Panel, Trace, finding, joined
+from core.tables.table import Row
 
 Records = Sequence[dict[str, Any]]
 _SOURCES: dict[TableName, TableName] = {"rules": "msd"}  # computed from another printed table

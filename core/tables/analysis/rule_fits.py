@@ -8,12 +8,14 @@ import numpy as np
 
 from core.analysis.comparison import lowest
 from core.analysis.replay import replay
+from core.analysis.request import Request
 from core.analysis.significance import METHODS, differences, wilcoxon
 from core.analysis.starts import start_note
 from core.arrays import Bools, Floats
 from core.jobs import tracked
 from core.rules.registry import PAPER_RULES, RULES
-from core.tables.analysis.findings import Finding, Panel, Request, Row, Sample, Trace, finding
+from core.tables.analysis.findings import Finding, Panel, Sample, Trace, finding
+from core.tables.table import Row
 
 _NAMES = tuple(RULES[name].short_title for name in PAPER_RULES)
 _KEY = (

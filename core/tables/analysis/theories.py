@@ -12,6 +12,7 @@ import numpy as np
 
 from core.analysis.measures import mean_play, shown_actions
 from core.analysis.msd import mean_where_known
+from core.analysis.request import Request, TableName
 from core.arrays import Floats, Ints
 from core.errors import InputError
 from core.files import RESOURCES
@@ -25,16 +26,8 @@ from core.solve.equilibria import find_equilibria
 from core.solve.impulse_balance import impulse_balance
 from core.solve.nearest import nearest
 from core.solve.qre import trace_branch
-from core.tables.analysis.findings import (
-    Finding,
-    Panel,
-    Request,
-    Row,
-    Sample,
-    TableName,
-    Trace,
-    finding,
-)
+from core.tables.analysis.findings import Finding, Panel, Sample, Trace, finding
+from core.tables.table import Row
 
 _SAME = 1e-9  # squared distances
 _DISTANCE = "The squared distance is summed over all actions of the information sets with a record."

@@ -1,34 +1,22 @@
-"""A played session in the data format, as a file and as an experiment."""
-
-import csv
-import io
+"""A played session in the data format, and as an experiment."""
 
 import numpy as np
 
 from core.data.choices import PLAYS_A_PERIOD
 from core.data.experiment import BOT, HUMAN, SYNTHETIC, WHO, Experiment
-from core.data.labels import number
+from core.data.labels import as_text, number
 from core.data.loading import read_experiment
 from core.data.sheet import Column, Sheet
 from core.game.numbers import counted_positions
 from core.game.tree import Game
 from core.jobs import checkpoint
-from core.tables.table import as_text
 from core.teaching.play.periods import HUMAN_SLOT, Period, Played
 
 _NAME = "Your play"
 
 
-def record_csv(played: Played, counts: str | None) -> str:
-    columns = _columns(played, counts)
-    text = io.StringIO()
-    rows = zip(*columns.values(), strict=True)
-    csv.writer(text, lineterminator="\n").writerows([list(columns), *rows])
-    return text.getvalue()
-
-
 def record_experiment(played: Played, counts: str | None) -> Experiment:
-    texts = _columns(played, counts)
+    texts = record_columns(played, counts)
     columns = {}
     for title, cells in texts.items():
         code = {label: at for at, label in enumerate(dict.fromkeys(cells))}
@@ -37,7 +25,7 @@ def record_experiment(played: Played, counts: str | None) -> Experiment:
     return read_experiment((table,), played.game, counts)
 
 
-def _columns(played: Played, counts: str | None) -> dict[str, list[str]]:
+def record_columns(played: Played, counts: str | None) -> dict[str, list[str]]:
     game, session, setup = played.game, played.session, played.session.setup
     # The word marks a whole treatment wherever it goes, so the label says whom it is about.
     treatment = f"human with {SYNTHETIC} bots" if setup.has_bots(game) else "human alone"

@@ -1,4 +1,4 @@
-"""The subject's screen: the numbers that are asked for, and the record of past periods."""
+"""The subject's screen: the numbers that are asked for, and the texts about them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,6 @@ from core.errors import InputError, quoted
 from core.game.numbers import counted_positions, plain_number
 from core.game.tree import Game
 from core.rules.registry import RULES
-from core.tables.table import Cell, ResultTable
 from core.teaching.play.periods import Played
 from core.teaching.play.session import Counts, Session, Setup
 
@@ -106,36 +105,4 @@ def conclusion(played: Played) -> str:
     )
     return (
         f"You earned {points_text(total)} points{roles}, or {euros_text(total, setup.cents)}.{bots}"
-    )
-
-
-def history(played: Played, role: int, counts: str | None) -> ResultTable:
-    """The record of the human in one role, the newest period first."""
-    game, session = played.game, played.session
-    setup, own = session.setup, game.player_infosets[role]
-    others = [i for i in range(len(game.infosets)) if i not in own and session.shows_bots]
-    asked = questions(game, [*own, *others], counts)
-    heads = [
-        f"Your {q.action}" if q.player == role and len(own) == 1 else f"{q.mover}: {q.action}"
-        for q in asked
-    ]
-    rows: list[tuple[Cell, ...]] = [
-        (
-            number,
-            *(period.count(game, role, question.row) for question in asked),
-            *period.histogram(role),
-            game.leaf_names[period.sampled_leaf(role)],
-            float(period.points[role]),
-            float(period.totals[role]),
-        )
-        for number, period in enumerate(played.periods, 1)
-    ]
-    title = f"Your record as {game.player_names[role]}"
-    against = "synthetic bots" if setup.has_bots(game) else "yourself"
-    return ResultTable(
-        f"{title}, against {against}",
-        ("Period", *heads, *game.leaf_names, "Sampled", "Points", "Total"),
-        tuple(reversed(rows)),
-        digits=2,
-        context=(("Against", against), ("Pay", setup.pay)),
     )

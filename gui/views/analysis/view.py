@@ -9,9 +9,9 @@ from core.data.experiment import Experiment, is_synthetic
 from core.scenario.requests import request_of
 from core.tables.analysis.catalogue import TABLES, analyse, observed_play
 from core.tables.analysis.findings import Finding
+from core.tables.analysis.numbers import picture_numbers
 from core.tables.analysis.printed import is_published, published_table
-from core.tables.plotted.findings import picture_numbers
-from core.tables.plotted.numbers import Numbers
+from core.tables.table import Table
 from gui.game.tree.pane import Moment
 from gui.state.results import Answer, Results
 from gui.state.store import Store
@@ -138,7 +138,7 @@ class AnalysisView(View):
                 f"{kind}, mean of the groups, {periods_title(request.periods)}", *mean
             )
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         own, paper = self.stage.findings
         if own is None and paper is None:
             return None

@@ -8,8 +8,8 @@ from core.analysis.comparison import Compared, Overlay
 from core.analysis.starts import start_note
 from core.data.experiment import Experiment, is_synthetic
 from core.rules.registry import RULES
-from core.tables.plotted.numbers import Numbers
-from core.tables.plotted.periods import overlay_numbers
+from core.tables.replays import overlay_numbers
+from core.tables.table import Table
 from gui.game.tree.pane import Moment
 from gui.plots.figure import Figure, Line
 from gui.plots.grid import PlotGrid
@@ -211,7 +211,7 @@ class DataView(View):
         self.grid.show_cursor(period)
         self.multiples.show_cursor(period)
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         scenario, compared, overlay = self.store.scenario, self.results.compared, self._overlay
         if compared is None or overlay is None:
             return None

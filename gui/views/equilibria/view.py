@@ -10,9 +10,8 @@ from core.analysis.incentives import judge
 from core.analysis.marks import Marks, mark_equilibria
 from core.analysis.trembles import Shrinking, largest_tremble, proportions, shrink_trembles
 from core.simulate.population import Profile
-from core.tables.equilibria import equilibrium_table
-from core.tables.plotted.numbers import Numbers
-from core.tables.plotted.theory import tremble_numbers
+from core.tables.equilibria import equilibrium_table, tremble_numbers
+from core.tables.table import Table
 from gui import theme
 from gui.game.tree.pane import Moment
 from gui.plots.equilibrium_strip import MOST_SETS
@@ -150,7 +149,7 @@ class EquilibriaView(View):
             return _STOPPED
         return answer.problem or "Solving the game for each tremble…"
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         scenario, chart, own = self.store.scenario, self.chart, self.results.marks
         rows = axis_of(scenario.game, scenario.counts, "probabilities").rows
         sets = own.sets if own and len(own.sets) <= MOST_SETS else ()

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QVBoxLayou
 from core.fitting.estimates import Fitted
 from core.fitting.exact import estimate
 from core.fitting.models import RIVALS
+from core.fitting.predictions import scored_of, with_yardstick
 from core.fitting.ranking import Ranking, Scored
 from core.rules.registry import RULES
 from core.scenario.fitting import study_of, with_fitted
 from core.scenario.scenario import ViewName
 from core.tables.fits import METHODS, estimates_table, group_table, subject_table, title_of
-from core.tables.plotted.fit import scored_of, with_yardstick
 from gui.theme.series import data_axis
 from gui.views.base import View
 from gui.views.fit.paired_scores import PairedScores

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from core.fitting.predictions import prediction_of
 from core.fitting.ranking import Ranking, Scored
-from core.tables.plotted.fit import prediction_of
 from gui.plots.figure import Figure, Line
 from gui.plots.legend import Legend
 from gui.plots.path_plot import PathPlot

@@ -3,10 +3,11 @@
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from core.data.experiment import Experiment, is_synthetic
+from core.fitting.predictions import predicted_in, scored_of
 from core.fitting.ranking import Ranking, Scored, rank_models
 from core.scenario.fitting import study_of
-from core.tables.plotted.fit import fit_numbers, predicted_in, scored_of
-from core.tables.plotted.numbers import Numbers
+from core.tables.fits import fit_numbers
+from core.tables.table import Table
 from gui.game.tree.pane import Moment
 from gui.state.results import Answer, Results
 from gui.state.store import Store
@@ -149,7 +150,7 @@ class FitView(View):
         whose = " of synthetic data" * is_synthetic(self.ranking.study.treatment)
         return Moment(f"Mean prediction{whose}, period {period:,}", *predicted)
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         if (ranking := self.ranking) is None or not ranking.scored:
             return None
         scenario = self.store.scenario

@@ -10,8 +10,8 @@ from core.game.numbers import plain_number
 from core.game.tree import Game
 from core.rules.registry import RULES
 from core.simulate.paths import Simulated, Simulation, simulate_paths
-from core.tables.plotted.numbers import Numbers
-from core.tables.plotted.periods import path_numbers
+from core.tables.paths import path_numbers
+from core.tables.table import Table
 from core.teaching.by_hand.mistakes import parse_guess
 from core.teaching.by_hand.working import Question, Working, work_out
 from core.teaching.by_hand.writing import Line, Section
@@ -249,7 +249,7 @@ class HandView(View):
         if self.store.scenario.view == "hand":
             self._plot()
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         if self._simulated is None or self._simulated.simulation != self._simulation:
             return None
         until = self._period + (not self._is_hidden(self._period))

@@ -9,13 +9,13 @@ from core.fitting.level_fit import FITTED_LEVELS
 from core.tables.levels import (
     LevelReport,
     fit_mixtures,
+    level_numbers,
+    mixture_numbers,
     mixture_table,
     published_mixtures,
     report_levels,
 )
-from core.tables.plotted.findings import mixture_numbers
-from core.tables.plotted.numbers import Numbers
-from core.tables.plotted.theory import level_numbers
+from core.tables.table import Table
 from gui.game.tree.pane import Moment
 from gui.state.results import Results
 from gui.state.store import Store
@@ -144,7 +144,7 @@ class LevelsView(View):
         self.table.highlight(level)
         self.reason.setText(self._report.reasons[level] if self._report else "")
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         scenario = self.store.scenario
         if scenario.levels.shown == "mixture":
             return mixture_numbers(self.bars.mixtures) if self.bars.mixtures else None

@@ -6,8 +6,8 @@ from typing import get_args
 
 from core.rules.registry import RULES
 from core.simulate.paths import BAND, Measure, Paths
-from core.tables.plotted.numbers import Numbers
-from core.tables.plotted.periods import path_numbers
+from core.tables.paths import path_numbers
+from core.tables.table import Table
 from gui.game.tree.handles import Grip
 from gui.game.tree.pane import Moment
 from gui.plots.equilibrium_strip import MOST_SETS
@@ -121,7 +121,7 @@ class PathsView(View):
     def show_cursor(self, period: int) -> None:
         self.grid.show_cursor(period)
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         scenario, simulated, marks = self.store.scenario, self.results.simulated, self.results.marks
         rows = axis_of(scenario.game, scenario.counts, scenario.measure).rows
         sets = marks.sets if marks and len(marks.sets) <= MOST_SETS else ()

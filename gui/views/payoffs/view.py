@@ -24,8 +24,8 @@ from core.geometry.payoff_space import (
     observed_payoffs,
     payoff_planes,
 )
-from core.tables.plotted.numbers import Numbers
-from core.tables.plotted.theory import commitment_numbers, plane_numbers
+from core.tables.payoffs import commitment_numbers, plane_numbers
+from core.tables.table import Table
 from gui import theme
 from gui.game.tree.pane import Moment
 from gui.state.results import Results
@@ -218,7 +218,7 @@ class PayoffsView(View):
     def _waiting(self, text: str) -> str:
         return "The work was stopped before it ended." if self.results.stopped & _LANES else text
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         scenario, page, first = self.store.scenario, self._stack.currentWidget(), self.planes[0]
         if page is self._space:
             planes = [chart.plane for chart in self.planes[: self._arranged] if chart.plane]

@@ -17,18 +17,11 @@ from PySide6.QtWidgets import (
 from core.errors import InputError, listed
 from core.scenario.play_opening import open_play
 from core.simulate.randomness import MAX_SEED
-from core.tables.plotted.numbers import Numbers
-from core.tables.plotted.periods import feedback_numbers
+from core.tables.csv import csv_bytes
+from core.tables.play import feedback_numbers, history, record_table
+from core.tables.table import Table
 from core.teaching.play.periods import Played, play_session
-from core.teaching.play.record import record_csv
-from core.teaching.play.screen import (
-    conclusion,
-    conditions,
-    history,
-    only_outcome,
-    questions,
-    read_answers,
-)
+from core.teaching.play.screen import conclusion, conditions, only_outcome, questions, read_answers
 from core.teaching.play.session import Session
 from gui.game.tree.pane import Moment
 from gui.state.results import Results
@@ -149,9 +142,9 @@ class PlayView(View):
 
     def _ask(self) -> None:
         if self._played:
-            record = partial(record_csv, self._played, self.store.scenario.counts)
+            record = partial(record_table, self._played, self.store.scenario.counts)
             self.dialog = ask_and_save(
-                self, "Save your play", lambda: record().encode(), "my-play.csv"
+                self, "Save your play", lambda: csv_bytes(record()), "my-play.csv"
             )
 
     def refresh(self) -> None:
@@ -225,7 +218,7 @@ class PlayView(View):
             self.chart.show_period(self._played, min(position, self.length), self._role)
             self.table.highlight(self.length - position if self.length else None)
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         if self._played is None or self.chart.period is None:
             return None
         return feedback_numbers(self._played, self.chart.number, self._role)

@@ -13,8 +13,8 @@ from core.errors import InputError
 from core.fitting.qre_fit import LambdaFit, fit_treatment
 from core.game.values import evaluator
 from core.solve.qre import Branch, Form, parse_lambda, trace_branch
-from core.tables.plotted.numbers import Numbers
-from core.tables.plotted.theory import branch_numbers
+from core.tables.qre import branch_numbers
+from core.tables.table import Table
 from gui.game.tree.pane import Moment
 from gui.plots.equilibrium_strip import MOST_SETS
 from gui.state.results import Results
@@ -195,7 +195,7 @@ class QreView(View):
             Estimate(f"{_rounded(fit.estimate)} {whose}", fit.estimate, fit.low, fit.high, True)
         ]
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         scenario, chart = self.store.scenario, self.chart
         if chart.branch is None:
             return None

@@ -13,8 +13,8 @@ from core.geometry.space import why_no_space
 from core.rules.registry import RULES
 from core.scenario.ranges import PROBABILITY
 from core.scenario.space import Layer, Shading
-from core.tables.plotted.numbers import Numbers
-from core.tables.plotted.space import space_numbers
+from core.tables.space import space_numbers
+from core.tables.table import Table
 from gui.game.tree.pane import Moment
 from gui.state.results import Results
 from gui.state.store import Store
@@ -175,7 +175,7 @@ class SpaceView(View):
         self.cube.show_cursor(position)
         self.square.show_cursor(position)
 
-    def numbers(self) -> Numbers | None:
+    def numbers(self) -> Table | None:
         if why_no_space(self.store.scenario.game) or (scene := self.square.scene) is None:
             return None
         layers = [(item.label, item.pieces) for item in scene.items]

@@ -9,12 +9,12 @@ import pytest
 
 from core.analysis.comparison import Comparison, compare_groups
 from core.analysis.msd import Scoring
+from core.analysis.request import Request
 from core.data.loading import load_experiment
 from core.game.library import load_game
 from core.jobs import last
 from core.rules.registry import RULES
 from core.tables.analysis.catalogue import TABLES, analyse
-from core.tables.analysis.findings import Request
 from tests.experiments import as_csv
 
 HEADER = "treatment,group,period,subject,role,match,infoset,choice"

@@ -6,6 +6,8 @@ from core.analysis.published import published_for
 from core.errors import InputError
 from core.tables.analysis.catalogue import TABLES
 from core.tables.analysis.printed import is_published, published_table
+from core.tables.csv import csv_text
+from core.tables.latex import latex_text
 from tests import games
 from tests.games import HORSE
 
@@ -60,7 +62,7 @@ def test_every_export_carries_the_citation(table):
     for treatment in (None, *published_for(HORSE).treatments):
         found = published_table(HORSE, table, treatment).table
         assert {len(row) for row in found.rows} == {len(found.columns)}
-        assert all("Sadrieh" in text for text in (found.csv(), found.latex()))
+        assert all("Sadrieh" in text for text in (csv_text(found), latex_text(found)))
 
 
 def test_the_screen_of_appendix_1_pays_172_only_with_28_plays_at_z4():

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from core.analysis.observed import action_counts, period_slice
+from core.analysis.request import Request
 from core.data.loading import load_experiment
 from core.data.sample import make_sample
 from core.errors import InputError
@@ -18,7 +19,6 @@ from core.rules.registry import PAPER_RULES
 from core.solve.qre import trace_branch
 from core.tables.analysis import theories
 from core.tables.analysis.catalogue import TABLES, analyse
-from core.tables.analysis.findings import Request
 from tests import games
 from tests.experiments import HEADER, as_csv, horse_msd, horse_rows, sign
 from tests.games import HORSE

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy.optimize import fsolve, minimize_scalar
 
+from core.analysis.request import Request
 from core.data.loading import load_experiment
 from core.files import RESOURCES
 from core.fitting.qre_fit import closest_lambda, fit_lambda
@@ -12,7 +13,6 @@ from core.game.library import load_game
 from core.game.nfg import parse_nfg
 from core.solve.qre import trace_branch
 from core.tables.analysis.catalogue import analyse
-from core.tables.analysis.findings import Request
 from core.tables.analysis.printed import is_published, published_table
 from tests import games
 from tests.core.fitting.test_fitting import playing

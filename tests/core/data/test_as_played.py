@@ -8,8 +8,8 @@ import pytest
 
 from core.analysis.group_batch import in_batches
 from core.analysis.outcomes import mean_outcomes
+from core.analysis.request import Request
 from core.data.generate import Design, generate
-from core.data.generated_rows import generated_columns, generated_rows
 from core.data.loading import load_experiment
 from core.errors import InputError
 from core.fitting.ranking import rank_models
@@ -18,7 +18,7 @@ from core.game.library import load_game
 from core.jobs import last
 from core.rules.registry import RULES
 from core.tables.analysis.catalogue import analyse
-from core.tables.analysis.findings import Request
+from core.tables.generated import generated_table
 from tests import games
 from tests.experiments import as_csv
 
@@ -260,7 +260,8 @@ def test_generated_moves_load_back_and_follow_the_rule(load, tree):
     """Fictitious play has pure best responses, so a prediction is the move itself."""
     design = Design("fictitious-play", groups=1, periods=30, plays=1, spread=0, as_played=True)
     made = generate(tree, design, 3)
-    back = load(tree, list(generated_rows(made, 1, None)), ",".join(generated_columns(made)))
+    table = generated_table(made, 1, None)
+    back = load(tree, table.cells, ",".join(table.columns))
     (group,) = back.groups
     assert np.array_equal(group.choices, made.groups[0].choices, equal_nan=True)
     assert np.isnan(group.choices).any()

@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.fitting.planning import Plan, Power, Tally, share_interval, tell_apart
 from core.game.library import load_game
 from core.jobs import last
+from core.tables.planning import power_table
 from main import main
 from tests.games import HORSE
 
@@ -37,7 +38,7 @@ def test_pure_noise_favours_no_rule_for_being_true():
 def test_too_few_groups_give_no_verdict():
     power = last(tell_apart(HORSE, replace(EASY, design=replace(SMALL, groups=4), studies=1)))
     assert power.verdict.startswith("Too few groups")
-    assert [row[3] for row in power.table.rows] == ["–", "–"]
+    assert [row[3] for row in power_table(power).rows] == ["–", "–"]
     for plan in (replace(EASY, design=replace(SMALL, groups=1)), replace(EASY, rival=SMALL.rule)):
         with pytest.raises(InputError, match="two"):
             last(tell_apart(HORSE, plan))

@@ -7,8 +7,10 @@ import pytest
 from core.data.loading import load_experiment
 from core.errors import InputError
 from core.rules.registry import RULES
+from core.tables.csv import csv_text
+from core.tables.play import record_table
 from core.teaching.play.periods import play_session
-from core.teaching.play.record import record_csv, record_experiment
+from core.teaching.play.record import record_experiment
 from core.teaching.play.screen import euros_text, read_answers
 from core.teaching.play.session import Session, Setup
 from tests.games import HORSE, HORSE_R_FIRST, POKER, game, rock_paper_scissors, simultaneous_text
@@ -110,7 +112,7 @@ NUMBERED = simultaneous_text(("1", "2"), lambda _: (1, 1))
 )
 def test_the_file_and_the_experiment_hold_what_was_played(tree, choices, counts, setup, write):
     run = played(tree, choices, **setup)
-    loaded = load_experiment([write(record_csv(run, counts))], tree, counts)
+    loaded = load_experiment([write(csv_text(record_table(run, counts)))], tree, counts)
     for experiment in (loaded, record_experiment(run, counts)):
         (group,) = experiment.groups
         assert experiment.synthetic == run.session.setup.has_bots(tree)
@@ -125,7 +127,7 @@ def test_the_file_and_the_experiment_hold_what_was_played(tree, choices, counts,
 def test_of_three_actions_the_record_has_the_sampled_one_and_the_counts():
     tree = game(rock_paper_scissors())
     run = played(tree, [(20, 30, 50), (0, 100, 0)])
-    own = [line for line in record_csv(run, None).splitlines() if ",you 1," in line]
+    own = [line for line in csv_text(record_table(run, None)).splitlines() if ",you 1," in line]
     assert "sampled from 20 rock; 30 paper; 50 scissors" in own[0]
     (group,) = record_experiment(run, None).select(None, ("who", "human"))
     assert group.choices[1][group.counted[1]].tolist() == [0, 1, 0]

@@ -14,17 +14,13 @@ from core.errors import InputError
 from core.game.action_sets import InfoSet
 from core.game.numbers import counted_positions
 from core.game.tree import Game
+from core.tables.table import Row, Table
 
 _COLUMNS = ("treatment", "group", "period", "subject", "role", "infoset", "match", "choice")
-Row = tuple[str | int, ...]
 
 
-def generated_columns(experiment: Experiment) -> tuple[str, ...]:
-    return (*_COLUMNS, CHANCE) if experiment.groups[0].chance else _COLUMNS
-
-
-def generated_rows(experiment: Experiment, plays: int, counts: str | None) -> Iterator[Row]:
-    """`plays` is the design's. All checks come before the first row."""
+def generated_table(experiment: Experiment, plays: int, counts: str | None) -> Table:
+    """`plays` is the design's."""
     game = experiment.game
     firsts = [rows.start for rows in game.rows]
     if plays > 1 and (most := max(map(len, game.rows))) > 2:
@@ -36,7 +32,9 @@ def generated_rows(experiment: Experiment, plays: int, counts: str | None) -> It
             f"This design has {count:,} rows, and a data file may have {MAX_ROWS:,}. "
             "Use fewer groups, subjects or periods."
         )
-    return (row for group in experiment.groups for row in _rows(game, group, plays, counts))
+    columns = (*_COLUMNS, CHANCE) if experiment.groups[0].chance else _COLUMNS
+    rows = (row for group in experiment.groups for row in _rows(game, group, plays, counts))
+    return Table(experiment.name, columns, rows, experiment.notes, expected_rows=int(count))
 
 
 def _rows(game: Game, group: Group, plays: int, counts: str | None) -> Iterator[Row]:

@@ -1,24 +1,27 @@
-"""The numbers of the strategy space: its layers, and the map of its slice."""
+"""The strategy space: its layers, the map of its slice, and the basins of a rule."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from core.arrays import Floats
-from core.commands.tables import action_keys
 from core.data.experiment import is_synthetic
+from core.game.tree import Game
+from core.geometry.basins import count_basins, is_tabled
 from core.geometry.basins_kinds import ATTRACTORS
 from core.geometry.slices import EndMap, Motion, Replies
 from core.geometry.space import Space
+from core.rules.rule import Rule
 from core.simulate.basins import NEVER
-from core.tables.plotted.numbers import Numbers, Record, marked
+from core.tables.profiles import action_keys
+from core.tables.table import Record, Table, marked
 
 Layer = tuple[str, Sequence[Floats]]  # its name, and its points and lines as (axes, n)
 
 
 def space_numbers(
     space: Space, layers: Sequence[Layer], shading: Replies | Motion | EndMap | None
-) -> Numbers:
+) -> Table:
     axes = ["player {} infoset {} {}".format(*key) for key in _keys(space)]
     points, columns, cells = _map(space, axes, shading)
 
@@ -34,7 +37,7 @@ def space_numbers(
             at = dict(zip(axes, point, strict=True))
             yield {"series": "Map", **at, **dict(zip(columns, cell, strict=True))}
 
-    return Numbers(
+    return Table.of_records(
         ("series", "piece", "point", *axes, *columns),
         records(),
         any(is_synthetic(name) for name, _ in layers),
@@ -67,3 +70,18 @@ def _map(
 def _keys(space: Space) -> list[tuple[int, int, str]]:
     keys = action_keys(space.game)
     return [keys[row] for row in space.rows]
+
+
+def basins_table(game: Game, rule: Rule, steps: int, periods: int) -> Table:
+    basins = count_basins(game, rule, steps, periods)
+    starts = dict(zip(ATTRACTORS, basins.starts, strict=True))
+    notes = []
+    if not is_tabled(rule, steps):
+        notes.append(f"Each start was followed for {periods:,} periods; --periods sets more.")
+    if basins.most_steps is not None:
+        notes.append(f"The slowest start to rest took {basins.most_steps:,} steps.")
+    if starts["undecided"]:
+        notes.append("Undecided starts rest at an equilibrium that may or may not be perfect.")
+    else:
+        del starts["undecided"]
+    return Table("Basins", ("attractor", "starts"), list(starts.items()), tuple(notes))

@@ -1,17 +1,6 @@
-"""Tables on stdout, and progress on stderr."""
+"""A command's progress, on stderr."""
 
-import csv
 import sys
-from typing import TextIO
-
-from core.commands.tables import Rows
-from core.tables.table import as_text, for_spreadsheet
-
-
-def write_csv(table: Rows, file: TextIO) -> None:
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(map(as_text, table.columns))
-    writer.writerows(map(for_spreadsheet, row) for row in table.rows)
 
 
 class ProgressLine:

@@ -1,15 +1,13 @@
-"""The numbers of the pictures of an analysis, and of mixtures of levels."""
+"""The numbers of the pictures of an analysis."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
-from core.data.experiment import is_synthetic
 from core.tables.analysis.findings import Finding, Picture
-from core.tables.levels import Mixture
-from core.tables.plotted.numbers import Numbers, Record, marked
+from core.tables.table import Record, Table, marked
 
 
-def picture_numbers(own: Finding | None, published: Finding | None) -> Numbers:
+def picture_numbers(own: Finding | None, published: Finding | None) -> Table:
     synthetic = bool(own and own.table.synthetic)
 
     def records(picture: Picture, whose: Record) -> Iterator[Record]:
@@ -26,7 +24,7 @@ def picture_numbers(own: Finding | None, published: Finding | None) -> Numbers:
                         for dot, value in enumerate(trace.groups[:, at].tolist(), 1):
                             yield {**place, "dot": dot, "value": value}
 
-    return Numbers(
+    return Table.of_records(
         ("source", "measure", "panel", "series", "category", "dot", "value", "low", "high"),
         chain(
             records(own.picture, {"source": "data", **marked(synthetic)}) if own else (),
@@ -34,20 +32,3 @@ def picture_numbers(own: Finding | None, published: Finding | None) -> Numbers:
         ),
         synthetic,
     )
-
-
-def mixture_numbers(mixtures: Sequence[Mixture]) -> Numbers:
-    records = (
-        {
-            "source": "data" if mixture.fit else "paper",
-            "treatment": mixture.treatment,
-            "periods": mixture.periods,
-            "level": level,
-            "share": share,
-            **marked(is_synthetic(mixture.treatment)),
-        }
-        for mixture in mixtures
-        for level, share in enumerate(mixture.weights)
-    )
-    synthetic = any(is_synthetic(mixture.treatment) for mixture in mixtures)
-    return Numbers(("source", "treatment", "periods", "level", "share"), records, synthetic)

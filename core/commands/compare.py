@@ -1,0 +1,55 @@
+"""The command `compare`."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from core.analysis.msd import Scoring
+from core.commands.options import (
+    SEED,
+    WHO,
+    add_data,
+    add_rule_parameters,
+    add_setting,
+    files_and_names,
+    game_and_counted,
+    values_of,
+)
+from core.data.loading import load_experiment
+from core.errors import InputError
+from core.jobs import stage
+from core.rules.registry import PAPER_RULES, RULES, make_rules
+from core.settings import setting_of
+from core.tables.replays import msd_table
+from core.tables.table import Table
+
+_SCORING = [
+    setting_of(Scoring, name) for name in ("initial", "block", "per", "over_blocks", "runs")
+]
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_data(parser)
+    names = f"{', '.join(RULES)} (default: the first four)"
+    parser.add_argument("--rule", action="extend", nargs="+", help=names)
+    add_rule_parameters(parser, 1, "step=0.02")
+    for setting in (*_SCORING, WHO, SEED):
+        add_setting(parser, setting)
+
+
+def run(options: argparse.Namespace) -> Table:
+    data, names = files_and_names(options.data, options.rule or (), RULES)
+    return compare(options, data, names or PAPER_RULES)
+
+
+def compare(options: argparse.Namespace, data: Sequence[Path], names: Sequence[str]) -> Table:
+    scoring = Scoring(**values_of(options, _SCORING))
+    seed, who = SEED.check(options.seed), WHO.check(options.who)
+    if not data or not names:
+        raise InputError("A comparison needs at least one data file and one rule.")
+    game, counted = game_and_counted(options)
+    rules = make_rules(names, dict(options.set))
+    with stage(0.0, 0.2):
+        experiment = load_experiment(data, game, counted, options.encoding).scoring(who)
+    with stage(0.2, 1.0):
+        return msd_table(experiment, rules, scoring, seed)

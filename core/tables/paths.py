@@ -1,0 +1,71 @@
+"""Simulated play, period by period."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from core.analysis.marks import Mark
+from core.arrays import Floats
+from core.game.tree import Game
+from core.jobs import checkpoint
+from core.scenario.pinning import Faint
+from core.simulate.engine import Engine
+from core.simulate.paths import Measure, Paths, Simulated
+from core.tables.profiles import KEYS, keys_of, profile_table, set_records
+from core.tables.table import Record, Table
+
+_VALUES: dict[Measure, str] = {
+    "probabilities": "probability",
+    "payoffs": "payoff",
+    "outcomes": "probability",
+}
+
+
+def mean_path_table(game: Game, engine: Engine, periods: int) -> Table:
+    """The engine runs as the rows are read, so a path of any length needs little memory."""
+
+    def means() -> Iterator[tuple[int, Floats]]:
+        for stretch in engine.run(periods):
+            for period, mean in zip(stretch.periods, stretch.play.mean(axis=(2, 3)), strict=True):
+                yield period + 1, mean
+            checkpoint(stretch.after.period / periods)
+
+    return profile_table(game, "period", means())
+
+
+def path_numbers(
+    simulated: Simulated,
+    faint: Faint | None,
+    rows: Sequence[int],
+    measure: Measure = "probabilities",
+    sets: Sequence[Mark] = (),
+    until: int | None = None,
+) -> Table:
+    """With `until`, only the mean lines, and only that far."""
+    keys, value = keys_of(simulated.simulation.game, rows, measure), _VALUES[measure]
+    runs = [("simulated", paths, until is None) for paths in simulated.paths]
+    if faint:
+        for rule in simulated.simulation.rules:
+            old = enumerate((paths for paths in faint.old if paths.rule == rule), 1)
+            runs += [(f"before intervening {at}", paths, False) for at, paths in old]
+        runs += [(f"pinned {at}", paths, False) for at, paths in enumerate(faint.pinned, 1)]
+
+    def records(series: str, paths: Paths, whole: bool) -> Iterator[Record]:
+        curves = paths.curves[measure]
+        for at in range(paths.length)[:until]:
+            when: Record = {"series": series, "rule": paths.rule, "period": at + 1}
+            for row, key in keys.items():
+                record = {**when, **key, value: curves.mean[row, at]}
+                if whole and curves.band:
+                    record.update(low=curves.band[0][row, at], high=curves.band[1][row, at])
+                yield record
+                if whole and curves.subjects is not None:
+                    for subject, own in enumerate(curves.subjects[row, :, at].tolist(), 1):
+                        yield {**when, "series": f"subject {subject}", **key, value: own}
+
+    crowds = (paths.curves[measure].subjects for paths in simulated.paths)
+    lines = len(runs) + sum(crowd.shape[1] for crowd in crowds if crowd is not None)
+    return Table.of_records(
+        ("series", "rule", "period", *KEYS[measure], value, "low", "high"),
+        chain(*(records(*run) for run in runs), set_records(sets, keys, measure)),
+        expected_rows=lines * len(keys) * simulated.simulation.periods,
+    )

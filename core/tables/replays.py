@@ -1,0 +1,61 @@
+"""Replays of data: each group's MSD, and observed beside simulated play."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from core.analysis.comparison import Compared, Overlay
+from core.analysis.msd import Scoring
+from core.analysis.replay import replay
+from core.analysis.starts import start_note
+from core.data.experiment import Experiment, is_synthetic
+from core.errors import InputError, quoted
+from core.jobs import tracked
+from core.rules.rule import Rule
+from core.tables.profiles import ACTION, keys_of
+from core.tables.table import Record, Table, marked
+
+
+def msd_table(experiment: Experiment, rules: Sequence[Rule], scoring: Scoring, seed: int) -> Table:
+    groups = experiment.select(None)
+    for group in groups:
+        if group.seats is None:
+            raise InputError(f"{group.why_no_replay} It cannot be replayed.")
+    fits = [replay(experiment, groups, rule, scoring, seed) for rule in tracked(rules)]
+    notes = [*experiment.notes, f"{scoring.label}."]
+    if experiment.synthetic:
+        notes.append("The data is synthetic.")
+    starts = {t: start_note(experiment, t, scoring.initial) for t in experiment.treatments}
+    alike = len(set(starts.values())) == 1
+    notes += dict.fromkeys(note if alike else f"{quoted(t)}: {note}" for t, note in starts.items())
+    rows = [
+        (group.treatment, group.label, rule.name, fit[group].msd)
+        for group in groups
+        for rule, fit in zip(rules, fits, strict=True)
+    ]
+    return Table("Fit of rules", ("treatment", "group", "rule", "msd"), rows, tuple(notes))
+
+
+def overlay_numbers(
+    compared: Compared, overlays: Sequence[Overlay], rules: Sequence[str], rows: Sequence[int]
+) -> Table:
+    comparison = compared.comparison
+    keys, synthetic = keys_of(comparison.experiment.game, rows), is_synthetic(comparison.treatment)
+    whose: Record = {"treatment": comparison.treatment}
+    whose["condition"] = ": ".join(comparison.level or ())
+
+    def records(overlay: Overlay) -> Iterator[Record]:
+        lines = [("observed", "", overlay.observed)]
+        lines += [("simulated", r, overlay.simulated[r]) for r in rules if r in overlay.simulated]
+        for series, rule, means in lines:
+            line = {"series": series, "rule": rule, "group": overlay.group or "", **whose}
+            for period, mean in zip(overlay.middles, means, strict=True):
+                for row, key in keys.items():
+                    point = {"period": period, **key, "probability": mean[row]}
+                    yield {**line, **point, **marked(synthetic)}
+
+    return Table.of_records(
+        ("series", "rule", "treatment", "condition", "group", "period", *ACTION, "probability"),
+        chain.from_iterable(map(records, overlays)),
+        synthetic,
+        (1 + len(rules)) * len(keys) * sum(len(overlay.middles) for overlay in overlays),
+    )
