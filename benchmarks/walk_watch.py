@@ -203,7 +203,7 @@ def _shown(view: View, period: int) -> dict[str, dict[str, None]]:
     tables = [table.model() for table in view.findChildren(QTableView) if table.isVisible()]
     labels = [label for label in view.findChildren(QLabel) if label.isVisible()]
     parts = {
-        "numbers": map(repr, islice(numbers.records, _MOST_RECORDS)) if numbers else (),
+        "numbers": map(repr, islice(numbers.rows, _MOST_RECORDS)) if numbers else (),
         "tree": [repr(view.moment(period))],
         "tables": (
             f"{row}, {column}: {model.data(model.index(row, column))}"

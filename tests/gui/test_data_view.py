@@ -182,4 +182,6 @@ def test_with_many_lines_every_player_is_drawn_and_exported(window, write):
     drawn = {line.series.label for line in view.grid.plots[0].figure.lines}
     assert {"P1: w29", "P2: w29"} <= drawn
     assert "24 of 60" in view.variant.text()
-    assert len({(r["player"], r["action"]) for r in view.numbers().records}) == 60
+    table = view.numbers()
+    player, action = map(table.columns.index, ("player", "action"))
+    assert len({(row[player], row[action]) for row in table.rows}) == 60

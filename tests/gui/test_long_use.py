@@ -78,12 +78,12 @@ def test_garbage_waits_for_the_windows_own_collection(window):
 def test_data_that_comes_back_by_undo_is_replayed_again(window, tmp_path):
     window.open([write_experiment(tmp_path / "groups.csv", 2, 5)])
     wait_until_idle(window)
-    before = list(window.view.numbers().records)
+    before = list(window.view.numbers().rows)
     window.commands["Close data"].trigger()
     window.store.undo()
     wait_until_idle(window)
     assert window.results.compared is not None
-    assert list(window.view.numbers().records) == before
+    assert list(window.view.numbers().rows) == before
 
 
 @pytest.mark.parametrize("gesture", ["typing", "dragging"])
