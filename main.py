@@ -2,19 +2,20 @@
 
 import gc
 import io
+import multiprocessing
 import os
 import sys
 
 from core.commands.options import COMMANDS, window_parser
-from core.errors import InputError
+from core.errors import InputError, WorkerError
+from core.jobs import use_one_blas_thread
 from core.version import PROGRAM
-from core.workers import leave_the_cores_to_jobs
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run the program as `selten-lab ARGUMENTS` would, and return its exit code."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    leave_the_cores_to_jobs()
+    use_one_blas_thread()
     try:
         if arguments and arguments[0] in COMMANDS:
             from core.commands.run import run_command
@@ -31,6 +32,9 @@ def main(arguments: list[str] | None = None) -> int:
     except InputError as error:
         print(f"{PROGRAM}: {error}", file=sys.stderr)
         return 2
+    except WorkerError as error:
+        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
@@ -39,4 +43,5 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
+    multiprocessing.freeze_support()  # the executable is also its own worker process
     sys.exit(main())

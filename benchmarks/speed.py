@@ -17,7 +17,6 @@ from time import perf_counter
 import numpy as np
 
 from benchmarks.inputs import write_experiment
-from core import workers
 from core.analysis.msd import Scoring
 from core.analysis.replay import replay
 from core.api import compare
@@ -27,7 +26,7 @@ from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.library import load_game
 from core.game.values import evaluator
-from core.jobs import Task
+from core.jobs import Task, use_one_blas_thread
 from core.rules.fictitious_play import FictitiousPlay
 from core.rules.stochastic_reinforcement import StochasticReinforcement
 from core.simulate.basins import follow
@@ -162,7 +161,7 @@ PARTS = {
 def main() -> int:
     if unknown := set(sys.argv[1:]) - set(PARTS):
         sys.exit(f"No such part: {', '.join(sorted(unknown))}.\n\n{__doc__}")
-    workers.leave_the_cores_to_jobs()
+    use_one_blas_thread()
     print(f"NumPy {np.__version__}")
     held = [holds for name in sys.argv[1:] or PARTS for holds in PARTS[name]()]
     return int(not all(held))

@@ -23,8 +23,8 @@ from benchmarks.walk_actions import User
 from benchmarks.walk_files import write_files
 from benchmarks.walk_watch import STALL_SECONDS, Watch, megabytes, objects_of
 from core.game.library import load_game
+from core.jobs import use_one_blas_thread
 from core.scenario.scenario import Scenario
-from core.workers import leave_the_cores_to_jobs
 from gui.app import prepare
 from gui.window import MainWindow
 
@@ -125,7 +125,7 @@ class Walk:
 
 def main(actions: int = 20_000, seed: int = 0, minutes: float = inf) -> int:
     faulthandler.enable()
-    leave_the_cores_to_jobs()
+    use_one_blas_thread()
     prepare(QApplication([]))
     began = perf_counter()
     watch_for_a_hang = partial(faulthandler.dump_traceback_later, _HANG_SECONDS, exit=True)

@@ -1,8 +1,12 @@
-"""The one error that is meant for the user's eyes."""
+"""The errors that are meant for the user's eyes."""
 
 
 class InputError(ValueError):
     """A file or a setting is wrong. The message names the place and the cause."""
+
+
+class WorkerError(RuntimeError):
+    """A worker process died, through no fault of the input."""
 
 
 def quoted(text: str, most: int = 40) -> str:

@@ -4,6 +4,7 @@ Work that has results to show on the way is a generator of them, and its last is
 Outside a `Task`, all of these do nothing more than a plain call or loop.
 """
 
+import os
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import closing, contextmanager
@@ -79,3 +80,8 @@ def tracked(items: Collection[T]) -> Iterator[T]:
 
 def last(results: Iterator[T]) -> T:
     return deque(results, maxlen=1)[0]
+
+
+def use_one_blas_thread() -> None:
+    """Before NumPy loads. Its BLAS would keep a thread spinning on every core during a fit."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -22,6 +22,7 @@ from core.scenario.lesson import shipped_lessons
 from core.scenario.opening import open_files
 from core.scenario.paper import exhibits
 from core.tables.analysis.catalogue import TABLES
+from core.workers import WORTH_A_POOL, as_finished
 from gui import theme
 from gui.actions.planning import write_data
 from gui.dialogs.manual import DOCS
@@ -70,6 +71,7 @@ def _steps(window: MainWindow, folder: Path) -> Iterator[Step]:
     yield "the font", bool, lambda: QFontInfo(window.font()).family() == theme.FAMILY
     for name in (*PALETTES, "light"):
         yield f"the {name} theme", partial(window.themes.show, name), _has_icons
+    yield "a worker process", bool, _has_a_worker
     yield from _games(window)
     yield from _lessons(window, folder)
     yield from _data(window, folder)
@@ -81,6 +83,10 @@ def _steps(window: MainWindow, folder: Path) -> Iterator[Step]:
 
 def _has_icons() -> bool:
     return not icon("play").pixmap(16).isNull()
+
+
+def _has_a_worker() -> bool:
+    return dict(as_finished(pow, 2, {3: WORTH_A_POOL, 4: WORTH_A_POOL})) == {3: 8, 4: 16}
 
 
 def _closes(window: MainWindow) -> bool:

@@ -11,8 +11,10 @@ import pytest
 ROOT = Path(__file__).parents[1]
 _USE = """
 from PySide6.QtWidgets import QApplication
+from core import workers
 from core.data.generate import Design, generate
 from core.fitting.exact import estimate
+from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.library import load_game
 from core.scenario.scenario import Scenario
@@ -21,6 +23,9 @@ from gui import app
 name, horse = "partial-adjustment", load_game()
 data = generate(horse, Design(name, (("pace", 0.3),), 2, 1, 12, plays=10**9), 0)
 print(estimate(Study(data, data.treatments[0]), name).estimates[0].value)
+workers.WORTH_A_POOL, workers.usable_cores = 0, lambda: 2
+*_, ranking = rank_models(Study(data, data.treatments[0]), [name], ["habit"])
+assert [one.model for one in ranking.scored] == [name, "habit"]
 app.prepare(QApplication(["", "-platform", "offscreen"]))
 window = app.MainWindow(Scenario.of(horse))
 window.show()
@@ -33,7 +38,7 @@ window.close()
 """
 
 
-def test_the_example_gets_its_fit_its_arithmetic_and_its_control(tmp_path):
+def test_the_example_gets_its_fit_its_rank_its_arithmetic_and_its_control(tmp_path):
     for part in ("core", "gui", "resources"):
         shutil.copytree(ROOT / part, tmp_path / part)
     page = (ROOT / "docs" / "adding-a-rule.md").read_text(encoding="utf-8")

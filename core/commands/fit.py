@@ -21,10 +21,10 @@ from core.commands.options import (
 )
 from core.data.loading import load_experiment
 from core.errors import InputError, listed, quoted
-from core.fitting.exact import estimate
+from core.fitting.exact import estimate_all
 from core.fitting.models import model_titles
 from core.fitting.study import Anchor, Method, Study
-from core.jobs import stage, tracked
+from core.jobs import stage
 from core.rules.registry import RULES, make_rules, parameters_of
 from core.settings import setting_of
 from core.solve.qre import Form
@@ -102,11 +102,9 @@ def run(options: argparse.Namespace) -> Table:
         raise InputError("anchor: a replay has none, so it cannot be fitted by msd.")
     with stage(0.0, 0.05):
         studies, notes = studies_of(options, data, models, options.block)
-    fits = []
-    tasks = [(study, model) for study in studies for model in models]
-    for study, model in tracked(tasks):
-        fitted = estimate(study, model, options.method, options.form or "strategic")
-        fits.append(fitted)
+    fits = estimate_all(studies, models, options.method, options.form or "strategic")
+    for fitted in fits:
+        study, model = fitted.study, fitted.model
         name = quoted(study.treatment) if study.treatment else "The data"
         notes.append(f"{name}, {model}, n = {len(study.groups):,}: {fitted.note.strip()}")
     if has_intervals(fits):

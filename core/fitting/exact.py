@@ -1,5 +1,8 @@
 """The estimate of any model. The paper's own two have exact methods, which need no search."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
 from math import inf, isnan, nan
 
 import numpy as np
@@ -11,12 +14,33 @@ from core.fitting.level_fit import fit_levels
 from core.fitting.qre_fit import fit_lambda
 from core.fitting.study import Method, Study
 from core.solve.qre import Form, trace_branch
+from core.workers import as_finished
+
+_SEARCHES = 2  # a fit with its intervals takes about as long as this many rankings of the model
 
 
 def estimate(
     study: Study, model: str, method: Method | None = None, form: Form = "strategic"
 ) -> Fitted:
     """Without a method: least squares for levels, as in the paper, and otherwise likelihood."""
+    return estimate_all([study], [model], method, form)[0]
+
+
+def estimate_all(
+    studies: Sequence[Study], models: Sequence[str], method: Method | None, form: Form
+) -> list[Fitted]:
+    """Each model for the first study, then for the next."""
+    jobs = list(product(range(len(studies)), models))
+    seconds = {(at, name): _SEARCHES * studies[at].search_seconds(name) for at, name in jobs}
+    longest_first = dict(sorted(seconds.items(), key=lambda job: -job[1]))
+    shared = [study.without_files() for study in studies], method, form
+    fits = dict(as_finished(_estimate_one, shared, longest_first))
+    return [replace(fits[at, name], study=studies[at]) for at, name in jobs]
+
+
+def _estimate_one(shared: tuple[list[Study], Method | None, Form], job: tuple[int, str]) -> Fitted:
+    (studies, method, form), (at, model) = shared, job
+    study = studies[at]
     method = method or ("msd" if model == "levels" else "likelihood")
     game, counts = study.experiment.game, np.array(list(map(counts_of, study.groups)))
     if (model, method) == ("qre", "likelihood") and study.groups:

@@ -1,7 +1,9 @@
 """Could a design tell two rules apart? Each makes studies in turn, and both are ranked on them."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import product
 from math import sqrt
 from statistics import NormalDist
 from typing import Annotated
@@ -10,12 +12,13 @@ from core.analysis.resampling import FEWEST_GROUPS
 from core.data.generate import Design, generate
 from core.errors import InputError
 from core.fitting.ranking import rank_models
-from core.fitting.study import Study
+from core.fitting.study import Study, search_seconds
 from core.game.tree import Game
-from core.jobs import last, stage, tracked
+from core.jobs import last, stage
 from core.rules.registry import RULES
 from core.settings import about
 from core.simulate.randomness import SeedNumber
+from core.workers import as_finished
 
 MAX_STUDIES = 1000
 ENOUGH = 0.8  # the power that is customary for a test
@@ -47,6 +50,15 @@ class Tally:
     first: int = 0
     clearly: int = 0  # first by more than noise
     misled: int = 0  # the other rule was clearly first
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.rule,
+            self.studies + other.studies,
+            self.first + other.first,
+            self.clearly + other.clearly,
+            self.misled + other.misled,
+        )
 
 
 @dataclass(frozen=True)
@@ -95,18 +107,25 @@ def tell_apart(game: Game, plan: Plan) -> Iterator[Power]:
             "Too little for any verdict. A ranking predicts the next choice in groups that it "
             "holds out, so it needs two groups and two periods."
         )
-    designs, count = plan.designs, 2 * plan.studies
-    tallies = [Tally(design.rule) for design in designs]
-    for at in tracked(range(count)):
-        yield Power(plan, tuple(tallies))
-        study, side = divmod(at, 2)
-        tallies[side] = _one_more(
-            game, designs[side], designs[1 - side], plan.seed + study, tallies[side]
-        )
+    tallies = [Tally(design.rule) for design in plan.designs]
     yield Power(plan, tuple(tallies))
+    design = plan.design
+    numbers = design.periods * game.action_count * design.subjects * design.groups
+    seconds = sum(
+        search_seconds(rule, design.periods, numbers, anchored=design.plays > 1)
+        for rule in (design.rule, plan.rival)
+    )
+    jobs = dict.fromkeys(product(range(plan.studies), (0, 1)), seconds)
+    with closing(as_finished(_one_study, (game, plan), jobs)) as studies:
+        for (_, side), tally in studies:
+            tallies[side] += tally
+            yield Power(plan, tuple(tallies))
 
 
-def _one_more(game: Game, true: Design, other: Design, seed: int, tally: Tally) -> Tally:
+def _one_study(planned: tuple[Game, Plan], which: tuple[int, int]) -> Tally:
+    """`which` is the study's number, and which of the two rules is true."""
+    (game, plan), (number, side) = planned, which
+    true, other, seed = plan.designs[side], plan.designs[1 - side], plan.seed + number
     with stage(0.0, 0.1):
         experiment = generate(game, true, seed)
     settings = (*other.settings, *true.settings)
@@ -119,10 +138,5 @@ def _one_more(game: Game, true: Design, other: Design, seed: int, tally: Tally) 
     scored = {one.model: one for one in ranking.scored}
     own, rival = scored[true.rule], scored[other.rule]
     lead = rival.score - own.score
-    return Tally(
-        tally.rule,
-        tally.studies + 1,
-        tally.first + (lead > _SAME),
-        tally.clearly + own.clearly_beats(rival),
-        tally.misled + rival.clearly_beats(own),
-    )
+    clearly, misled = own.clearly_beats(rival), rival.clearly_beats(own)
+    return Tally(true.rule, 1, int(lead > _SAME), int(clearly), int(misled))

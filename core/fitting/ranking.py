@@ -1,8 +1,9 @@
 """Models ranked by how well they predict the choices of groups that they were not fitted to."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from math import isnan, nan
+from math import inf, isnan, nan
 from typing import Literal
 
 import numpy as np
@@ -16,7 +17,8 @@ from core.fitting.nash import best_equilibria
 from core.fitting.rivals import Habit, Markov, Profiles, Repeating, training_means
 from core.fitting.search import Search
 from core.fitting.study import Study, widened_interval
-from core.jobs import stage
+from core.rules.registry import RULES
+from core.workers import as_finished
 
 Verdict = Literal["first", "level", "behind"]
 MOST_FOLDS = 6
@@ -101,19 +103,16 @@ def rank_models(
     study: Study, names: Sequence[str] | None = None, rivals: Sequence[str] = tuple(RIVALS)
 ) -> Iterator[Ranking]:
     """Quick models come first, and each gives a partial result."""
-    game, titles = study.experiment.game, model_titles() | RIVALS
-    waiting = sorted(dict.fromkeys([*rivals, *(names or titles)]), key=_order)
+    waiting = sorted(dict.fromkeys([*rivals, *(names or model_titles() | RIVALS)]), key=_order)
     if not study.groups:
         raise InputError(_TOO_FEW)
     for doubt in study.experiment.doubts:  # of data that a scenario holds
         if (doubt.about, doubt.treatment) == ("missing player", study.treatment):
             raise InputError(doubt.question)
-    plain = LogLoss(fixed(game.uniform()), study.experiment, study.groups, study.started, False)
+    plain = _uniform_loss(study)
     if (count := int((plain.sizes > 0).sum())) < 2:
         raise InputError(_TOO_FEW)
-    folds = _folds(study, plain.sizes)
-    too_few = why_no_interval(count)
-    drawn = study.resamples(plain.sizes, 0 if too_few else RESAMPLES)
+    folds, too_few = _folds(study, plain.sizes), why_no_interval(count)
     notes = (
         f"The score is the mean log loss of {round(plain.sizes.sum()):,} choices, predicted one "
         f"period ahead. Each of {count:,} groups is held out, in {folds.max() + 1} folds.",
@@ -124,29 +123,35 @@ def rank_models(
     )
     subjects = _subjects(plain)
     ranking = Ranking(study, subjects, _mean_play(plain, plain.targets), notes, tuple(waiting))
-    efforts = np.cumsum([0, *(1 if name in RIVALS | STATIC else 10 for name in waiting)])
-    ends = efforts / efforts[-1]
     yield ranking
-    for name, start, end in zip(waiting, ends.tolist(), ends[1:].tolist(), strict=False):
-        with stage(start, end):
-            outcome = _score_or_why_not(study, name, plain, folds, drawn, subjects)
-        ranking = _with_next(ranking, outcome)
-        yield ranking
+    # The longest rules start first, so that no core is left alone with one at the end.
+    seconds = {name: study.search_seconds(name) for name in waiting}
+    order = sorted(waiting, key=lambda name: -seconds[name] if name in RULES else -inf)
+    jobs = {name: seconds[name] for name in order}
+    with closing(as_finished(_score_or_why_not, study.without_files(), jobs)) as outcomes:
+        for name, outcome in outcomes:
+            ranking = _with(ranking, name, outcome)
+            yield ranking
 
 
-def _score_or_why_not(
-    study: Study, name: str, plain: LogLoss, folds: Ints, drawn: Floats, subjects: Sequence[Subject]
-) -> Scored | str:
+def _uniform_loss(study: Study) -> LogLoss:
+    uniform = fixed(study.experiment.game.uniform())
+    return LogLoss(uniform, study.experiment, study.groups, study.started, False)
+
+
+def _score_or_why_not(study: Study, name: str) -> Scored | str:
     try:
-        return _score(study, name, plain, folds, drawn, subjects)
+        return _score(study, name)
     except InputError as error:
         return str(error)
 
 
-def _with_next(ranking: Ranking, outcome: Scored | str) -> Ranking:
-    name, ranking = ranking.waiting[0], replace(ranking, waiting=ranking.waiting[1:])
+def _with(ranking: Ranking, name: str, outcome: Scored | str) -> Ranking:
+    """The whole does not depend on the order in which its models come."""
+    ranking = replace(ranking, waiting=tuple(other for other in ranking.waiting if other != name))
     if isinstance(outcome, str):
-        return replace(ranking, left_out=(*ranking.left_out, (name, outcome)))
+        left_out = sorted([*ranking.left_out, (name, outcome)], key=lambda one: _order(one[0]))
+        return replace(ranking, left_out=tuple(left_out))
     first, *rest = sorted(
         [*ranking.scored, outcome], key=lambda one: (round(one.score, 9), _order(one.model))
     )
@@ -192,9 +197,11 @@ def _trained(
     return model, points, ""
 
 
-def _score(
-    study: Study, name: str, plain: LogLoss, folds: Ints, drawn: Floats, subjects: Sequence[Subject]
-) -> Scored:
+def _score(study: Study, name: str) -> Scored:
+    plain = _uniform_loss(study)
+    folds, subjects = _folds(study, plain.sizes), _subjects(plain)
+    too_few = why_no_interval(int((plain.sizes > 0).sum()))
+    drawn = study.resamples(plain.sizes, 0 if too_few else RESAMPLES)
     training = (folds != np.arange(folds.max() + 1)[:, None]).astype(float)
     model, points, note = _trained(study, name, plain, training)
     loss = plain.of(model)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import sqrt
+from math import prod, sqrt
 from statistics import NormalDist
 from typing import Literal
 
@@ -13,6 +13,8 @@ from core.analysis.observed import Level, select_groups
 from core.analysis.starts import all_start_pure
 from core.arrays import Floats, Ints
 from core.data.experiment import Experiment, Group
+from core.rules.registry import RULES
+from core.rules.steps import StepRule
 
 Method = Literal["likelihood", "msd"]
 Anchor = Literal["fitted", "off"]
@@ -66,6 +68,15 @@ class Study:
             "Fit the anchor to see."
         )
 
+    def without_files(self) -> "Study":
+        """All that a worker process needs."""
+        return replace(self, experiment=replace(self.experiment, tables=()))
+
+    def search_seconds(self, model: str) -> float:
+        shapes = [group.choices.shape for group in self.groups]
+        periods = max((shape[0] for shape in shapes), default=1)
+        return search_seconds(model, periods, sum(map(prod, shapes)), self.is_anchored)
+
     def dealing_order(self, sizes: Floats) -> Ints:
         """The groups that have something to score, in the order for folds and resamples.
 
@@ -91,6 +102,18 @@ class Study:
         n = len(order)
         drawn[:, order] = np.random.default_rng(self.seed).multinomial(n, [1 / n] * n, count)
         return drawn
+
+
+def search_seconds(model: str, periods: int, numbers: int, anchored: bool) -> float:
+    """A rough guess at the time to rank a model, on data of that many numbers.
+
+    It decides only what goes to a worker process, and in which order.
+    """
+    size = (150 * periods + numbers) / 24_000  # 1 for the paper's experiment
+    if model not in RULES:
+        return 0.05 * size
+    sides = sum(parameter.fitted for parameter in RULES[model].parameters) + 1 + anchored
+    return size * (2 if issubclass(RULES[model], StepRule) else 1) * sides**2 / 16
 
 
 def tail_share(groups: int) -> float:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal, qVersion
 
+from core.errors import WorkerError
 from core.version import VERSION
 
 _log = logging.getLogger("selten-lab")
@@ -47,4 +48,6 @@ class Faults(QObject):
         for handler in handlers:
             with suppress(OSError):
                 handler.close()
+        if isinstance(error, WorkerError):
+            return f"{error} Your work is still open, and can be saved."
         return f"Selten Lab could not do that. Your work is still open, and can be saved. {where}"
