@@ -1,47 +1,20 @@
-"""Text and tables as HTML. Whatever goes in stays text."""
+"""Pages from the templates in resources. Whatever goes in stays text, unless it is marked safe."""
 
 import re
-from collections.abc import Iterable
-from html import escape
 
-from core.tables.table import Table
+from core.files import RESOURCES
 
-_ROWS_KEPT_TOGETHER = 22
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 
 
-def tag(name: str, text: str, kind: str = "") -> str:
-    """`kind` is a class of the style sheet."""
-    attribute = f' class="{kind}"' if kind else ""
-    return f"<{name}{attribute}>{escape(_CONTROLS.sub(' ', text))}</{name}>"
+def html_page(template: str, **values: object) -> str:
+    import jinja2  # only now, so that the window starts without it
 
-
-def paragraphs(texts: Iterable[str], kind: str = "") -> str:
-    return "".join(f"{tag('p', text, kind)}\n" for text in texts if text)
-
-
-def table_html(table: Table) -> str:
-    """Without its title. The numbers are rounded as on the screen."""
-    kinds = [("number" if table.holds_numbers(at) else "") for at in range(len(table.columns))]
-    head = "".join(tag("th", name, kind) for name, kind in zip(table.columns, kinds, strict=True))
-    # In the head, which is printed again on each page of a long table.
-    mark = (
-        f'<tr><td class="note" colspan="{len(kinds)}">Synthetic data</td></tr>'
-        if table.synthetic
-        else ""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(RESOURCES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
     )
-    whole = ' class="short"' if len(table.cells) <= _ROWS_KEPT_TOGETHER else ""
-    lines = [f"<table{whole}>\n<thead>{mark}<tr>{head}</tr></thead>\n<tbody>"]
-    for row in range(len(table.cells)):
-        cells = "".join(
-            tag(
-                "td",
-                table.text(row, at),
-                (kind + (" marked" if (row, at) in table.marked else "")).strip(),
-            )
-            for at, kind in enumerate(kinds)
-        )
-        start = '<tr class="break">' if row in table.breaks else "<tr>"
-        lines.append(f"{start}{cells}</tr>")
-    shown = "\n".join([*lines, "</tbody>\n</table>\n"]) * bool(table.cells)
-    return shown + paragraphs([" ".join(table.notes)], "note")
+    return _CONTROLS.sub(" ", environment.get_template(template).render(values))

@@ -73,7 +73,7 @@ def _size(table: Table) -> str:
 
 def _page(table: Table, rows: range, size: str) -> str:
     columns = range(len(table.columns))
-    alignment = "".join("r" if table.holds_numbers(at) else "l" for at in columns)
+    alignment = "".join("r" if numeric else "l" for numeric in table.numeric_columns)
     lines = [
         r"\begin{table}" + (r"\addtocounter{table}{-1}" if rows.start else ""),
         rf"\centering{size}",

@@ -1,6 +1,6 @@
 """A table of results, for the window, the commands, the exports and the report.
 
-Its writers are in `csv`, `html` and `latex`. The other modules here build one result each.
+`csv` and `latex` write it, and so does the report's template. The other modules build the results.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -54,8 +54,11 @@ class Table:
     def heading(self) -> str:
         return marked_title(self.title, self.synthetic)
 
-    def holds_numbers(self, column: int) -> bool:
-        return any(not isinstance(row[column], str) for row in self.cells)
+    @cached_property
+    def numeric_columns(self) -> list[bool]:
+        """For each column, whether it holds a number and so is aligned on the right."""
+        columns = range(len(self.columns))
+        return [any(not isinstance(row[at], str) for row in self.cells) for at in columns]
 
     def text(self, row: int, column: int) -> str:
         cell = self.cells[row][column]

@@ -23,7 +23,7 @@ from core.tables.csv import csv_text, tab_separated
 from core.tables.latex import latex_text
 from core.tables.table import Table
 from gui import theme
-from gui.theme.drawing import RIGHT, draw_text
+from gui.theme.drawing import LEFT, RIGHT, draw_text
 from gui.widgets.controls import ShortLabel, button, desk_only, label, name_control, row
 from gui.widgets.file_dialogs import ask_and_save
 
@@ -68,7 +68,6 @@ class TableCells(QTableView):
         super().__init__(showGrid=False)
         self.rows, self.current_row = _Model(self), -1
         self._widths: list[float] = []
-        self._numeric: list[bool] = []
         self._margin = _GAP / 2
         self.setModel(self.rows)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -100,7 +99,6 @@ class TableCells(QTableView):
         plain, bold = (QFontMetrics(theme.font(self, bold=bold)) for bold in (False, True))
         heads, rows = QFontMetrics(theme.font(self, 14)), range(len(table.cells))
         sample = {*rows[:_ROWS_MEASURED], *rows[-_ROWS_MEASURED:]}
-        self._numeric = [table.holds_numbers(at) for at in range(len(table.columns))]
         self._widths, self._margin = [], _GAP / 2 * scale
         for column, name in enumerate(table.columns):
             texts = {(table.text(at, column), (at, column) in table.marked) for at in sample}
@@ -135,9 +133,9 @@ class TableCells(QTableView):
 
     def _write(self, painter: QPainter, column: int, cell: QRectF, text: str, colour: str) -> None:
         inner = cell.adjusted(self._margin, 0, -self._margin, 0)
-        right = self._numeric[column]
+        right = self.rows.table.numeric_columns[column]
         at = QPointF(inner.right() if right else inner.left(), cell.center().y())
-        draw_text(painter, at, text, colour, RIGHT * right, inner.width() + 2)
+        draw_text(painter, at, text, colour, RIGHT if right else LEFT, inner.width() + 2)
 
     def eventFilter(self, watched: Any, event: QEvent) -> bool:
         if event.type() != QEvent.Type.Paint or watched is not self.horizontalHeader().viewport():

@@ -3,14 +3,14 @@ from html.parser import HTMLParser
 
 import pytest
 
-from core.commands.options import VERSION
 from core.data.generate import Design, generate
 from core.errors import InputError
 from core.fitting import models
 from core.fitting.ranking import rank_models
 from core.scenario.fitting import study_of
+from core.tables import report
+from core.version import VERSION
 from gui.app import wait_until_idle
-from gui.export import report
 from tests.games import HORSE
 
 HOSTILE = '<script src="//x">&amp;</svg>'
@@ -27,7 +27,8 @@ class Page(HTMLParser):
         self.attributes += attributes
 
     def handle_data(self, text):
-        self.texts += [text.strip()] * bool(text.strip())
+        if text.strip():
+            self.texts.append(text.strip())
 
 
 @pytest.fixture
