@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 
 from gui import theme
 from gui.theme.drawing import draw_text, text_width
-from gui.widgets.controls import DESK_ONLY, SliderField
+from gui.widgets.controls import HIDDEN_WHEN_PRESENTING, SliderField
 
 MARK = "Synthetic data"
 _MARGIN, _GAP, _MARK_HEIGHT = 12, 16, 26
@@ -44,7 +44,9 @@ class Piece:
 
 def _pieces(piece: Piece) -> Iterator[Piece]:
     widget = piece.widget
-    if widget.objectName() == DESK_ONLY or isinstance(widget, QPushButton | QAbstractSlider):
+    if widget.objectName() == HIDDEN_WHEN_PRESENTING or isinstance(
+        widget, QPushButton | QAbstractSlider
+    ):
         return
     if isinstance(widget, _SETTINGS) or hasattr(widget, "paint_exported"):
         if widget.isEnabled():

@@ -10,7 +10,7 @@ from gui.game.tree.pane import Moment
 from gui.plots import chart
 from gui.state.results import Results
 from gui.state.store import Store
-from gui.widgets.controls import DESK_ONLY
+from gui.widgets.controls import HIDDEN_WHEN_PRESENTING
 
 
 class View(QWidget):
@@ -46,7 +46,7 @@ class View(QWidget):
         return f"{self.clock} {position:,} of {self.length:,}"
 
     def set_presenting(self, presenting: bool) -> None:
-        for widget in self.findChildren(QWidget, DESK_ONLY):
+        for widget in self.findChildren(QWidget, HIDDEN_WHEN_PRESENTING):
             widget.setHidden(presenting)
 
     def take_keyboard(self) -> None:

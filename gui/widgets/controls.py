@@ -30,7 +30,7 @@ from core.game.numbers import parse_number, plain_number, plain_whole_number
 from gui import theme
 from gui.theme.drawing import draw_text
 
-DESK_ONLY = "desk-only"
+HIDDEN_WHEN_PRESENTING = "hidden-when-presenting"
 _PIXELS = {"small": 14, "heading": 17, "title": 21}
 
 
@@ -109,10 +109,10 @@ def row(*widgets: QWidget | None, stretch: int | None = None) -> QWidget:
     return holder
 
 
-def desk_only(*widgets: QWidget | None) -> QWidget:
-    """A row that a view puts away in front of an audience."""
+def hidden_when_presenting(*widgets: QWidget | None) -> QWidget:
+    """A row of widgets that presenter mode and exported pictures leave out."""
     holder = row(*widgets)
-    holder.setObjectName(DESK_ONLY)
+    holder.setObjectName(HIDDEN_WHEN_PRESENTING)
     return holder
 
 

@@ -24,7 +24,14 @@ from core.tables.latex import latex_text
 from core.tables.table import Table
 from gui import theme
 from gui.theme.drawing import LEFT, RIGHT, draw_text
-from gui.widgets.controls import ShortLabel, button, desk_only, label, name_control, row
+from gui.widgets.controls import (
+    ShortLabel,
+    button,
+    hidden_when_presenting,
+    label,
+    name_control,
+    row,
+)
 from gui.widgets.file_dialogs import ask_and_save
 
 Index = QModelIndex | QPersistentModelIndex
@@ -214,7 +221,7 @@ class TablePanel(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
         self.exports = row(self.copy_button, self.csv_button, self.latex_button)
-        layout.addWidget(row(self.title, desk_only(self.exports), stretch=0))
+        layout.addWidget(row(self.title, hidden_when_presenting(self.exports), stretch=0))
         layout.addWidget(self.cells, 1)
         layout.addWidget(self.notes)
 

@@ -17,7 +17,7 @@ from gui import theme
 from gui.game.tree.canvas import TreeCanvas
 from gui.game.tree.handles import Grip
 from gui.game.tree.viewport import STEP, TreeViewport
-from gui.widgets.controls import ShortLabel, button, desk_only, label, row
+from gui.widgets.controls import ShortLabel, button, hidden_when_presenting, label, row
 
 _MARGIN = 14
 _MOST_LINES_UP_CLOSE = 24  # a larger tree opens as a whole
@@ -75,7 +75,7 @@ class TreePane(QWidget):
         )
         self.zooms.hide()
         scroll.changed.connect(lambda: self.zooms.setHidden(scroll.is_plain))
-        self.tools = desk_only(self.edit), desk_only(self.zooms)
+        self.tools = hidden_when_presenting(self.edit), hidden_when_presenting(self.zooms)
         heading = QVBoxLayout()
         heading.setContentsMargins(_MARGIN, 8, _MARGIN, 0)
         heading.addWidget(row(self.title, self.restore, self.tools[0], stretch=0))

@@ -20,7 +20,14 @@ from gui.views.analysis.stage import AnalysisStage
 from gui.views.base import View
 from gui.views.shared.differences import difference_link
 from gui.widgets.banner import Banner
-from gui.widgets.controls import ShortLabel, button, desk_only, label, row, sample_button
+from gui.widgets.controls import (
+    ShortLabel,
+    button,
+    hidden_when_presenting,
+    label,
+    row,
+    sample_button,
+)
 
 
 class AnalysisView(View):
@@ -33,11 +40,11 @@ class AnalysisView(View):
         self._offers = row(*self._offer("link"))
         self._foot = row(self.status, self._offers, self.difference, stretch=0)
         self.invitation = self._invitation()
-        self.body.addWidget(desk_only(self.pickers))
+        self.body.addWidget(hidden_when_presenting(self.pickers))
         self.body.addWidget(self.notice)
         self.body.addWidget(self.stage, 1)
         self.body.addWidget(self.invitation, 1)
-        self.body.addWidget(desk_only(self._foot))
+        self.body.addWidget(hidden_when_presenting(self._foot))
 
     def set_presenting(self, presenting: bool) -> None:
         super().set_presenting(presenting)

@@ -23,7 +23,15 @@ from gui.views.data.multiples import Multiples
 from gui.views.shared.data_parts import Invitation, offer_parts, part_pickers, synthetic_badge
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.widgets.banner import Banner
-from gui.widgets.controls import Choice, ShortLabel, button, column, desk_only, label, row
+from gui.widgets.controls import (
+    Choice,
+    ShortLabel,
+    button,
+    column,
+    hidden_when_presenting,
+    label,
+    row,
+)
 
 _POOLED, _EACH = (None, False), (None, True)
 
@@ -72,7 +80,9 @@ class DataView(View):
             ("Group", self.group, 8, 7),
         ):
             picker.setMinimumContentsLength(least_letters)
-            pickers.addWidget(row(desk_only(label(title, "muted")), picker, stretch=1), stretch)
+            pickers.addWidget(
+                row(hidden_when_presenting(label(title, "muted")), picker, stretch=1), stretch
+            )
         pickers.setSpacing(14)
         self.table_title, self.reading = ShortLabel("heading"), ShortLabel("small")
         body = QHBoxLayout()
@@ -86,7 +96,9 @@ class DataView(View):
         layout.addLayout(pickers)
         layout.addWidget(self.notice)
         layout.addLayout(body, 1)
-        layout.addLayout(column(self.variant, row(self.reading, desk_only(self.link), stretch=0)))
+        layout.addLayout(
+            column(self.variant, row(self.reading, hidden_when_presenting(self.link), stretch=0))
+        )
         return page
 
     def _select(self, **changes: object) -> None:

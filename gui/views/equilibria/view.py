@@ -22,7 +22,7 @@ from gui.views.base import View
 from gui.views.equilibria.tremble_chart import TrembleChart
 from gui.views.equilibria.trembles import TremblePanel
 from gui.views.shared.differences import difference_link, is_papers_game
-from gui.widgets.controls import ShortLabel, desk_only, label, name_picture, row
+from gui.widgets.controls import ShortLabel, hidden_when_presenting, label, name_picture, row
 from gui.widgets.table import TablePanel
 
 _STOPPED = "The work was stopped before it ended."
@@ -62,7 +62,7 @@ class EquilibriaView(View):
         self.body.addWidget(self._top)
         self.body.addWidget(self.chart, 1)
         self.body.addWidget(self.trembles)
-        self.body.addWidget(desk_only(row(self.caption, self.link, stretch=0)))
+        self.body.addWidget(hidden_when_presenting(row(self.caption, self.link, stretch=0)))
 
     @property
     def _trembles(self) -> tuple[Fraction, ...]:

@@ -18,7 +18,7 @@ from gui.theme.series import data_axis
 from gui.views.base import View
 from gui.views.fit.paired_scores import PairedScores
 from gui.views.fit.prediction_plot import PredictionPlot
-from gui.widgets.controls import Choice, button, desk_only, label, row, toggle
+from gui.widgets.controls import Choice, button, hidden_when_presenting, label, row, toggle
 from gui.widgets.table import TablePanel
 
 STOPPED = "The work was stopped before it ended."
@@ -66,7 +66,7 @@ class FitDetails(QWidget):
             (row(label("Fitted by", "muted"), self.method, stretch=1), 0),
             (self.status, 0),
             (self.estimates, 0),
-            (desk_only(*self.uses.values(), None), 0),
+            (hidden_when_presenting(*self.uses.values(), None), 0),
             (QWidget(), 1),
         )
         # In a box layout, a table with a wrapped note would take the room for all its rows.
@@ -80,7 +80,7 @@ class FitDetails(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        layout.addWidget(desk_only(*self.pages.values(), None, self.close_button))
+        layout.addWidget(hidden_when_presenting(*self.pages.values(), None, self.close_button))
         layout.addWidget(self._stack, 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 

@@ -16,7 +16,7 @@ from gui.views.base import View
 from gui.views.fit.details import STOPPED, FitDetails
 from gui.views.fit.ranking_chart import RankingChart
 from gui.views.shared.data_parts import Invitation, offer_parts, part_pickers, synthetic_badge
-from gui.widgets.controls import DESK_ONLY, Choice, ShortLabel, label, row
+from gui.widgets.controls import HIDDEN_WHEN_PRESENTING, Choice, ShortLabel, label, row
 
 _PICK = "Click a model for more."
 _STARTS = (
@@ -64,7 +64,7 @@ class FitView(View):
 
     def _workspace(self) -> QWidget:
         pickers = QWidget()
-        pickers.setObjectName(DESK_ONLY)
+        pickers.setObjectName(HIDDEN_WHEN_PRESENTING)
         across = QHBoxLayout(pickers)
         across.setContentsMargins(0, 0, 0, 2)
         across.setSpacing(14)
@@ -87,7 +87,7 @@ class FitView(View):
         layout.addWidget(row(self.headline, self.badge, stretch=0))
         layout.addWidget(self.verdict)
         layout.addLayout(body, 1)
-        self.notes.setObjectName(DESK_ONLY)
+        self.notes.setObjectName(HIDDEN_WHEN_PRESENTING)
         layout.addWidget(self.notes)
         return page
 

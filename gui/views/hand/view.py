@@ -28,7 +28,7 @@ from gui.views.base import View
 from gui.views.hand.blackboard import BoardPane
 from gui.views.hand.prediction import FIELDS, Prediction
 from gui.views.shared.runs import Runs
-from gui.widgets.controls import Choice, ShortLabel, desk_only, toggle
+from gui.widgets.controls import Choice, ShortLabel, hidden_when_presenting, toggle
 
 _PLOT_HEIGHT, _SECTION_HEIGHT = 170, 56
 _HORIZONS = (10, 25, 50, 100, 250, 1000, 10_000, 100_000)
@@ -69,7 +69,7 @@ class HandView(View):
         self.prediction.visited.connect(lambda at: self._pick(store.scenario.game.row_infoset[at]))
         self.prediction.pressed.connect(self._go_on)
         self.body.addWidget(
-            desk_only(self.mover, self.subject, self.predict, None, self.runs.buttons)
+            hidden_when_presenting(self.mover, self.subject, self.predict, None, self.runs.buttons)
         )
         self.body.addWidget(self.heading)
         self.body.addWidget(self.pane, 2)

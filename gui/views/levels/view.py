@@ -27,7 +27,7 @@ from gui.widgets.controls import (
     Count,
     ShortLabel,
     button,
-    desk_only,
+    hidden_when_presenting,
     label,
     row,
     sample_button,
@@ -69,7 +69,7 @@ class LevelsView(View):
         self._stack = QStackedWidget()
         self._stack.addWidget(self._responses_page())
         self._stack.addWidget(self._mixture_page())
-        self.body.addWidget(desk_only(*self.pages.values(), None, *self._options))
+        self.body.addWidget(hidden_when_presenting(*self.pages.values(), None, *self._options))
         self.body.addWidget(self._stack, 1)
 
     def _responses_page(self) -> QWidget:
@@ -84,7 +84,7 @@ class LevelsView(View):
         self.open_button = button("Open files…", "Open CSV data.", self.files_wanted.emit)
         self.sample_button = sample_button(self.sample_wanted.emit)
         self._invitation = row(
-            self.hint, desk_only(self.open_button, self.sample_button), stretch=0
+            self.hint, hidden_when_presenting(self.open_button, self.sample_button), stretch=0
         )
         return _page((self._invitation, 0), (self.bars, 0), (self.mixtures, 1))
 

@@ -20,7 +20,7 @@ from gui.theme.series import Axis, axis_of
 from gui.views.base import View
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.views.shared.runs import Runs
-from gui.widgets.controls import ShortLabel, desk_only, row, toggle
+from gui.widgets.controls import ShortLabel, hidden_when_presenting, row, toggle
 
 
 class PathsView(View):
@@ -35,7 +35,9 @@ class PathsView(View):
             for measure in get_args(Measure)
         }
         self.runs = Runs(self, lambda: store.scenario.simulation)
-        self.body.addWidget(desk_only(*self.measures.values(), None, self.runs.buttons))
+        self.body.addWidget(
+            hidden_when_presenting(*self.measures.values(), None, self.runs.buttons)
+        )
         self.body.addWidget(self.legend)
         self.body.addWidget(self.grid, 1)
         self.body.addWidget(self.runs.key)
@@ -45,7 +47,7 @@ class PathsView(View):
             "Drag in the plot to pick a period, or a handle on the tree to intervene."
         )
         self.body.addWidget(self.caption)
-        self.body.addWidget(desk_only(row(self.hint, self.link, stretch=0)))
+        self.body.addWidget(hidden_when_presenting(row(self.hint, self.link, stretch=0)))
         self.grid.period_picked.connect(self.cursor_picked)
 
     @property

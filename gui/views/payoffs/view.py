@@ -39,14 +39,14 @@ from gui.widgets.controls import (
     Choice,
     ShortLabel,
     SliderField,
-    desk_only,
+    hidden_when_presenting,
     label,
     row,
     toggle,
 )
 
 _MOST_PAIRED_PLAYERS = 20
-_LANES = {payoff_planes.__name__, study_first_mover.__name__}
+_JOBS = {payoff_planes.__name__, study_first_mover.__name__}
 _PAGES = {
     "space": ("Pareto frontier", "Outcomes, equilibria and observed play, by what they pay."),
     "first-mover": ("First mover", "What follows if the first mover commits to a probability."),
@@ -74,7 +74,12 @@ class PayoffsView(View):
         for widget in (self._space, self._first_mover, self.problem):
             self._stack.addWidget(widget)
         self.body.addWidget(
-            row(desk_only(*self.pages.values()), None, self.badge, desk_only(self._axes))
+            row(
+                hidden_when_presenting(*self.pages.values()),
+                None,
+                self.badge,
+                hidden_when_presenting(self._axes),
+            )
         )
         self.body.addWidget(self._stack, 1)
 
@@ -119,7 +124,7 @@ class PayoffsView(View):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.chart, 1)
         layout.addWidget(row(self.committed, self.commitment, stretch=1))
-        layout.addWidget(row(self.reply, desk_only(self.link), stretch=0))
+        layout.addWidget(row(self.reply, hidden_when_presenting(self.link), stretch=0))
         layout.addWidget(self.ranges)
         return page
 
@@ -216,7 +221,7 @@ class PayoffsView(View):
         return ""
 
     def _waiting(self, text: str) -> str:
-        return "The work was stopped before it ended." if self.results.stopped & _LANES else text
+        return "The work was stopped before it ended." if self.results.stopped & _JOBS else text
 
     def numbers(self) -> Table | None:
         scenario, page, first = self.store.scenario, self._stack.currentWidget(), self.planes[0]

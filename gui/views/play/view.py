@@ -30,7 +30,7 @@ from gui.views.base import View
 from gui.views.play.entry import Entry
 from gui.views.play.feedback import FeedbackChart
 from gui.views.play.setup import SetupPage, enter_button, periods_text
-from gui.widgets.controls import Choice, ShortLabel, desk_only
+from gui.widgets.controls import Choice, ShortLabel, hidden_when_presenting
 from gui.widgets.file_dialogs import ask_and_save
 from gui.widgets.table import TablePanel
 
@@ -79,7 +79,7 @@ class PlayView(View):
             "Show the set-up. This session stays until you start another.",
             self._new,
         )
-        actions = desk_only(
+        actions = hidden_when_presenting(
             self.fit_button, self.save_button, self.role, None, self.end_button, self.new_button
         )
         page = QWidget()

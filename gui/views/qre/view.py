@@ -23,7 +23,15 @@ from gui.theme.series import Axis, axis_of
 from gui.views.base import View
 from gui.views.qre.qre_chart import Estimate, LambdaScale, QreChart, scale_for
 from gui.views.shared.differences import difference_link, is_papers_game
-from gui.widgets.controls import ShortLabel, SliderField, button, desk_only, label, row, toggle
+from gui.widgets.controls import (
+    ShortLabel,
+    SliderField,
+    button,
+    hidden_when_presenting,
+    label,
+    row,
+    toggle,
+)
 
 # A small game's branch is worth waiting for, as painting the old one first doubles the time.
 _MOST_ACTIONS_AWAITED = 12
@@ -61,13 +69,15 @@ class QreView(View):
         self.turn = button(
             "Next point", "The branch folds. Go to its next point at this lambda.", self._turn
         )
-        forms = desk_only(*self.forms.values())
-        tools = (forms, label("  Lambda"), self.lam, desk_only(self.logarithmic))
+        forms = hidden_when_presenting(*self.forms.values())
+        tools = (forms, label("  Lambda"), self.lam, hidden_when_presenting(self.logarithmic))
         self.body.addWidget(row(*tools, stretch=2))
         self.body.addWidget(self.chart, 1)
         self.body.addWidget(self.fitted)
         self.link = difference_link("qre")
-        self.body.addWidget(desk_only(row(self.caption, self.turn, self.link, stretch=0)))
+        self.body.addWidget(
+            hidden_when_presenting(row(self.caption, self.turn, self.link, stretch=0))
+        )
         self.lam.entered.connect(self._enter)
         self.chart.picked.connect(self._pick)
         self._is_watched = False  # an edit is waited for, but not the view's own coming

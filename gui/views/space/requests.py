@@ -26,7 +26,7 @@ _SETS: dict[str, tuple[Style, str]] = {
 }
 
 
-def gather(scenario: Scenario, results: Results) -> tuple[Scene, list[str]]:
+def ask_for_scene(scenario: Scenario, results: Results) -> tuple[Scene, list[str]]:
     """With the reasons why a layer is missing or may be incomplete."""
     space, settings = space_of(scenario.game, scenario.counts), scenario.space
     plane = Plane(space, settings.axis, settings.level)

@@ -21,10 +21,18 @@ from gui.state.store import Store
 from gui.views.base import View
 from gui.views.space.cube import Cube
 from gui.views.space.legend import LayerSwitch
-from gui.views.space.requests import gather
+from gui.views.space.requests import ask_for_scene
 from gui.views.space.scene import Scene, Style
 from gui.views.space.square import Square
-from gui.widgets.controls import Choice, ShortLabel, SliderField, button, desk_only, label, row
+from gui.widgets.controls import (
+    Choice,
+    ShortLabel,
+    SliderField,
+    button,
+    hidden_when_presenting,
+    label,
+    row,
+)
 
 _LEVEL = replace(PROBABILITY, name="level")
 _LAYERS: dict[Layer, tuple[str, str, tuple[Style, ...]]] = {
@@ -70,7 +78,7 @@ class SpaceView(View):
         side.setContentsMargins(0, 8, 0, 0)
         side.setSpacing(6)
         self.shading.setMinimumContentsLength(24)
-        side.addWidget(desk_only(self.shading))
+        side.addWidget(hidden_when_presenting(self.shading))
         side.addWidget(self._holder)
         side.addWidget(self.square, 1)
         pictures = QHBoxLayout()
@@ -82,7 +90,7 @@ class SpaceView(View):
         whole.setSpacing(0)
         whole.addWidget(row(*self.switches.values(), None, self.badge))
         whole.addLayout(pictures, 1)
-        whole.addWidget(desk_only(self.caption))
+        whole.addWidget(hidden_when_presenting(self.caption))
         self._empty = QWidget()
         empty = QVBoxLayout(self._empty)
         back = button("Show paths", "Any game's paths can be drawn.", self._show_paths, "primary")
@@ -126,7 +134,7 @@ class SpaceView(View):
         self._empty.setVisible(bool(why))
         if why:
             return
-        scene, notes = gather(scenario, self.results)
+        scene, notes = ask_for_scene(scenario, self.results)
         for layer, switch in self.switches.items():
             switch.setChecked(layer not in scene.settings.hidden)
         self.switches["observed"].setVisible(scenario.experiment is not None)
