@@ -16,6 +16,7 @@ from core.arrays import Floats, Ints
 from core.data.experiment import Experiment, Group
 from core.data.matches import is_partly_recorded, payoffs_of
 from core.errors import InputError
+from core.game.tree import as_tree
 from core.jobs import checkpoint
 from core.rules.rule import Rule
 from core.simulate.as_played import AsPlayed
@@ -75,7 +76,8 @@ class GroupBatch:
             for group, offset in zip(self.groups, self.edges, strict=False)
         ]
         matching = AsPlayed(game, record, self.choices, np.hstack(people), self.edges[:-1])
-        payoffs = self._joined([payoffs_of(game, group) for group in self.groups], "edge")
+        tree = as_tree(game, "Data with unrecorded moves")
+        payoffs = self._joined([payoffs_of(tree, group) for group in self.groups], "edge")
         for period, paid in enumerate(payoffs):
             matching.record(period, paid)
         return matching

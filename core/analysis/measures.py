@@ -41,7 +41,7 @@ def mean_play(experiment: Experiment, group: Group) -> Floats:
 
 def outcome_shares(experiment: Experiment, groups: Sequence[Group]) -> Floats:
     """Shape (groups, leaves); NaN for a group without matches."""
-    shares = np.empty((len(groups), len(experiment.game.leaves)))
+    shares = np.empty((len(groups), len(experiment.tree.leaves)))
     for at, group in enumerate(groups):
         shares[at] = mean_outcomes(experiment, group)
         checkpoint()

@@ -12,7 +12,7 @@ from core.game.tree import Game
 
 def outcome_totals(experiment: Experiment, group: Group) -> Floats:
     """Shape (periods, leaves), summed over the counted matches. All 0 if they are not known."""
-    game = experiment.game
+    game = experiment.tree
     totals = np.zeros((group.periods, len(game.leaves)))
     if group.seats is not None:
         matches = matches_of(game, group, experiment.one_role)

@@ -31,7 +31,7 @@ _UNKNOWN = {
 
 def play_shares(experiment: Experiment, groups: Sequence[Group]) -> tuple[Floats, tuple[str, ...]]:
     """Shape (groups, SHARES), and why any is NaN. No match is left out for being hard to judge."""
-    game, notes = experiment.game, []
+    game, notes = experiment.tree, []
     shares = np.full((len(groups), len(SHARES)), np.nan)
     starts, played = [rows.start for rows in game.rows], {}
     for at, group in enumerate(groups):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.arrays import Floats
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
 from core.solve.corners import rows_by_name
 
 FEWEST_GROUPS = 5
@@ -21,7 +21,7 @@ def why_no_interval(groups: int) -> str:
     )
 
 
-def resampled_totals(game: Game, counts: Floats, seed: int) -> Iterator[Floats]:
+def resampled_totals(game: ActionSets, counts: Floats, seed: int) -> Iterator[Floats]:
     """From counts of shape (groups, actions): batches of shape (resamples, actions)."""
     # Sorted, so that a seed draws the same groups in any order of the groups and of the actions.
     counts = counts[np.lexsort(counts.T[rows_by_name(game)].round(9))]

@@ -8,7 +8,8 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.data.sheet import Column, Sheet
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
+from core.game.tree import Game, as_tree
 
 MAX_FACTOR_LEVELS = 40
 SYNTHETIC = "synthetic"
@@ -68,7 +69,7 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    game: Game
+    game: ActionSets
     name: str
     groups: tuple[Group, ...]
     factors: dict[str, Column]
@@ -77,6 +78,11 @@ class Experiment:
     tables: tuple[Sheet, ...] = ()  # kept to be read again for another game or counted action
     doubts: tuple[Doubt, ...] = ()
     who: str = HUMAN  # whose choices count without a filter; or ANYONE
+
+    @property
+    def tree(self) -> Game:
+        """Its game, for work that needs nodes or leaves."""
+        return as_tree(self.game, "This analysis")
 
     @cached_property
     def treatments(self) -> tuple[str, ...]:
@@ -121,7 +127,7 @@ class Experiment:
         return [group for group in groups if group.counted.any()]
 
 
-def counting_only(game: Game, group: Group, rows: Bools) -> Group:
+def counting_only(game: ActionSets, group: Group, rows: Bools) -> Group:
     return replace(group, counted=group.counted & rows[group.rows][:, list(game.row_infoset)])
 
 
@@ -134,7 +140,7 @@ def human_rows(factors: dict[str, Column]) -> Bools | None:
     return column.where(kind == HUMAN for kind in kinds)
 
 
-def numbered_subjects(game: Game, slots: int) -> tuple[tuple[str, ...], ...]:
+def numbered_subjects(game: ActionSets, slots: int) -> tuple[tuple[str, ...], ...]:
     """Names for made-up subjects, who each keep one role."""
     starts = range(0, len(game.players) * slots, slots)
     return tuple(tuple(str(start + slot + 1) for slot in range(slots)) for start in starts)

@@ -9,7 +9,8 @@ from core.arrays import Floats, Ints
 from core.data.chance import chance_paths
 from core.data.experiment import SYNTHETIC, ChanceMoves, Experiment, Group, numbered_subjects
 from core.errors import InputError
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
+from core.game.tree import Game, as_tree
 from core.game.values import evaluator
 from core.jobs import checkpoint
 from core.rules.registry import RULES
@@ -48,12 +49,12 @@ class Design:
     as_played: bool = False  # only the moves made are recorded, and not whole strategies
 
 
-def usual_plays(game: Game) -> int:
+def usual_plays(game: ActionSets) -> int:
     """The data format holds a mixture only of two actions."""
     return Design.plays if all(len(rows) <= 2 for rows in game.rows) else 1
 
 
-def generate(game: Game, design: Design, seed: int) -> Experiment:
+def generate(game: ActionSets, design: Design, seed: int) -> Experiment:
     """Each play is drawn from the rule's probabilities, and all learn from what was played."""
     size, periods, rule = design.subjects, design.periods, RULES[design.rule](dict(design.settings))
     if (numbers := periods * game.action_count * size * design.groups) > _MOST_NUMBERS:
@@ -63,7 +64,8 @@ def generate(game: Game, design: Design, seed: int) -> Experiment:
         )
     if design.as_played and design.plays > 1:
         raise InputError("Moves are recorded as played only with one play a period.")
-    if design.as_played and is_absent_minded(game):
+    tree = as_tree(game, "Recording moves as played") if design.as_played else None
+    if tree and is_absent_minded(tree):
         raise InputError("Data has one row for a set, and here a play can pass one set twice.")
     people = Population(tuple(game.uniform()), "spread", (), design.spread, size, design.matching)
     seeds = [(seed, group) for group in range(design.groups)]
@@ -85,9 +87,9 @@ def generate(game: Game, design: Design, seed: int) -> Experiment:
         for rows in game.rows:
             mixtures = (play[rows] / play[rows].sum(axis=0)).T
             choices[period, rows] = random.multinomial(design.plays, mixtures).T / design.plays
-        if as_played:
-            ends[period] = _play_out(game, every_seat[period], choices[period], random)
-            as_played.record(period, game.payoff_table[:, ends[period]])
+        if tree and as_played:
+            ends[period] = _play_out(tree, every_seat[period], choices[period], random)
+            as_played.record(period, tree.payoff_table[:, ends[period]])
         at = next(engine.run(period + 1, at, choices)).after
         checkpoint(period / periods)
     treatment, groups = f"{SYNTHETIC} {rule.title.lower()}", []
@@ -99,7 +101,7 @@ def generate(game: Game, design: Design, seed: int) -> Experiment:
         own = slice(first, first + size)
         met, made = np.maximum(every_seat[..., own] - first, -1), choices[..., own]
         group = Group(treatment, str(number), made, records, met, ~np.isnan(made), names)
-        groups.append(_with_paths(game, group, ends[:, own]) if as_played else group)
+        groups.append(_with_paths(tree, group, ends[:, own]) if tree else group)
     values = ", ".join(f"{p.name} {p.show(rule.settings[p.name])}" for p in rule.parameters)
     note = (
         f"Made from seed {seed} by the rule {rule.title}{f' ({values})' if values else ''}, with "

@@ -9,25 +9,30 @@ from core.arrays import Bools, Floats, Ints
 from core.data.chance import agreeing_leaves
 from core.data.experiment import Group
 from core.data.outcomes import batches, lack_a_plan, leaf_shares
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
+from core.game.tree import Game, as_tree
 from core.simulate.as_played import AsPlayed
 from core.simulate.matching import seat_cells
 
 
 @dataclass(frozen=True, eq=False)
 class GroupMatches:
-    game: Game
+    game: ActionSets
     group: Group
     period: Ints
     place: Ints  # on the last axis of the group's seats
     cells: Ints  # (actions, matches), as `seat_cells` gives them
     profiles: Floats  # (actions, matches); NaN at a set without a row
 
+    @property
+    def _tree(self) -> Game:
+        return as_tree(self.game, "Finding where a match ended")
+
     def in_batches(self) -> Iterator[tuple[slice, Floats, Bools | bool]]:
         """Some matches, their profiles, and the leaves that agree with chance's known moves."""
         chance = self.group.chance
-        agreeing = agreeing_leaves(self.game, chance.draws) if chance else None
-        for some in batches(self.game, len(self.period)):
+        agreeing = agreeing_leaves(self._tree, chance.draws) if chance else None
+        for some in batches(self._tree, len(self.period)):
             drawn: Bools | bool = True
             if chance and agreeing is not None:
                 drawn = agreeing[:, chance.codes[self.period[some], self.place[some]]]
@@ -36,10 +41,10 @@ class GroupMatches:
     def outcomes(self) -> Iterator[tuple[slice, Floats]]:
         """Some matches, and the share of each leaf in them: (leaves, matches)."""
         for some, profiles, drawn in self.in_batches():
-            yield some, leaf_shares(self.game, profiles, self.group.as_played, drawn)
+            yield some, leaf_shares(self._tree, profiles, self.group.as_played, drawn)
 
 
-def matches_of(game: Game, group: Group, one_role: bool, every: bool = False) -> GroupMatches:
+def matches_of(game: ActionSets, group: Group, one_role: bool, every: bool = False) -> GroupMatches:
     """Those with a counted record, or `every` one."""
     assert group.seats is not None
     cells = seat_cells(game, group.seats, group.choices.shape[2], one_role)
@@ -55,7 +60,7 @@ def matches_of(game: Game, group: Group, one_role: bool, every: bool = False) ->
     return GroupMatches(game, group, period, place, seated, profiles)
 
 
-def is_partly_recorded(game: Game, group: Group, one_role: bool) -> bool:
+def is_partly_recorded(game: ActionSets, group: Group, one_role: bool) -> bool:
     """Whether a match is more or less than a whole profile: it lacks a move, or has chance's."""
     if group.seats is None or one_role:
         return False

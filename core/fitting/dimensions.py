@@ -7,7 +7,8 @@ from typing import Literal, Self
 import numpy as np
 
 from core.arrays import Floats
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
+from core.game.batched import values_of
 from core.rules.parameters import Parameter, StepLength
 
 _WIDE = 50  # a range whose ends differ by more than this factor is searched in logarithms
@@ -16,9 +17,10 @@ _USUAL_SPAN = 100  # the declared ranges suit payoffs that span from 1 to this
 _UNIT_POWERS = (-4, 5)  # of ten; beyond them a range would leave what its parameter allows
 
 
-def payoff_unit(game: Game) -> float:
+def payoff_unit(game: ActionSets) -> float:
     """The power of ten that makes the payoffs of a usual size, so that cents fit as euros do."""
-    span = float(np.ptp(game.payoff_table, axis=1).max()) or 1.0
+    values = values_of(game)
+    span = float((values.highest - values.lowest).max()) or 1.0
     power = 0 if 1 <= span <= _USUAL_SPAN else round(log10(span / _USUAL_SPAN**0.5))
     return 10.0 ** int(np.clip(power, *_UNIT_POWERS))
 

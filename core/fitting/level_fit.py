@@ -8,7 +8,8 @@ import numpy as np
 from core.analysis.resampling import interval, resampled_totals, why_no_interval
 from core.arrays import Bools, Floats, ratio, read_only
 from core.errors import InputError
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
+from core.game.tree import as_tree
 from core.jobs import checkpoint
 from core.solve.levels import find_levels
 
@@ -28,12 +29,12 @@ class LevelFit:
     note: str = ""
 
 
-def fit_levels(game: Game, counts: Floats, seed: int = 0) -> LevelFit:
+def fit_levels(game: ActionSets, counts: Floats, seed: int = 0) -> LevelFit:
     """`counts` has shape (groups, actions), and holds summed frequencies."""
     counts = counts[counts.sum(axis=1) > 0]
     if not len(counts):
         raise InputError("There are no choices to fit the levels to.")
-    levels = find_levels(game, FITTED_LEVELS - 1, search=0)
+    levels = find_levels(as_tree(game, "Level-k mixture"), FITTED_LEVELS - 1, search=0)
     observed = _shares(game, counts.sum(axis=0)[:, None])
     weights, unique = _closest(levels.profiles, observed)
     low = high = np.full(FITTED_LEVELS, np.nan)
@@ -53,7 +54,7 @@ def fit_levels(game: Game, counts: Floats, seed: int = 0) -> LevelFit:
     return LevelFit(best, low, high, seen, fitted, len(counts), bool(unique[0]), " ".join(notes))
 
 
-def _resampled(game: Game, levels: Floats, counts: Floats, seed: int) -> Floats:
+def _resampled(game: ActionSets, levels: Floats, counts: Floats, seed: int) -> Floats:
     fits = []
     for totals in resampled_totals(game, counts, seed):
         shares = _shares(game, totals.T)
@@ -66,7 +67,7 @@ def _resampled(game: Game, levels: Floats, counts: Floats, seed: int) -> Floats:
     return np.hstack(fits)
 
 
-def _shares(game: Game, counts: Floats) -> Floats:
+def _shares(game: ActionSets, counts: Floats) -> Floats:
     totals = np.add.reduceat(counts, [rows.start for rows in game.rows])
     return ratio(counts, totals[list(game.row_infoset)])
 

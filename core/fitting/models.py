@@ -13,7 +13,8 @@ from core.analysis.group_batch import GroupBatch
 from core.arrays import Floats
 from core.fitting.dimensions import ANCHOR, Dimension, payoff_unit
 from core.fitting.level_fit import FITTED_LEVELS
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
+from core.game.tree import Game, as_tree
 from core.rules.anchored import Anchored, Averaging
 from core.rules.registry import RULES
 from core.rules.rule import Rule
@@ -121,23 +122,20 @@ def fixed(profile: Floats) -> Static:
 
 
 def make_model(
-    name: str, game: Game, settings: Mapping[str, float], anchored: bool = False
+    name: str, game: ActionSets, settings: Mapping[str, float], anchored: bool = False
 ) -> Model:
     """Any but a rival. If it does not apply to the game, the error says why."""
-    model: Model
     if name in RULES:
-        model = Learning(RULES[name], settings, payoff_unit(game), anchored)
-    elif name == "qre":
-        model = _on_the_branch(game)
-    elif name == "levels":
-        levels = find_levels(game, FITTED_LEVELS - 1, search=0)
-        model = _mixture(levels.profiles)
-    elif name == "cognitive-hierarchy":
-        tau, play = Dimension("tau", 0, MOST_TAU, "square"), partial(cognitive_hierarchy, game)
-        model = Static(lambda values: play(values[0]), (tau,), is_smooth=False)
-    else:
-        model = fixed(impulse_balance(game))
-    return model
+        return Learning(RULES[name], settings, payoff_unit(game), anchored)
+    tree = as_tree(game, STATIC[name])
+    if name == "qre":
+        return _on_the_branch(tree)
+    if name == "levels":
+        return _mixture(find_levels(tree, FITTED_LEVELS - 1, search=0).profiles)
+    if name == "cognitive-hierarchy":
+        tau, play = Dimension("tau", 0, MOST_TAU, "square"), partial(cognitive_hierarchy, tree)
+        return Static(lambda values: play(values[0]), (tau,), is_smooth=False)
+    return fixed(impulse_balance(tree))
 
 
 def _on_the_branch(game: Game) -> Model:

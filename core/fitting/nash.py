@@ -11,7 +11,8 @@ from core.arrays import Floats
 from core.data.experiment import Experiment
 from core.errors import InputError, listed
 from core.fitting.dimensions import NOISE
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
+from core.game.tree import as_tree
 from core.jobs import checkpoint
 from core.simulate.matching import home_rows
 from core.solve.equilibria import Equilibria, find_equilibria
@@ -65,7 +66,7 @@ def best_equilibria(experiment: Experiment, counts: Floats, training: Floats) ->
 
 def _chooser(experiment: Experiment, counts: Floats) -> tuple[_Chooser, str]:
     """And what there is to say of the equilibria that it cannot choose."""
-    game = experiment.game
+    game = as_tree(experiment.game, "Nash equilibrium")
     same_as = home_rows(game, one_role=True) if experiment.one_role else None
     try:
         equilibria = _quick_to_search(find_equilibria(game))
@@ -111,7 +112,7 @@ def _large_ones_as_corners(patches: Iterable[Patch]) -> Iterator[Patch]:
             yield patch
 
 
-def _fitted(game: Game, choose: _Chooser, counts: Floats) -> _Fit:
+def _fitted(game: ActionSets, choose: _Chooser, counts: Floats) -> _Fit:
     """The equilibrium and the noise depend on each other, so they are fitted in turn."""
     shares, tried = counts / counts.sum(), []
     for noise in _FIRST_NOISES:
@@ -127,7 +128,7 @@ def _fitted(game: Game, choose: _Chooser, counts: Floats) -> _Fit:
     return best
 
 
-def _with_noise(game: Game, profile: Floats, shares: Floats) -> _Fit:
+def _with_noise(game: ActionSets, profile: Floats, shares: Floats) -> _Fit:
     """The loss is convex in the noise, so the sign of its slope leads to the best."""
     low, high, toward = NOISE.low, NOISE.high, game.uniform() - profile
     for _ in range(_HALVINGS):

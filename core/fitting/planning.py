@@ -13,7 +13,7 @@ from core.data.generate import Design, generate
 from core.errors import InputError
 from core.fitting.ranking import rank_models
 from core.fitting.study import Study, search_seconds
-from core.game.tree import Game
+from core.game.action_sets import ActionSets
 from core.jobs import last, stage
 from core.rules.registry import RULES
 from core.settings import about
@@ -98,7 +98,7 @@ def share_interval(count: int, total: int) -> tuple[float, float]:
     return max((middle - half) / (total + _Z**2), 0), min((middle + half) / (total + _Z**2), 1)
 
 
-def tell_apart(game: Game, plan: Plan) -> Iterator[Power]:
+def tell_apart(game: ActionSets, plan: Plan) -> Iterator[Power]:
     """Each study gives a partial result."""
     if plan.rival == plan.design.rule:
         raise InputError("Pick two different rules to tell apart.")
@@ -122,7 +122,7 @@ def tell_apart(game: Game, plan: Plan) -> Iterator[Power]:
             yield Power(plan, tuple(tallies))
 
 
-def _one_study(planned: tuple[Game, Plan], which: tuple[int, int]) -> Tally:
+def _one_study(planned: tuple[ActionSets, Plan], which: tuple[int, int]) -> Tally:
     """`which` is the study's number, and which of the two rules is true."""
     (game, plan), (number, side) = planned, which
     true, other, seed = plan.designs[side], plan.designs[1 - side], plan.seed + number

@@ -117,7 +117,7 @@ def equilibrium_payoffs(game: Game) -> EquilibriumPayoffs:
 
 def observed_payoffs(experiment: Experiment) -> tuple[ObservedPayoffs, ...]:
     """For each treatment, the mean over its groups of what their matches could expect."""
-    game, found = experiment.game, []
+    game, found = experiment.tree, []
     for treatment in experiment.treatments:
         groups, means, matched = experiment.select(treatment), [], True
         for group in groups:

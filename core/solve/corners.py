@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from core.game.action_sets import ActionSets
 from core.game.tree import Game
 from core.jobs import checkpoint
 from core.solve.components import Component, Perfection, component_of
@@ -94,7 +95,7 @@ def corners_of(form: StrategicForm, group: list[Mixtures]) -> Corners:
     return Corners(form, list(distinct.values()), group, known)
 
 
-def rows_by_name(game: Game) -> list[int]:
+def rows_by_name(game: ActionSets) -> list[int]:
     """A profile's rows in an order that does not depend on the file's order of actions."""
     return [rows[at] for s, rows in zip(game.infosets, game.rows, strict=True) for at in s.by_name]
 

@@ -177,7 +177,7 @@ def fit_numbers(ranking: Ranking, settings: FitSettings, rows: Sequence[int]) ->
 
 
 def _play_records(ranking: Ranking, scored: Scored, rows: Sequence[int]) -> Iterator[Record]:
-    drawn, keys = prediction_of(ranking, scored), keys_of(ranking.study.experiment.game, rows)
+    drawn, keys = prediction_of(ranking, scored), keys_of(ranking.study.experiment.tree, rows)
     for series, model, means in (
         ("observed", "", drawn.observed),
         ("predicted", scored.model, drawn.predicted),

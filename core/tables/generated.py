@@ -21,7 +21,7 @@ _COLUMNS = ("treatment", "group", "period", "subject", "role", "infoset", "match
 
 def generated_table(experiment: Experiment, plays: int, counts: str | None) -> Table:
     """`plays` is the design's."""
-    game = experiment.game
+    game = experiment.tree
     firsts = [rows.start for rows in game.rows]
     if plays > 1 and (most := max(map(len, game.rows))) > 2:
         raise InputError(

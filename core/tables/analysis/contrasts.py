@@ -35,7 +35,7 @@ def contrasts(request: Request, samples: Sequence[Sample]) -> Finding:
         and request.treatment in (None, one.treatment)
     ]
     shown = shown_actions(request.experiment, request.counts)
-    names = (*request.experiment.game.leaf_names, *SHARES, *(name for _, name in shown))
+    names = (*request.experiment.tree.leaf_names, *SHARES, *(name for _, name in shown))
     if len(pairs) * len(names) > _MOST_TESTS:
         raise InputError(f"That would be over {_MOST_TESTS:,} tests. Pick one treatment.")
     values, notes = {}, [METHODS]

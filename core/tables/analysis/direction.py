@@ -51,7 +51,7 @@ def fit_panel(players: Sequence[tuple[int, str, Ints]]) -> Panel:
 
 def _as_seen(experiment: Experiment, group: Group) -> tuple[Ints, Ints, Floats]:
     """The period, cells and profile of each match but the last period's, as subjects knew it."""
-    game, last = experiment.game, group.periods - 1
+    game, last = experiment.tree, group.periods - 1
     if not is_partly_recorded(game, group, experiment.one_role):
         matches = matches_of(game, group, experiment.one_role)
         early = matches.period < last
@@ -64,7 +64,7 @@ def _as_seen(experiment: Experiment, group: Group) -> tuple[Ints, Ints, Floats]:
 
 def changes(experiment: Experiment, group: Group) -> Ints:
     """Shape (toward, against, none and neither; players; slots)."""
-    game, slots = experiment.game, group.choices.shape[2]
+    game, slots = experiment.tree, group.choices.shape[2]
     periods, cells, profiles = _as_seen(experiment, group)
     counted = group.counted.reshape(group.periods, -1)
     choices = group.choices.reshape(group.periods, -1)

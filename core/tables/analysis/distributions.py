@@ -32,7 +32,7 @@ _MEANS = "Means of the groups, with standard errors."
 def outcomes(request: Request, sample: Sample) -> Finding:
     shares = outcome_shares(request.experiment, sample.groups)
     note = "Outcomes that differ only in who sat where are evened out."
-    names = request.experiment.game.leaf_names
+    names = request.experiment.tree.leaf_names
     return _means("outcome", names, shares, "Share of plays", note * request.experiment.one_role)
 
 

@@ -35,7 +35,7 @@ def _counts(request: Request, sample: Sample, parts: tuple[str, ...]) -> dict[st
 
 def lambdas(request: Request, sample: Sample) -> Finding:
     ranges = _counts(request, sample, ("first", "first-ten", "last-ten"))
-    branch = trace_branch(request.experiment.game)
+    branch = trace_branch(request.experiment.tree)
     fits = [fit_lambda(branch, counts, request.seed) for counts in tracked(ranges.values())]
     rows: list[Row] = [
         (name, fit.estimate, fit.low, fit.high, fit.log_likelihood, fit.groups)

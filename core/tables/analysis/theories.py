@@ -159,7 +159,7 @@ SHOWN: dict[TableName, Callable[[_Play], Finding]] = {
 
 def of_groups(request: Request, sample: Sample) -> Finding:
     experiment, groups = request.experiment, sample.groups
-    game, observed = experiment.game, np.array([mean_play(experiment, group) for group in groups])
+    game, observed = experiment.tree, np.array([mean_play(experiment, group) for group in groups])
     rows = dict(shown_actions(experiment, request.counts))
     if not rows:
         raise InputError("Nobody has a choice in this game, so the theories have nothing to say.")
