@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+from core.jobs import use_one_blas_thread
+
+use_one_blas_thread()  # as in the program
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )
