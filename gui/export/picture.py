@@ -14,8 +14,6 @@ from PySide6.QtGui import QColor, QPainter, QRegion
 from PySide6.QtWidgets import (
     QAbstractSlider,
     QComboBox,
-    QGraphicsItem,
-    QGraphicsView,
     QLabel,
     QLineEdit,
     QPushButton,
@@ -97,7 +95,9 @@ class Picture:
         labels = (piece.widget for piece in self._pieces if isinstance(piece.widget, QLabel))
         self._marked = synthetic and not any(label.text() == MARK for label in labels)
         margin = round(_MARGIN * self._scale)
-        self._corner = QPoint(margin, margin + round(_MARK_HEIGHT * self._scale) * self._marked)
+        self._corner = QPoint(
+            margin, margin + (round(_MARK_HEIGHT * self._scale) if self._marked else 0)
+        )
         height = max((piece.seen.bottom() for piece in self._pieces), default=0)
         self.size = QSize(left + 2 * margin, self._corner.y() + height + margin)
 
@@ -107,7 +107,7 @@ class Picture:
         for piece in self._pieces:
             seen = piece.seen.translated(-piece.corner)
             # Another program may set a label in a wider typeface.
-            room = seen.adjusted(0, 0, seen.width() * isinstance(piece.widget, QLabel), 0)
+            room = seen.adjusted(0, 0, seen.width() if isinstance(piece.widget, QLabel) else 0, 0)
             yield self._corner + piece.corner, room, partial(_paint, piece.widget, seen)
         if self._marked:
             yield QPoint(), whole, self._paint_mark
@@ -137,15 +137,4 @@ def _paint(widget: QWidget, seen: QRect, painter: QPainter) -> None:
         with ExitStack() as after:
             after.callback(widget.setAutoFillBackground, widget.autoFillBackground())
             widget.setAutoFillBackground(False)  # it would be in the window's theme
-            if isinstance(view := widget.parentWidget(), QGraphicsView):
-                _uncache(view, after)
             QWidget.render(widget, painter, seen.topLeft(), QRegion(seen), QWidget.RenderFlag(0))
-
-
-def _uncache(view: QGraphicsView, after: ExitStack) -> None:
-    """What is cached would come out as a bitmap."""
-    after.callback(view.setCacheMode, view.cacheMode())
-    view.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-    for item in view.items():
-        after.callback(item.setCacheMode, item.cacheMode())
-        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
