@@ -216,7 +216,8 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             return
         self._laid_out = wanted
         self._set_range(self.axes.x, self.axes.y)
-        area = QRectF(self.rect()).marginsRemoved(self.margins() * self.ui_scale)
+        # In whole pixels, to which Qt clips more quickly.
+        area = QRectF(self.rect().marginsRemoved((self.margins() * self.ui_scale).toMargins()))
         if area != self._area:
             self._area = area
             self.box.setGeometry(area)
@@ -258,7 +259,7 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
     ) -> None:
         """Those in view are drawn whole, even on the edge of the area."""
         across, up = self.pixels(*np.broadcast_arrays(np.array(x, float), np.array(y, float)))
-        area = self.area.adjusted(-1, -1, 1, 1)
+        area = self._area.adjusted(-1, -1, 1, 1)
         seen = (across >= area.left()) & (across <= area.right())
         seen &= (up >= area.top()) & (up <= area.bottom())
         colour, size = theme.faded(series.colour, opacity), radius * self.ui_scale
@@ -268,8 +269,9 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         """`x` is in pixels, and `top` is left free."""
         area, self._cursor_x = self.area, x
         if not self.is_zoomed or area.left() <= x <= area.right():
-            pen = theme.ruler(theme.faded(theme.INK, 0.6), 1.5 * self.ui_scale)
-            self.overlay.line(x, (area.top() + top, area.bottom()), pen)
+            width = 1.5 * self.ui_scale
+            line = QRectF(x - width / 2, area.top() + top, width, area.height() - top)
+            self.overlay.panel(line, theme.faded(theme.INK, 0.6))
 
     def draw_message(self, text: str) -> None:
         """In place of the content."""

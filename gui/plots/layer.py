@@ -19,7 +19,7 @@ from gui.theme.drawing import LEFT, marker_outline, shaped_text
 
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
 _MARKER_BOX = 3.5  # the side of a square that holds any marker, in radii
-_MANY_MARKERS = 300  # more are stamped from a bitmap on screen
+_FEW_MARKERS = 100
 _MANY_POINTS = 100
 _Style = tuple[QPainterPath, float, QPen, QBrush]
 _Mapping = Callable[[Floats, Floats], tuple[Floats, Floats]]
@@ -43,16 +43,35 @@ class Layer:
         self._used.clear()
         self._markers, self._vectors = [], vectors
         yield
-        if self._markers:
-            x, y, styles = zip(*self._markers, strict=True)
-            symbol, size, pen, brush = map(list, zip(*styles, strict=True))
-            stamped = len(x) > _MANY_MARKERS and not vectors
-            self._take(_scatter).setData(
-                x=x, y=y, symbol=symbol, size=size, pen=pen, brush=brush, useCache=stamped
-            )
+        self._place_markers()
         for kind, items in self._items.items():
             for at, item in enumerate(items):
                 item.setVisible(at < self._used[kind])
+
+    def _place_markers(self) -> None:
+        """A scatter item has a fixed cost that a drag would feel, so a few stand alone."""
+        if len(self._markers) <= _FEW_MARKERS:
+            for x, y, (symbol, size, pen, brush) in self._markers:
+                item = self._take(_marker)
+                if getattr(item, "style", None) != (symbol, size, pen, brush):
+                    item.style = symbol, size, pen, brush
+                    item.setPath(symbol)
+                    item.setScale(size)
+                    item.setPen(pen)
+                    item.setBrush(brush)
+                item.setPos(x, y)
+            return
+        across, up, styles = zip(*self._markers, strict=True)
+        symbols, sizes, pens, brushes = map(list, zip(*styles, strict=True))
+        self._take(_scatter).setData(
+            across,
+            up,
+            symbol=symbols,
+            size=sizes,
+            pen=pens,
+            brush=brushes,
+            useCache=not self._vectors,
+        )
 
     def _take(self, kind: Callable[[], Any]) -> Any:
         items, at = self._items[kind], self._used[kind]
@@ -64,7 +83,10 @@ class Layer:
         return items[at]
 
     def _placed(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        across, up = (np.array(part, float).ravel() for part in np.broadcast_arrays(x, y))
+        across, up = np.asarray(x, float), np.asarray(y, float)
+        if across.shape != up.shape:
+            across, up = np.broadcast_arrays(across, up)
+        across, up = across.ravel(), up.ravel()
         return self.to_pixels(across, up) if self.to_pixels else (across, up)
 
     def _pen(self, pen: QPen | None) -> QPen:
@@ -137,7 +159,8 @@ class Layer:
     ) -> None:
         """They lie over the rest of the layer."""
         style = _style(shape, QColor(colour).rgba(), radius, theme.PAPER if hollow else None)
-        self._markers += [(*at, style) for at in zip(*self._placed(x, y), strict=True)]
+        across, up = self._placed(x, y)
+        self._markers += [(*at, style) for at in zip(across.tolist(), up.tolist(), strict=True)]
 
     def text(
         self,
@@ -174,6 +197,10 @@ def _polygon() -> Any:
 
 def _bars() -> Any:
     return pg.BarGraphItem(x0=[0], x1=[0], y0=[0], y1=[0])
+
+
+def _marker() -> Any:
+    return QGraphicsPathItem()
 
 
 def _scatter() -> Any:
