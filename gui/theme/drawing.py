@@ -1,6 +1,6 @@
 """Markers and plain text, drawn the same way in every view."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import cos, pi, sin
@@ -53,22 +53,9 @@ def draw_segments(painter: QPainter, points: Sequence[QPointF]) -> None:
 def draw_marker(
     painter: QPainter, at: QPointF, shape: int, colour: str, radius: float, hollow: bool = False
 ) -> None:
-    draw_markers(painter, (at,), shape, colour, radius, hollow)
-
-
-def draw_markers(
-    painter: QPainter,
-    places: Iterable[QPointF],
-    shape: int,
-    colour: str,
-    radius: float,
-    hollow: bool = False,
-) -> None:
     painter.setPen(theme.pen(colour, radius / 2.6) if hollow else Qt.PenStyle.NoPen)
     painter.setBrush(theme.paint_of(theme.PAPER if hollow else colour))
-    outline = marker_outline(shape, radius)
-    for at in places:
-        painter.drawPath(outline.translated(at))
+    painter.drawPath(marker_outline(shape, radius).translated(at))
     painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
