@@ -67,7 +67,7 @@ class Walk:
         self, actions: int, until: float, opened: Callable[[MainWindow], object]
     ) -> None:
         watch, window = self.watch, MainWindow(Scenario.of(load_game()))
-        window.documents.remember(self._folder / "drafts")
+        window.remember(self._folder / "drafts")
         hooks = sys.excepthook, threading.excepthook
         window.faults.catch_all()
         window.show()

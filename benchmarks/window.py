@@ -40,7 +40,7 @@ class _PaintWatch(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint:
-            self.painted = self.window.results.simulated
+            self.painted = self.window.views["paths"].simulated
         return False
 
 
@@ -63,7 +63,7 @@ def drag(window: MainWindow, watch: _PaintWatch) -> list[float]:
         QTest.mouseMove(slider, QPoint(x, slider.height() // 2))
         assert window.store.scenario != before, "the move changed nothing"
         QApplication.processEvents()
-        while not window.is_idle or watch.painted is not window.results.simulated:
+        while not window.is_idle or watch.painted is not window.views["paths"].simulated:
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         times.append(1000 * (perf_counter() - began))
         _pause(5)

@@ -107,7 +107,7 @@ def run_window(options: argparse.Namespace) -> int:
     if attended:
         window.resize(theme.BASE_SIZE.boundedTo(window.screen().availableSize() - _FRAME))
         data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-        window.documents.remember(Path(data, "selten-lab", "unsaved"))
+        window.remember(Path(data, "selten-lab", "unsaved"))
         window.faults.log_file = Path(data, "selten-lab", "errors.log")
     if options.size:
         window.setWindowState(Qt.WindowState.WindowNoState)

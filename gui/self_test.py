@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QDialog
 
 from core.data.generate import Design
 from core.fitting.planning import Plan
-from core.game.library import DEFAULT_GAME, library_names
+from core.game.library import DEFAULT_GAME, library_names, load_game
 from core.rules.registry import RULES
 from core.scenario.lesson import shipped_lessons
 from core.scenario.opening import open_files
@@ -104,6 +104,10 @@ def _open_game(window: MainWindow, name: str) -> None:
     )
 
 
+def _has_game(window: MainWindow, name: str) -> bool:
+    return window.store.scenario.game == load_game(name)
+
+
 def _views(window: MainWindow, what: str) -> Iterator[Step]:
     for view in window.views:
         yield f"{what}, {view}", partial(window.store.edit, view=view), window.isVisible
@@ -112,7 +116,7 @@ def _views(window: MainWindow, what: str) -> Iterator[Step]:
 def _games(window: MainWindow) -> Iterator[Step]:
     yield "the library", window.games.show_library, partial(_closes, window)
     for name in library_names():
-        yield name, partial(_open_game, window, name), lambda: window.results.marks
+        yield name, partial(_open_game, window, name), partial(_has_game, window, name)
         yield from _views(window, name)
     yield "the editor", window.editing.toggle, window.editing.panel.isVisible
     yield "the views again", window.editing.toggle, window.tabs.isVisible
@@ -128,7 +132,7 @@ def _lessons(window: MainWindow, folder: Path) -> Iterator[Step]:
         for at in range(len(lesson.scenes) if lesson else 0):
             shown = window.lessons.bar.isVisible
             yield f"{title}, scene {at + 1}", partial(window.lessons.go_to, at), shown
-    yield "the desk", window.presenter.leave, window.transport.isVisible
+    yield "leaving the presentation", window.presenter.leave, window.transport.isVisible
     yield _written(folder / "handout.pdf", window.exports.save_handout)
     yield "no lesson", window.lessons.close, window.lessons.bar.isHidden
 
@@ -147,7 +151,11 @@ def _data(window: MainWindow, folder: Path) -> Iterator[Step]:
         store.set(store.scenario.with_experiment(None))
         window.open([path])
 
-    yield DEFAULT_GAME, partial(_open_game, window, DEFAULT_GAME), lambda: window.results.marks
+    yield (
+        DEFAULT_GAME,
+        partial(_open_game, window, DEFAULT_GAME),
+        partial(_has_game, window, DEFAULT_GAME),
+    )
     yield "the sample", window.open_sample, has_data
     yield "the planner", window.planning.show, partial(_closes, window)
     plan = Plan(Design(next(iter(RULES)), groups=5, subjects=1, periods=12), next(iter(RULES)), ())
@@ -180,7 +188,7 @@ def _files(window: MainWindow, folder: Path) -> Iterator[Step]:
         path = folder / name
         yield _written(path, (window.documents if path.suffix == ".json" else window.games).save_to)
         window.store.set(window.store.scenario.with_experiment(None))
-        yield f"opening {name}", partial(window.open, [path]), lambda: window.results.marks
+        yield f"opening {name}", partial(window.open, [path]), window.view.numbers
 
 
 def _written(path: Path, write: Callable[[Path], object]) -> Step:

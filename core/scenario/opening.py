@@ -16,9 +16,6 @@ from core.jobs import checkpoint
 from core.scenario.lesson import SUFFIX
 from core.scenario.scenario import Scenario, ViewName
 
-# The views that show data of their own.
-_WITH_DATA = ("analysis", "fit", "levels", "qre", "payoffs", "space")
-
 
 class ImportWanted(InputError):
     """These files do not open as they are. The import dialog can start from here."""
@@ -56,12 +53,9 @@ class Opened:
         if self.is_new_data:
             if scenario.scoring.initial == "observed":  # the default does that wherever it suits
                 scenario = scenario.with_scoring(initial=None)
-            scenario = replace(scenario, view=before.view if before.view in _WITH_DATA else "data")
         elif self.experiment is not None:
             scenario = replace(scenario, selection=before.selection)
-        elif self.game != before.game and before.view in ("data", "analysis", "fit"):
-            scenario = replace(scenario, view="paths")
-        return replace(scenario, view=self.view or scenario.view)
+        return scenario
 
 
 def is_work(paths: Sequence[Path]) -> bool:

@@ -9,12 +9,12 @@ from core.settings import Setting, setting_of
 _HUNDREDTHS = tuple(count / 100 for count in range(101))
 
 
-class _Whole(Parameter):
+class WholeParameter(Parameter):
     def parse(self, text: str) -> float:
         value = super().parse(plain_whole_number(text))
         if value % 1:
             raise InputError(f"{self.name}: {text.strip()} is not a whole number.")
-        return value
+        return int(value)
 
 
 class _Share(Parameter):
@@ -23,7 +23,7 @@ class _Share(Parameter):
 
 
 def slider_for(setting: Setting, stops: tuple[float, ...] = _HUNDREDTHS) -> Parameter:
-    kind = _Whole if setting.kind is int else _Share
+    kind = WholeParameter if setting.kind is int else _Share
     return kind(
         name=setting.name,
         title=setting.title,
@@ -39,7 +39,6 @@ PERIODS = slider_for(
     setting_of(Scenario, "periods"),
     (10, 20, 30, 50, 75, 100, 150, 200, 250, 300, 400, 500, 1e3, 2e3, 5e3, 1e4, 1e5, 1e6),
 )
-SPREAD = slider_for(setting_of(Scenario, "population.spread"))
 PROBABILITY = _Share(
     name="start",
     title="Start",

@@ -31,6 +31,7 @@ from core.simulate.paths import Measure, Simulation
 from core.simulate.population import Population, Profile, Slot, StartMode
 from core.simulate.randomness import SeedNumber
 
+# In the order of the tabs. Each is the name of a folder in gui/views.
 ViewName = Literal[
     "paths",
     "space",
@@ -133,8 +134,6 @@ class Scenario:
 
     @property
     def edited_start(self) -> Profile:
-        if self.view == "equilibria":  # there the sliders set the profile under study
-            return self.equilibria.profile or tuple(self.game.uniform().tolist())
         population = self.population
         each = population.mode == "each"
         return population.own_start(self.edited_subject) if each else population.start
@@ -230,8 +229,6 @@ class Scenario:
     def with_start(self, row: int, probability: float) -> Self:
         changed = with_probability(self.game, np.array(self.edited_start), row, probability)
         start, population = tuple(changed.tolist()), self.population
-        if self.view == "equilibria":
-            return self.with_view_settings("equilibria", profile=start, picked_set=None)
         if population.mode != "each":
             return self.with_population(start=start)
         slots = max(population.subjects, len(population.own_starts))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout
@@ -19,10 +19,13 @@ from gui.game.editor.fields import typed_number
 from gui.game.editor.inspector import Inspector
 from gui.game.editor.payoff_table import PayoffTable, typed_payoffs
 from gui.game.tree.layout import as_drawn
+from gui.runtime.jobs import Runner
+from gui.shell.menus import Menus
+from gui.shell.messages import Messages
+from gui.shell.presenter import Presenter
+from gui.shell.workspace import Workspace
+from gui.state.store import Store
 from gui.widgets.controls import button, label, row
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
 
 _JOB = "edit"
 _HINT = "Click a node to edit it, or drag it. Ctrl+Z undoes."
@@ -47,23 +50,32 @@ def _has_shrunk(before: Game, after: Game) -> bool:
 
 
 class Editing(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._store, self._canvas = window, window.store, window.tree.canvas
-        self._runner = window.runner
+    def __init__(
+        self,
+        menus: Menus,
+        store: Store,
+        runner: Runner,
+        workspace: Workspace,
+        messages: Messages,
+        presenter: Presenter,
+    ) -> None:
+        super().__init__(workspace)
+        self._store, self._runner, self._workspace = store, runner, workspace
+        self._messages, self._presenter, self._canvas = messages, presenter, workspace.tree.canvas
         self._view, self._typed_for = self._store.scenario.view, self._store.scenario.game
         self._requests: list[_Request] = []  # the first is being worked on
         self.inspector, self.table, self.panel = Inspector(self.edit), PayoffTable(), QFrame()
         self.done = button("Done", "Back to the views (Esc).", self.leave, "primary")
         self._lay_out()
-        add, menu = window.menus.add, window.menus["Edit"]
-        menu.addSeparator()
-        add(menu, "&Edit the game", "Ctrl+E", self.toggle)
-        add(menu, "&New tree", "Ctrl+N", partial(self._start_on, blank_game(False)))
-        add(menu, "New payoff &table", "Ctrl+Shift+N", partial(self._start_on, blank_game(True)))
+        add = partial(menus.add, "Edit")
+        menus["Edit"].addSeparator()
+        add("&Edit the game", "Ctrl+E", self.toggle)
+        add("&New tree", "Ctrl+N", partial(self._start_on, blank_game(False)))
+        add("New payoff &table", "Ctrl+Shift+N", partial(self._start_on, blank_game(True)))
         canvas, inspector = self._canvas, self.inspector
-        window.tree.edit_wanted.connect(self.toggle)
-        window.tree.restored.connect(self._restore_payoffs)
+        workspace.arranged.connect(self.refresh)
+        workspace.tree.edit_wanted.connect(self.toggle)
+        workspace.tree.restored.connect(self._restore_payoffs)
         canvas.editor.entered.connect(self._set_payoff)
         canvas.selector.picked.connect(self.pick)
         canvas.selector.placed.connect(self._place)
@@ -84,11 +96,11 @@ class Editing(QObject):
         column.setContentsMargins(16, 8, 10, 6)
         column.addWidget(row(label(_HINT, "small", wrap=True), self.done, stretch=0))
         column.addWidget(scroll, 1)
-        self._window.desk.add_editor(self.panel, self.table)
+        self._workspace.panes.add_editor(self.panel, self.table)
 
     @property
     def is_on(self) -> bool:
-        return self._canvas.selector.node is not None
+        return self._workspace.is_editing
 
     @property
     def node(self) -> int:
@@ -98,8 +110,8 @@ class Editing(QObject):
         if self.is_on:
             self.leave()
         else:
-            self._window.playback.step(0)
-            self._window.presenter.leave()
+            self._workspace.playback.pause()
+            self._presenter.leave()
             self.pick(0)
             self._canvas.setFocus()
 
@@ -111,12 +123,12 @@ class Editing(QObject):
     def pick(self, node: int) -> None:
         self.inspector.finish_typing()  # for the node that it was typed at
         self._select(node)
-        self._window.tree.viewport.show_node(self.node)
+        self._workspace.tree.viewport.show_node(self.node)
 
     def _select(self, node: int | None) -> None:
         self._canvas.selector.node = node
-        self._window.arrange()
-        self._window.show_cursor()
+        self._workspace.arrange()
+        self._workspace.show_cursor()
         self._canvas.update()
 
     def _start_on(self, game: Game) -> None:
@@ -131,7 +143,7 @@ class Editing(QObject):
         if old.arrivals != scenario.game.arrivals or _has_shrunk(old, scenario.game):
             self.inspector.drop_typing()
         if view != scenario.view and self.is_on:  # whoever picks a view wants to see it
-            self._window.view.refresh()  # it may hold the play of the game before the edits
+            self._workspace.view.refresh()  # it may hold the play of the game before the edits
             self.leave()
         if self.is_on:
             self._canvas.selector.node = min(self.node, len(scenario.game.nodes) - 1)
@@ -176,16 +188,16 @@ class Editing(QObject):
     def _apply(self, edited: Edited, node: int) -> None:
         before = self._store.scenario
         after = with_edited_game(before, edited, as_drawn(before.game, before.arrangement))
-        self._window.messages.dismiss()
+        self._messages.dismiss()
         if self.is_on:
             places = edited.places | {node: edited.focus}
             self._canvas.selector.node = places.get(self.node, edited.focus)
         self._store.set(after)
         if before.experiment and not after.experiment:
-            self._window.error.say("The data was closed, since its game changed. Ctrl+Z undoes.")
+            self._messages.say("The data was closed, since its game changed. Ctrl+Z undoes.")
 
     def _refuse(self, error: InputError) -> None:
-        self._window.messages.refuse(error)
+        self._messages.refuse(error)
         self.refresh()
 
     def _set_payoff(self, leaf: int, player: int, text: str) -> None:
@@ -206,7 +218,7 @@ class Editing(QObject):
         for player, payoff in payoffs.items():
             game = game.with_payoff(leaf, player, payoff)
         scenario = self._store.scenario.with_payoffs_of(game)
-        self._window.messages.refuse(None)
+        self._messages.refuse(None)
         self._store.set(scenario)
 
     def _restore_payoffs(self) -> None:

@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from core.errors import InputError
-from core.fitting.ranking import rank_models
 from core.scenario.lesson import Lesson
 from gui.export.animation import animation
 from gui.export.export_task import ExportTask
@@ -18,28 +16,57 @@ from gui.export.formats import FORMATS, VECTORS, image_for_print, png
 from gui.export.handout import handout
 from gui.export.picture import Picture
 from gui.export.picture_setup import shows_synthetic, view_picture, whole_tree
-from gui.export.report import report
 from gui.export.tikz import tikz
 from gui.game.tree.pane import TreePane
+from gui.runtime.jobs import Runner
+from gui.runtime.writer import Writer
+from gui.shell.menus import Menus
+from gui.shell.workspace import Workspace
+from gui.state.results import Results
+from gui.state.store import Store
 from gui.views.catalogue import VIEWS
 from gui.widgets.file_dialogs import ask_where_to_save
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
 
 _MakePicture = Callable[[], AbstractContextManager[Picture]]
 
 
 class Exports(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._store = window, window.store
+    def __init__(
+        self,
+        parent: QWidget,
+        store: Store,
+        runner: Runner,
+        results: Results,
+        writer: Writer,
+        workspace: Workspace,
+        attempt: Callable[[Callable[[], object]], None],
+    ) -> None:
+        super().__init__(parent)
+        self._parent, self._store, self._results, self._writer = parent, store, results, writer
+        self._workspace, self._attempt = workspace, attempt
         self.dialog: QFileDialog | None = None
-        self._task = ExportTask(window.runner, self)
-        self._task.failed.connect(window.messages.show_error)
-        self._task.saved.connect(window.writer.saved)
-        self._task.saved.connect(window.quitting.note_saved)
-        window.closing.connect(self._task.stop)
+        self.task = ExportTask(runner, self)
+        self.task.saved.connect(writer.saved)
+
+    def add_entries(self, menus: Menus, ask_for_numbers: Callable[[], None]) -> None:
+        menu, add = menus["Export"], partial(menus.add, "Export")
+        add("&Copy the plot", "Ctrl+Shift+C", partial(self._copy, self._plot))
+        add("Plot as PNG…", "", partial(self.ask_for_plot, "png"))
+        add("Plot as SVG…", "", partial(self.ask_for_plot, "svg"))
+        add("Plot as PDF…", "Ctrl+Shift+E", partial(self.ask_for_plot, "pdf"))
+        add("&Numbers as CSV…", "", ask_for_numbers)
+        menu.addSeparator()
+        add("Copy the &tree", "", partial(self._copy, self._tree))
+        for suffix in ("png", "svg", "pdf"):
+            add(f"Tree as {suffix.upper()}…", "", partial(self.ask_for_tree, suffix))
+        add("Tree as Tik&Z…", "", partial(self.ask_for_tree, "tex"))
+        menu.addSeparator()
+        gif = partial(self._ask, "", "gif", self.save_animation, self._check_playback)
+        pdf = partial(self._ask, "handout", "pdf", self.save_handout, self._lesson)
+        html = partial(self._ask, "report", "html", self.save_report, self._check_data)
+        add("Playback as &GIF…", "", gif)
+        add("Lesson as a PDF &handout…", "", pdf)
+        add("&Report…", "", html)
 
     def ask_for_plot(self, suffix: str) -> None:
         self._ask("", suffix, self.save_plot)
@@ -47,15 +74,6 @@ class Exports(QObject):
     def ask_for_tree(self, suffix: str) -> None:
         save = self.save_tikz if suffix == "tex" else self.save_tree
         self._ask("tree", suffix, save)
-
-    def ask_for_animation(self) -> None:
-        self._ask("", "gif", self.save_animation, self._check_playback)
-
-    def ask_for_handout(self) -> None:
-        self._ask("handout", "pdf", self.save_handout, self._lesson)
-
-    def ask_for_report(self) -> None:
-        self._ask("report", "html", self.save_report, self._check_data)
 
     def save_plot(self, path: Path) -> None:
         """All that the open view shows, in the format of the path's ending."""
@@ -67,36 +85,33 @@ class Exports(QObject):
     def save_tikz(self, path: Path) -> None:
         with self._pane() as pane:
             source = tikz(pane.canvas.drawing, shows_synthetic(self._store.scenario))
-        self._window.writer.save(path, source.encode)
+        self._writer.save(path, source.encode)
 
     def save_animation(self, path: Path) -> None:
         self._check_playback()
-        steps = animation(type(self._window.view), self._store.scenario)
-        self._task.start("Making the GIF", path, steps)
+        steps = animation(type(self._workspace.view), self._store.scenario)
+        self.task.start("Making the GIF", path, steps)
 
     def save_handout(self, path: Path) -> None:
-        self._task.start("Making the handout", path, handout(self._lesson()))
+        self.task.start("Making the handout", path, handout(self._lesson()))
 
     def save_report(self, path: Path) -> None:
+        from core.fitting.ranking import rank_models  # the window starts without these
+        from gui.export.report import report
+
         self._check_data()
-        steps = report(self._store.scenario, self._window.results.kept(rank_models))
-        self._task.start("Making the report", path, steps)
-
-    def copy_plot(self) -> None:
-        self._copy(self._plot)
-
-    def copy_tree(self) -> None:
-        self._copy(self._tree)
+        steps = report(self._store.scenario, self._results.kept(rank_models))
+        self.task.start("Making the report", path, steps)
 
     def _plot(self) -> AbstractContextManager[Picture]:
-        window = self._window
-        if not window.view.isVisibleTo(window):
+        if not self._workspace.view.isVisibleTo(self._parent):
             raise InputError("This scene shows only the tree, so there is no plot to export.")
-        return view_picture(window.view)
+        return view_picture(self._workspace.view)
 
     def _pane(self) -> AbstractContextManager[TreePane]:
-        window = self._window
-        return whole_tree(self._store.scenario, window.view.moment(window.playback.period))
+        return whole_tree(
+            self._store.scenario, self._workspace.view.moment(self._workspace.playback.period)
+        )
 
     @contextmanager
     def _tree(self) -> Iterator[Picture]:
@@ -109,22 +124,22 @@ class Exports(QObject):
         with make_picture() as picture:
             if suffix in VECTORS:
                 data = VECTORS[suffix](picture, title)
-                self._window.writer.save(path, lambda: data)
+                self._writer.save(path, lambda: data)
             else:
-                self._window.writer.save(path, partial(png, image_for_print(picture), title))
+                self._writer.save(path, partial(png, image_for_print(picture), title))
 
     def _copy(self, make_picture: _MakePicture) -> None:
         with make_picture() as picture:
             QApplication.clipboard().setImage(image_for_print(picture))
-        self._window.transport.say("Copied")
+        self._workspace.transport.say("Copied")
 
     def _check_free(self) -> None:
-        if self._task.is_busy:
+        if self.task.is_busy:
             raise InputError("Another export is being made. Wait for it, or cancel it.")
 
     def _check_playback(self) -> None:
         self._check_free()
-        if self._window.view.length < 2:
+        if self._workspace.view.length < 2:
             raise InputError("This view has nothing to play, so there is no GIF to make.")
 
     def _check_data(self) -> None:
@@ -147,9 +162,9 @@ class Exports(QObject):
         check: Callable[[], object] = lambda: None,
     ) -> None:
         def chosen(path: Path) -> None:
-            self._window.attempt(partial(save, path))
+            self._attempt(partial(save, path))
 
         check()
-        self._window.playback.step(0)
+        self._workspace.playback.pause()
         suggested = f"{name or self._store.scenario.view}.{suffix}"
-        self.dialog = ask_where_to_save(self._window, "Export", f"*.{suffix}", chosen, suggested)
+        self.dialog = ask_where_to_save(self._parent, "Export", f"*.{suffix}", chosen, suggested)

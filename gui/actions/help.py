@@ -1,22 +1,18 @@
-"""The manual, and the first minute."""
+"""The Help menu and the manual."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, qVersion
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from core.version import VERSION
-from gui.shell.welcome import Welcome
+from gui.dialogs.manual import Manual
+from gui.shell.menus import Menus
+from gui.state.store import Store
 from gui.views.catalogue import VIEWS
-from gui.widgets.focus_ring import FocusRing
-
-if TYPE_CHECKING:
-    from gui.dialogs.manual import Manual
-    from gui.window import MainWindow
 
 _ABOUT = f"""# About Selten Lab
 
@@ -39,25 +35,23 @@ Qt {qVersion()} through PySide6, pyqtgraph, NumPy, SciPy, pandas, and the typefa
 
 
 class Help(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(
+        self, parent: QWidget, menus: Menus, store: Store, show_first_steps: Callable[[], None]
+    ) -> None:
+        super().__init__(parent)
+        self._parent, self._bar = parent, menus.bar
         self.manual: Manual | None = None
-        self.welcome, self.ring = Welcome(window), FocusRing(window)
-        window.desk.add_over_view(self.welcome)
-        add = window.menus.add
-        add("Help", "&Manual", "F1", lambda: self.open(VIEWS[window.store.scenario.view].page))
-        add("Help", "&Keys", "Shift+F1", partial(self.open, "keys"))
-        add("Help", "&First steps", "", self.welcome.bring_back)
-        window.menus["Help"].addSeparator()
-        add("Help", "&About Selten Lab", "", partial(self.open, "about"))
+        add = partial(menus.add, "Help")
+        add("&Manual", "F1", lambda: self.open(VIEWS[store.scenario.view].page))
+        add("&Keys", "Shift+F1", partial(self.open, "keys"))
+        add("&First steps", "", show_first_steps)
+        menus["Help"].addSeparator()
+        add("&About Selten Lab", "", partial(self.open, "about"))
 
     def open(self, link: str) -> None:
-        from gui.dialogs.manual import Manual
-
         if self.manual is None:
             written: dict[str, Callable[[], str]] = {"keys": self._keys, "about": lambda: _ABOUT}
-            self.manual = Manual(self._window, written)
+            self.manual = Manual(self._parent, written)
         self.manual.page.setFocus()
         self.manual.bring_up()
         self.manual.go_to(link)
@@ -68,8 +62,8 @@ class Help(QObject):
             "the ring. The keys below work while presenting, too.\n",
             "| Menu | Does | Key |\n|---|---|---|",
         ]
-        menus = self._window.menuBar().findChildren(QMenu)
-        for menu in (menu for menu in menus if menu.parent() is self._window.menuBar()):
+        menus = self._bar.findChildren(QMenu)
+        for menu in (menu for menu in menus if menu.parent() is self._bar):
             for at, action in enumerate(_with_keys(menu)):
                 form = QKeySequence.SequenceFormat.NativeText
                 keys = " or ".join(key.toString(form) for key in action.shortcuts())

@@ -3,57 +3,69 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from core.data.mapping.mapping import Mapping
 from core.data.mapping.preview import Draft
 from core.scenario.opening import GameEncodingWanted, ImportWanted, Opened
 from gui.dialogs.encodings import EncodingDialog
 from gui.dialogs.import_dialog import DATA_KINDS, ImportDialog
+from gui.runtime.jobs import Runner
+from gui.runtime.writer import Writer
+from gui.shell.messages import Messages
+from gui.state.results import Results
 from gui.state.saved_mappings import KEY, UNFINISHED, saved_mappings, with_mapping
+from gui.state.settings import Settings
+from gui.state.store import Store
 from gui.widgets.file_dialogs import ask_what_to_open
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
 
 
 class Importing(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(
+        self,
+        parent: QWidget,
+        store: Store,
+        runner: Runner,
+        results: Results,
+        writer: Writer,
+        settings: Settings,
+        messages: Messages,
+    ) -> None:
+        super().__init__(parent)
+        self._parent, self._store, self._runner, self._results = parent, store, runner, results
+        self._writer, self._settings, self._messages = writer, settings, messages
         self.dialog: ImportDialog | None = None
-        self._settings = window.settings
         self._unfinished: dict[tuple[Path, ...], Mapping] = {}  # the last edit, by its files
 
-    def offer(self, error: ImportWanted) -> None:
-        """The dialog, in place of the error."""
-        mapping = Mapping(encoding=error.encoding)
-        self._begin(Draft(tuple(error.paths), error.game, error.counts, mapping))
+    def offer(self, error: ImportWanted | GameEncodingWanted) -> None:
+        """A dialog, in place of the error."""
+        if isinstance(error, GameEncodingWanted):
+            self._ask_encoding(error)
+        else:
+            mapping = Mapping(encoding=error.encoding)
+            self._begin(Draft(tuple(error.paths), error.game, error.counts, mapping))
 
-    def ask_encoding(self, error: GameEncodingWanted) -> None:
-        window = self._window
-
+    def _ask_encoding(self, error: GameEncodingWanted) -> None:
         def open_again(encoding: str) -> None:
-            window.results.open(partial(error.again, window.store.scenario, game_encoding=encoding))
+            self._results.open(partial(error.again, self._store.scenario, game_encoding=encoding))
 
-        EncodingDialog(window, error.cause, open_again).open()
+        EncodingDialog(self._parent, error.cause, open_again).open()
 
     def open(self, paths: Sequence[Path]) -> None:
-        scenario = self._window.store.scenario
+        scenario = self._store.scenario
         self._begin(Draft(tuple(paths), scenario.game, scenario.counts))
 
     def ask(self) -> None:
-        ask_what_to_open(self._window, "Import data", DATA_KINDS, self.open, many=True)
+        ask_what_to_open(self._parent, "Import data", DATA_KINDS, self.open, many=True)
 
     def _begin(self, draft: Draft) -> None:
         if self.dialog:
             self.dialog.reject()
-        window = self._window
-        window.messages.dismiss()
+        self._messages.dismiss()
         saved = saved_mappings(self._settings[KEY])
-        self.dialog = dialog = ImportDialog(window, window.runner, window.writer, draft, saved)
+        self.dialog = dialog = ImportDialog(self._parent, self._runner, self._writer, draft, saved)
         dialog.kept.connect(self._keep)
         dialog.form.edited.connect(self._keep_unfinished)
         dialog.finished.connect(self._finish)
@@ -68,7 +80,7 @@ class Importing(QObject):
             saved = saved_mappings(self._settings[KEY]).items()
             names = (n for n, old in saved if old == draft.mapping and not n.startswith(UNFINISHED))
             self._keep(next(names, f"As for {draft.paths[0].name}"), draft.mapping, draft.paths)
-            self._window.results.open(partial(_opened, draft))
+            self._results.open(partial(_opened, draft))
 
     def _keep(self, name: str, mapping: Mapping, paths: tuple[Path, ...] = ()) -> None:
         earlier = self._unfinished.pop(paths, None)

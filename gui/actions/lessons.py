@@ -1,128 +1,136 @@
 """Going through a lesson's scenes, and the Lesson menu."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
 from core.errors import InputError
 from core.game.reveal import reveal_steps
 from core.scenario.lesson import MAX_SCENES, Lesson, Scene, Work, shipped_lessons
+from gui.dialogs.lesson_editor import LessonEditor
+from gui.shell.menus import Menus
+from gui.shell.presenter import Presenter
+from gui.shell.workspace import Workspace
+from gui.state.store import Store
 from gui.views.catalogue import VIEWS
 from gui.widgets.caption import CaptionBar
 
-if TYPE_CHECKING:
-    from gui.dialogs.lesson_editor import LessonEditor
-    from gui.window import MainWindow
-
 
 class Lessons(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._store = window, window.store
+    def __init__(
+        self,
+        parent: QWidget,
+        menus: Menus,
+        store: Store,
+        workspace: Workspace,
+        presenter: Presenter,
+        open_files: Callable[[list[Path]], None],
+    ) -> None:
+        super().__init__(parent)
+        self._parent, self._menus, self._store = parent, menus, store
+        self._workspace, self._presenter = workspace, presenter
         self._step = 0  # of a scene that reveals its tree
         self._entered: tuple[int, object] | None = None
         self.editor: LessonEditor | None = None
         self.bar = CaptionBar(self.move, self.edit)
-        add, menu = window.menus.add, window.menus["Lesson"]
+        add, menu = partial(menus.add, "Lesson"), menus["Lesson"]
         for title, path in shipped_lessons():
-            add(menu, title.replace("&", "&&"), "", partial(window.open, [path]))
+            add(title.replace("&", "&&"), "", partial(open_files, [path]))
         menu.addSeparator()
         self._moves = (
-            add(menu, "&Next scene", "PgDown", partial(self.move, 1)),
-            add(menu, "&Previous scene", "PgUp", partial(self.move, -1)),
+            add("&Next scene", "PgDown", partial(self.move, 1)),
+            add("&Previous scene", "PgUp", partial(self.move, -1)),
         )
         menu.addSeparator()
-        add(menu, "&Add this state as a scene", "Ctrl+M", self.add_scene)
-        add(menu, "&Edit the lesson…", "Ctrl+L", self.edit)
-        self._close = add(menu, "&Close the lesson", "", self.close)
+        self._add_entry = add("&Add this state as a scene", "Ctrl+M", self.add_scene)
+        add("&Edit the lesson…", "Ctrl+L", self.edit)
+        self._close = add("&Close the lesson", "", self.close)
         self._left: list[Work] = []
-        # A dying history moves too, and PySide never frees a `singleShot` that cannot fire.
-        self._landing = QTimer(self, singleShot=True, interval=0)
-        self._landing.timeout.connect(self._land)
+        # An own timer: the history also signals as it is destroyed, and `singleShot` would leak.
+        self._after_undo = QTimer(self, singleShot=True, interval=0)
+        self._after_undo.timeout.connect(self._place_cursor)
         self._store.history.indexChanged.connect(self._follow_undo)
-
-    @property
-    def scene(self) -> Scene | None:
-        work = self._store.work
-        return work.lesson.scenes[work.scene] if work.lesson and work.lesson.scenes else None
+        workspace.arranged.connect(self.refresh)
+        workspace.cursor_shown.connect(self._reveal)
 
     @property
     def _last_step(self) -> int:
-        """At the desk the whole tree shows, since a lone node beside a view would puzzle."""
-        telling = self.scene and self.scene.reveal and self._window.presenter.is_on
-        return len(reveal_steps(self._store.scenario.game)) - 1 if telling else 0
+        """The tree is revealed move by move only while presenting."""
+        revealing = self._store.scene and self._store.scene.reveal and self._presenter.is_on
+        return len(reveal_steps(self._store.scenario.game)) - 1 if revealing else 0
 
     @property
     def revealed(self) -> frozenset[int] | None:
-        """The nodes in sight, while the tree is still being told."""
-        telling = self._step < self._last_step and self.scene is not None
-        return reveal_steps(self._store.scenario.game)[self._step] if telling else None
+        """The nodes in sight, while the tree is still being revealed."""
+        revealing = self._step < self._last_step and self._store.scene is not None
+        return reveal_steps(self._store.scenario.game)[self._step] if revealing else None
+
+    def _reveal(self) -> None:
+        self._workspace.tree.canvas.reveal(self.revealed)
 
     def move(self, by: int) -> None:
         """Without a lesson, a clicker goes through the views."""
-        work, window = self._store.work, self._window
+        work = self._store.work
         if not work.lesson or not work.lesson.scenes:
-            names = list(window.views)
+            names = list(VIEWS)
             self._store.edit(view=names[(names.index(work.scenario.view) + by) % len(names)])
         elif self._last_step and 0 <= self._step + by <= self._last_step:
             self._step += by
-            window.arrange()
+            self._workspace.arrange()
         elif 0 <= work.scene + by < len(work.lesson.scenes):
             self.go_to(work.scene + by, whole=by < 0)
 
     def go_to(self, at: int, whole: bool = True) -> None:
         # A field left open would swallow Space, and put its number into the next scene.
-        if isinstance(field := self._window.focusWidget(), QLineEdit | QAbstractSpinBox):
+        if isinstance(field := self._parent.focusWidget(), QLineEdit | QAbstractSpinBox):
             field.clearFocus()
         lesson = self._store.work.lesson
         assert lesson is not None
         scene = lesson.scenes[at]
-        self._window.playback.step(0)
-        scenario, play, left = scene.scenario, self._store.scenario.play, self.scene
+        self._workspace.playback.pause()
+        scenario, play, left = scene.scenario, self._store.scenario.play, self._store.scene
         if left and play.session not in (None, left.scenario.play.session):
             scenario = replace(scenario, play=play)  # a session played in class goes along
         self._store.switch_scene(Work(scenario, lesson, at))
-        self._window.reset_zoom()
-        self._window.playback.place(scene.cursor)
-        self._step = self._last_step * whole
-        self._window.arrange()
-        self._window.view.take_keyboard()
+        self._workspace.reset_zoom()
+        self._workspace.playback.place(scene.cursor)
+        self._step = self._last_step if whole else 0
+        self._workspace.arrange()
+        self._workspace.view.take_keyboard()
 
     def _follow_undo(self) -> None:
         self._left.append(self._store.work)  # the history moves first, and the work after it
-        self._landing.start()
+        self._after_undo.start()
 
-    def _land(self) -> None:
+    def _place_cursor(self) -> None:
         """An undo that lands in another scene shows the period that its caption speaks of."""
-        work, scene, left, self._left = self._store.work, self.scene, self._left, []
+        work, scene, left, self._left = self._store.work, self._store.scene, self._left, []
         if scene and any(w.lesson == work.lesson and w.scene != work.scene for w in left):
-            self._window.playback.place(scene.cursor)
+            self._workspace.playback.place(scene.cursor)
 
     def state(self) -> Scene:
-        return Scene(self._store.scenario, cursor=self._window.playback.period)
+        return Scene(self._store.scenario, cursor=self._workspace.playback.period)
 
     def add_scene(self) -> None:
         work = self._store.work
         lesson = work.lesson or Lesson("My lesson")
         if len(lesson.scenes) >= MAX_SCENES:
-            self._window.messages.show_error(
-                InputError(f"A lesson has at most {MAX_SCENES} scenes.")
-            )
-            return
+            raise InputError(f"A lesson has at most {MAX_SCENES} scenes.")
         at = min(work.scene + 1, len(lesson.scenes))
         scene = replace(self.state(), title=VIEWS[work.scenario.view].title)
         self._store.set_work(Work(work.scenario, lesson.with_scene(at, scene), at))
 
     def edit(self) -> None:
-        from gui.dialogs.lesson_editor import LessonEditor
-
         if self.editor is None:
-            self.editor = LessonEditor(self._window, self._store, self)
+            self.editor = LessonEditor(
+                self._parent, self._store, self.go_to, self.state, self._add_entry.trigger
+            )
             for title in ("File", "Edit", "Lesson"):  # a dialog has only the keys it is given
-                self.editor.addActions(self._window.menus[title].actions())
+                self.editor.addActions(self._menus[title].actions())
         self.editor.refresh()
         self.editor.bring_up()
 
@@ -130,15 +138,14 @@ class Lessons(QObject):
         self._store.set_work(Work(self._store.scenario))
 
     def refresh(self) -> None:
-        window, work, scene = self._window, self._store.work, self.scene
-        presenter = window.presenter
+        work, scene, presenter = self._store.work, self._store.scene, self._presenter
         if (entered := (work.scene, scene and scene.scenario)) != self._entered:
             self._entered, self._step = entered, 0
         for action in self._moves:
             action.setEnabled(scene is not None or presenter.is_on)
         self._close.setEnabled(work.lesson is not None)
         self.bar.setVisible(scene is not None)
-        window.tree.canvas.reveal(self.revealed)
+        self._reveal()
         if scene and work.lesson:
             hint = "" if presenter.is_on else "F5 presents"
             if presenter.is_on and work.scene == self._step == 0:

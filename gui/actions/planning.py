@@ -2,10 +2,9 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.data.generate import Design, generate, usual_plays
 from core.fitting.planning import Plan
@@ -15,12 +14,14 @@ from core.rules.registry import RULES
 from core.scenario.opening import Opened
 from core.tables.csv import csv_bytes
 from core.tables.generated import generated_table
+from gui.actions.documents import Documents
 from gui.dialogs.plan_dialog import PlanDialog
+from gui.runtime.jobs import Runner
 from gui.runtime.saving import save_bytes
+from gui.state.playback import Playback
+from gui.state.results import Results
+from gui.state.store import Store
 from gui.widgets.file_dialogs import ask_where_to_save
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
 
 
 def _opened(game: Game, counts: str | None, plan: Plan) -> Opened:
@@ -38,14 +39,23 @@ def write_data(path: Path, game: Game, counts: str | None, plan: Plan) -> Path:
 
 
 class Planning(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(
+        self,
+        parent: QWidget,
+        store: Store,
+        runner: Runner,
+        results: Results,
+        playback: Playback,
+        documents: Documents,
+    ) -> None:
+        super().__init__(parent)
+        self._parent, self._store, self._runner, self._results = parent, store, runner, results
+        self._playback, self._documents = playback, documents
         self.dialog: PlanDialog | None = None
 
     def show(self) -> PlanDialog:
         """As it was left, unless the game has changed."""
-        window, scenario = self._window, self._window.store.scenario
+        scenario = self._store.scenario
         if self.dialog is None or self.dialog.game != scenario.game:
             if self.dialog:
                 self.dialog.reject()
@@ -53,18 +63,18 @@ class Planning(QObject):
             design = Design(scenario.rule, scenario.settings, plays=usual_plays(scenario.game))
             rival = next(name for name in (*scenario.rules, *RULES) if name != scenario.rule)
             plan = Plan(design, rival, scenario.settings, seed=scenario.seed)
-            self.dialog = PlanDialog(window, window.runner, scenario.game, plan)
+            self.dialog = PlanDialog(self._parent, self._runner, scenario.game, plan)
             self.dialog.data_wanted.connect(self.open_data)
             self.dialog.file_wanted.connect(self.ask)
-        window.playback.step(0)
+        self._playback.pause()
         self.dialog.open()
         return self.dialog
 
     def open_data(self) -> None:
         assert self.dialog
-        counts = self._window.store.scenario.counts
+        counts = self._store.scenario.counts
         self.dialog.accept()
-        self._window.results.open(partial(_opened, self.dialog.game, counts, self.dialog.plan))
+        self._results.open(partial(_opened, self.dialog.game, counts, self.dialog.plan))
 
     def ask(self) -> QFileDialog:
         assert self.dialog
@@ -75,6 +85,6 @@ class Planning(QObject):
     def save_to(self, path: Path) -> None:
         assert self.dialog
         job = partial(
-            write_data, path, self.dialog.game, self._window.store.scenario.counts, self.dialog.plan
+            write_data, path, self.dialog.game, self._store.scenario.counts, self.dialog.plan
         )
-        self._window.documents.save_by_job("data", path, job)
+        self._documents.save_by_job("data", path, job)

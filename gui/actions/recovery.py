@@ -5,25 +5,26 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 from time import time
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QMenu, QWidget
 
 from core.errors import InputError, quoted
 from core.scenario.authored import adds_authored
 from core.scenario.lesson import Work
 from core.scenario.scenario import Scenario
 from core.scenario.storing import stored_bytes
-from gui.actions.recent_files import path_from, text_of
+from gui.actions.documents import Documents
+from gui.runtime.writer import Writer
+from gui.shell.messages import Messages
+from gui.shell.presenter import Presenter
 from gui.state.drafts import Draft, Drafts
-from gui.state.store import Document
+from gui.state.recent_files import path_from, text_of
+from gui.state.store import Document, Store
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
-
-if TYPE_CHECKING:
-    from gui.actions.documents import Documents
-    from gui.window import MainWindow
 
 T = TypeVar("T")
 _AUTOSAVE_MILLISECONDS = 2000
@@ -32,32 +33,47 @@ _AUTOSAVE_MILLISECONDS = 2000
 class Recovery(QObject):
     """Every use of the drafts runs on the writer's thread."""
 
-    def __init__(self, window: "MainWindow", documents: "Documents", folder: Path) -> None:
-        super().__init__(window)
-        self._window, self._documents, self._store = window, documents, window.store
-        self._drafts = Drafts(folder)
-        self._latest = self._store.work, self._store.document
+    def __init__(
+        self,
+        parent: QWidget,
+        store: Store,
+        writer: Writer,
+        documents: Documents,
+        messages: Messages,
+        presenter: Presenter,
+    ) -> None:
+        super().__init__(parent)
+        self._store, self._writer, self._documents = store, writer, documents
+        self._messages, self._presenter = messages, presenter
+        self.is_on = False
+        self.unsaved_menu = QMenu("&Unsaved work", parent, enabled=False)
+        self.delete_menu = QMenu("&Delete unsaved work", parent, enabled=False)
         self._offered: list[Draft] = []
         self._has_failed = False
         self._failed: dict[str, Callable[[], None]] = {}  # by key, to be tried again
-        self._writer, self._writing, self._is_due = window.writer, 0, False
+        self._writing, self._is_due = 0, False
         self._displaced: Scenario | None = None
         self.restore_button = button("Restore", "Open the unsaved work.", self._accept, "primary")
         self.later_button = button(
             "Not now", "It stays under File, Unsaved work.", self._withdraw_offer
         )
         self.banner = Banner(self.restore_button, self.later_button)
-        window.desk.add_above(self.banner)
-        window.presenter.changed.connect(self._show_offer)
+        self.banner.setParent(parent)
         self._timer = QTimer(self, singleShot=True, interval=_AUTOSAVE_MILLISECONDS)
         self._timer.timeout.connect(self.keep)
+
+    def start(self, folder: Path) -> None:
+        """Nothing is kept or offered before this."""
+        self.is_on, self._drafts = True, Drafts(folder)
+        self._latest = self._store.work, self._store.document
+        self._presenter.changed.connect(self._show_offer)
         self._store.changed.connect(self._follow)
         self._store.displaced.connect(self._keep_displaced)
-        documents.saved.connect(self.keep)
+        self._documents.saved.connect(self.keep)
         self._run(self._drafts.found, self._offer)
 
     def _run(self, task: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> None:
-        self._writer.submit(task, done, self._window.messages.show_error)
+        self._writer.submit(task, done, self._messages.show_error)
 
     @property
     def is_behind(self) -> bool:
@@ -84,6 +100,8 @@ class Recovery(QObject):
             self.keep()
 
     def keep(self) -> None:
+        if not self.is_on:
+            return
         self._timer.stop()
         self._is_due = False
         work, document = self._latest
@@ -125,24 +143,20 @@ class Recovery(QObject):
 
     def _report(self, error: BaseException) -> None:
         if not self._has_failed:  # said once, or it would interrupt every edit
-            self._window.messages.show_error(
-                InputError(f"Unsaved work cannot be kept safe. {error}")
-            )
+            self._messages.show_error(InputError(f"Unsaved work cannot be kept safe. {error}"))
         self._has_failed = True
 
     def _list(self, drafts: list[Draft]) -> None:
-        menu = self._documents.unsaved_menu
+        menu = self.unsaved_menu
         menu.clear()
-        self._documents.delete_menu.clear()
+        self.delete_menu.clear()
         for draft in sorted(drafts, key=lambda draft: draft.settings_only):
             if draft.key != self._store.document.key:
                 kind = " (settings only)" if draft.settings_only else ""
                 text = f"{draft.name}, {_when(draft)}{kind}".replace("&", "&&")
                 menu.addAction(text).triggered.connect(partial(self._restore, draft))
-                self._documents.delete_menu.addAction(text).triggered.connect(
-                    partial(self._delete, draft)
-                )
-        for each in (menu, self._documents.delete_menu):
+                self.delete_menu.addAction(text).triggered.connect(partial(self._delete, draft))
+        for each in (menu, self.delete_menu):
             each.setEnabled(not each.isEmpty())
 
     def _delete(self, draft: Draft) -> None:
@@ -159,7 +173,7 @@ class Recovery(QObject):
 
     def _show_offer(self) -> None:
         text = ""
-        if self._offered and not self._window.presenter.is_on:
+        if self._offered and not self._presenter.is_on:
             draft, more = self._offered[0], len(self._offered) > 1
             ended = "was closed" if draft.closed else "stopped unexpectedly"
             text = f"Selten Lab {ended} with unsaved work on {quoted(draft.name)}, {_when(draft)}."
@@ -190,12 +204,13 @@ class Recovery(QObject):
             if claimed:
                 self._documents.read(self._drafts.file_of(draft.key), take)
             else:
-                self._window.messages.show_error(InputError("That work is open in another window."))
+                self._messages.show_error(InputError("That work is open in another window."))
 
         self._withdraw_offer()
         self._run(partial(self._drafts.claim, draft.key), read)
 
     def close(self) -> None:
+        self.is_on = False
         self._timer.stop()
         self._store.changed.disconnect(self._follow)
         self._store.displaced.disconnect(self._keep_displaced)

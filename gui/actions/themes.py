@@ -1,18 +1,17 @@
-"""The choice of a theme."""
+"""The choice of a theme, and the style sheet that follows from it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gui import theme
+from gui.runtime.jobs import Runner
+from gui.shell.menus import Menus
 from gui.state.settings import Settings
 from gui.theme.palettes import PALETTES
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
+from gui.widgets.controls import renew_icons
 
 
 def restore_theme(settings: Settings) -> None:
@@ -23,31 +22,43 @@ def restore_theme(settings: Settings) -> None:
 
 
 class Themes(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
-        add, menu, group = window.menus.add, window.menus["View"], QActionGroup(self)
-        menu.addSeparator()
+    def __init__(self, parent: QWidget, menus: Menus, settings: Settings, runner: Runner) -> None:
+        super().__init__(parent)
+        self._parent, self._settings, self._runner = parent, settings, runner
+        self.scale = 0.0
+        add, group = partial(menus.add, "View"), QActionGroup(self)
+        menus["View"].addSeparator()
         self._entries = {
-            name: add(menu, f"{palette.title} theme", "", partial(self.choose, name))
+            name: add(f"{palette.title} theme", "", partial(self.choose, name))
             for name, palette in PALETTES.items()
         }
         for entry in self._entries.values():
             entry.setCheckable(True)
             group.addAction(entry)
         self._entries[theme.NAME].setChecked(True)
-        add(menu, "Next &theme", "F7", self._choose_next)
+        add("Next &theme", "F7", self._choose_next)
 
     def choose(self, name: str) -> None:
-        self._window.settings["theme"] = name
+        self._settings["theme"] = name
         self.show(name)
 
     def show(self, name: str) -> None:
         theme.use(name)
         self._entries[name].setChecked(True)
         QApplication.setPalette(theme.qt_palette())
-        self._window.setPalette(theme.qt_palette())  # or it would follow only at the next event
-        self._window.restyle()
+        self._parent.setPalette(theme.qt_palette())  # or it would follow only at the next event
+        self._restyle()
+
+    def set_scale(self, scale: float) -> None:
+        self.scale = scale
+        self._restyle()
+
+    def _restyle(self) -> None:
+        """Every part and every dialog inherits this one style sheet."""
+        if (sheet := theme.style_sheet(self.scale)) != self._parent.styleSheet():
+            with self._runner.workers_paused():
+                self._parent.setStyleSheet(sheet)
+                renew_icons(self._parent)
 
     def _choose_next(self) -> None:
         names = list(PALETTES)

@@ -1,13 +1,11 @@
 """The Edit menu, and where one gesture ends and the next begins."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWindow
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
 
-if TYPE_CHECKING:
-    from gui.window import MainWindow
+from gui.shell.menus import Menus
+from gui.state.store import Store
 
 _Type, _Keys = QEvent.Type, QKeySequence.StandardKey
 _PRESSES = (_Type.MouseButtonPress, _Type.KeyPress)
@@ -17,17 +15,17 @@ _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_M
 
 
 class Undo(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._store = window, window.store
-        self._undo = window.menus.add("Edit", "&Undo", "Ctrl+Z", self._store.undo)
-        self._redo = window.menus.add("Edit", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", self._store.redo)
+    def __init__(self, parent: QWidget, menus: Menus, store: Store) -> None:
+        super().__init__(parent)
+        self._parent, self._store = parent, store
+        self._undo = menus.add("Edit", "&Undo", "Ctrl+Z", self._store.undo)
+        self._redo = menus.add("Edit", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", self._store.redo)
         # A release ends the gesture only after the widget has had it, for it may edit too.
         self._ending = QTimer(self, singleShot=True, interval=0)
         self._ending.timeout.connect(self._end_gesture)
         self._store.changed.connect(self._refresh)
         self._refresh()
-        window.installEventFilter(self)
+        parent.installEventFilter(self)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusWindowChanged.connect(self._watch)
@@ -52,7 +50,7 @@ class Undo(QObject):
         kind = event.type()
         if watched.isWidgetType():
             if kind == _Type.Show:
-                self._window.windowHandle().installEventFilter(self)
+                self._parent.windowHandle().installEventFilter(self)
         elif kind == _Type.ShortcutOverride and isinstance(event, QKeyEvent):
             return self._is_ours(event)
         elif kind in _PRESSES or kind in _RELEASES:

@@ -1,8 +1,9 @@
 """The list of a lesson's scenes, with the words and settings of the one that is shown."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
@@ -16,15 +17,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.scenario.lesson import Lesson, Work
+from core.scenario.lesson import Lesson, Scene, Work
 from gui import theme
 from gui.state.store import Store
 from gui.widgets.caption import LONGEST_CAPTION
 from gui.widgets.controls import Choice, button, label, name_control, row
 from gui.widgets.dialog import Dialog
-
-if TYPE_CHECKING:
-    from gui.actions.lessons import Lessons
 
 _STAGES = [
     ("both", "The tree and the view"),
@@ -34,10 +32,17 @@ _STAGES = [
 
 
 class LessonEditor(Dialog):
-    def __init__(self, window: QWidget, store: Store, lessons: "Lessons") -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        store: Store,
+        go_to: Callable[[int], None],
+        window_state: Callable[[], Scene],
+        add_scene: Callable[[], None],
+    ) -> None:
         super().__init__(window)
         self.setWindowTitle("Edit the lesson")
-        self._store, self._lessons = store, lessons
+        self._store, self._go_to, self._window_state = store, go_to, window_state
         self.name, self.title = QLineEdit(), QLineEdit()
         self.scenes, self.caption = QListWidget(), QPlainTextEdit(tabChangesFocus=True)
         self.stage = Choice("Stage", "What the presenter shows of this scene.", _STAGES)
@@ -47,7 +52,7 @@ class LessonEditor(Dialog):
         name_control(self.title, "Scene title", "A few words above the caption.")
         name_control(self.caption, "Caption", "What the scene says, as plain text.")
         name_control(self.reveal, self.reveal.text(), "While you present, Page Down adds a move.")
-        self.add = button("Add", "Add the window's state as a new scene.", lessons.add_scene)
+        self.add = button("Add", "Add the window's state as a new scene.", add_scene)
         self.remove = button("Remove", "Remove this scene.", self._remove)
         self.up = button("Up", "Move this scene up.", partial(self._move, -1))
         self.down = button("Down", "Move this scene down.", partial(self._move, 1))
@@ -103,13 +108,13 @@ class LessonEditor(Dialog):
 
     def _pick(self, at: int) -> None:
         if at >= 0:
-            self._lessons.go_to(at)
+            self._go_to(at)
 
     def _write_caption(self) -> None:
         self._change(caption=self.caption.toPlainText())
 
     def _retake(self) -> None:
-        state = self._lessons.state()
+        state = self._window_state()
         self._change(scenario=state.scenario, cursor=state.cursor)
 
     def _remove(self) -> None:
@@ -119,14 +124,14 @@ class LessonEditor(Dialog):
         scenario = lesson.scenes[at].scenario if lesson.scenes else self._store.scenario
         self._store.switch_scene(Work(scenario, lesson, at))
         if lesson.scenes:
-            self._lessons.go_to(at)  # for its cursor
+            self._go_to(at)  # for its cursor
 
     def _move(self, by: int) -> None:
         at = self._store.work.scene
         self._set(self._lesson.moved(at, at + by), at + by)
 
     def refresh(self) -> None:
-        lesson, at, scene = self._lesson, self._store.work.scene, self._lessons.scene
+        lesson, at, scene = self._lesson, self._store.work.scene, self._store.scene
         titles = [f"{number}. {each.title}" for number, each in enumerate(lesson.scenes, 1)]
         with QSignalBlocker(self.scenes):
             if titles != [self.scenes.item(at).text() for at in range(self.scenes.count())]:
@@ -146,6 +151,7 @@ class LessonEditor(Dialog):
             with QSignalBlocker(self.caption):
                 self.caption.setPlainText(caption)
         over = len(caption) - LONGEST_CAPTION
-        self.room.setText(f"The last {over:,} characters do not fit on the screen." * (over > 0))
+        warning = f"The last {over:,} characters do not fit on the screen."
+        self.room.setText(warning if over > 0 else "")
         self.stage.show_value(scene.stage if scene else "both")
         self.reveal.setChecked(bool(scene and scene.reveal))

@@ -136,6 +136,8 @@ class Manual(Dialog):
     def __init__(self, window: QWidget, written: Mapping[str, Callable[[], str]]) -> None:
         """`written` gives the Markdown of the pages that are not files."""
         super().__init__(window)
+        self._restyle_timer = QTimer(self, singleShot=True, interval=60)
+        self._restyle_timer.timeout.connect(self._restyle)
         self.setWindowTitle("Selten Lab manual")
         first = sorted(DOCS.glob("*.md"), key=lambda path: (path.stem != "window", path.stem))
         files = {path.name: path.read_text(encoding="utf-8") for path in first}
@@ -164,8 +166,6 @@ class Manual(Dialog):
         layout.addWidget(self.page, 3)
         self.contents.currentRowChanged.connect(lambda at: self.go_to(list(self._texts)[at]))
         self.page.anchorClicked.connect(lambda link: self.go_to(link.toString()))
-        self._again = QTimer(self, singleShot=True, interval=60)
-        self._again.timeout.connect(self._restyle)
         self._styled: object = None
         self.resize(theme.BASE_SIZE * 0.78 * self.scale)
 
@@ -204,9 +204,9 @@ class Manual(Dialog):
             self.page.scroll_to(top)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._again.start()
+        self._restyle_timer.start()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and "_again" in vars(self):
-            self._again.start()
+        if event.type() == QEvent.Type.StyleChange:
+            self._restyle_timer.start()
         super().changeEvent(event)

@@ -6,15 +6,16 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
-from core.fitting.planning import MAX_STUDIES, Plan, Power, tell_apart
+from core.fitting.planning import Plan, Power, tell_apart
 from core.game.tree import Game
-from core.simulate.randomness import MAX_SEED
+from core.settings import setting_of
 from core.tables.planning import power_table
 from gui.dialogs.plan_form import DesignForm, RuleForm
 from gui.runtime.jobs import Runner
 from gui.widgets.banner import Banner
-from gui.widgets.controls import Count, ShortLabel, button, label, row
+from gui.widgets.controls import ShortLabel, button, label, row
 from gui.widgets.dialog import CoveringDialog
+from gui.widgets.setting_controls import count_for
 from gui.widgets.table import TablePanel
 
 JOB = "plan"
@@ -37,8 +38,8 @@ class PlanDialog(CoveringDialog):
         self.design = DesignForm(design)
         self.rule = RuleForm("Rule", "How every subject learns.", design.rule, design.settings)
         self.rival = RuleForm("Rival", "The rule to tell it from.", plan.rival, plan.rival_settings)
-        self.seed = Count("Seed", "The same seed gives the same data and studies.", 0, MAX_SEED)
-        self.studies = Count("Studies", "How many studies each rule makes.", 1, MAX_STUDIES)
+        self.seed = count_for(setting_of(Plan, "seed"))
+        self.studies = count_for(setting_of(Plan, "studies"))
         self.studies.setSuffix(" studies a rule")
         self.design.rows.addRow(label("Seed"), self.seed)
         self.ask = button(_QUESTION, "Generate and rank many studies, or stop that.", self._toggle)

@@ -7,27 +7,16 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from core.data.generate import MAX_GROUPS, MAX_PLAYS, Design
+from core.data.generate import Design
 from core.errors import InputError
-from core.game.numbers import plain_signs
-from core.rules.parameters import Option, Parameter, share
 from core.rules.registry import RULES, parameters_of
-from core.simulate.engine import MAX_PERIODS
-from core.simulate.population import MAX_SUBJECTS
-from gui.widgets.controls import Choice, Count, SliderField, label
+from core.settings import setting_of
+from gui.widgets.controls import Choice, label
 from gui.widgets.form import order_tabs
+from gui.widgets.setting_controls import Control, Declared, control_for, edits_of, value_of
 
 Settings = tuple[tuple[str, float], ...]
-_COUNTS = (
-    ("groups", "Groups", "Independent groups. A ranking holds whole groups out.", MAX_GROUPS),
-    ("subjects", "Subjects a role", "How many play each role in a group.", MAX_SUBJECTS),
-    ("periods", "Periods", "How long each group plays.", MAX_PERIODS),
-    ("plays", "Plays a period", "Shared out among the actions. With 1, one is picked.", MAX_PLAYS),
-)
-_SHARES = (
-    share("spread", "Spread", "How far each start is from uniform play.", Design.spread),
-    share("noise", "Noise", "The share of plays that are picked at random.", Design.noise),
-)
+_DESIGN = ("groups", "subjects", "periods", "plays", "matching", "spread", "noise")
 
 
 class _Form(QWidget):
@@ -41,30 +30,21 @@ class _Form(QWidget):
         self.rows.setVerticalSpacing(5)
         self.rows.addRow(label(heading, "heading"))
 
-    def _add(
-        self, parameter: Parameter, value: float, write: Callable[[str, float], None]
-    ) -> Choice | SliderField:
-        def enter(typed: str | float) -> None:
+    def _add(self, declared: Declared, value: Any, write: Callable[[str, Any], None]) -> Control:
+        def enter(entered: Any) -> None:
             nonlocal value
             try:
-                value = parameter.parse(plain_signs(typed)) if isinstance(typed, str) else typed
+                value = value_of(declared, entered)
             except InputError as error:
                 self.refused.emit(error)
             else:
-                write(parameter.name, value)
+                write(declared.name, value)
             control.show_value(value)
 
-        control: Choice | SliderField
-        if isinstance(parameter, Option):
-            words = [(float(at), word.capitalize()) for at, word in enumerate(parameter.words)]
-            control = Choice(parameter.title, parameter.meaning, words)
-            control.chosen.connect(enter)
-        else:
-            control = SliderField(parameter.stops, parameter.show)
-            control.describe(parameter.title, parameter.meaning)
-            control.entered.connect(enter)
+        control = control_for(declared)
         control.show_value(value)
-        self.rows.addRow(label(parameter.title), control)
+        edits_of(control).connect(enter)
+        self.rows.addRow(label(declared.title), control)
         return control
 
 
@@ -76,7 +56,7 @@ class RuleForm(_Form):
         self.rule.show_value(name)
         self.rule.chosen.connect(self._pick)
         self.rows.addRow(self.rule)
-        self.fields: dict[str, Choice | SliderField] = {}
+        self.fields: dict[str, Control] = {}
         self._pick(name)
 
     @property
@@ -105,21 +85,11 @@ class RuleForm(_Form):
 class DesignForm(_Form):
     def __init__(self, design: Design) -> None:
         super().__init__("Design")
-        self.design, self.counts = design, {}
-        for name, title, tip, most in _COUNTS:
-            count = self.counts[name] = Count(title, tip, 1, most)
-            count.show_value(getattr(design, name))
-            count.valueChanged.connect(lambda value, name=name: self._set(name, value))
-            self.rows.addRow(label(title), count)
-        self.matching = Choice(
-            "Matching",
-            "Strangers are matched anew each period; partners stay together.",
-            [("strangers", "Strangers"), ("partners", "Partners")],
-        )
-        self.matching.show_value(design.matching)
-        self.matching.chosen.connect(lambda value: self._set("matching", value))
-        self.rows.addRow(label("Matching"), self.matching)
-        self.shares = {p.name: self._add(p, getattr(design, p.name), self._set) for p in _SHARES}
+        self.design = design
+        self.fields = {
+            name: self._add(setting_of(Design, name), getattr(design, name), self._set)
+            for name in _DESIGN
+        }
 
     def _set(self, name: str, value: Any) -> None:
         self.design = replace(self.design, **{name: value})

@@ -44,7 +44,6 @@ class OffscreenView(QWidget):
     def prepare(self) -> Iterator[None]:
         """Yields until the results are in."""
         show_unseen(self, self._size)
-        self._results.follow()
         self.view.refresh()
         yield from self.show_cursor(1)
 

@@ -12,11 +12,11 @@ from gui import theme
 from gui.export.picture import Picture
 from gui.game.tree.pane import Moment, TreePane
 from gui.views.base import View
+from gui.views.catalogue import VIEWS
 from gui.widgets.controls import renew_icons
 
 LARGEST = 8000  # pixels a side
 _TREE_SIZE = QSize(520, 400)
-_WITHOUT_DATA = ("paths", "equilibria", "hand")
 _ROUNDS = 8
 _NESTED_LAYOUTS = 6  # each asks the one around it, a pass later
 
@@ -28,13 +28,7 @@ def lay_out_now() -> None:
 
 
 def shows_synthetic(scenario: Scenario) -> bool:
-    if scenario.view == "play":
-        session = scenario.play.session
-        return session is not None and session.setup.has_bots(scenario.game)
-    if scenario.view == "levels" and scenario.levels.shown == "levels":
-        return False
-    data = scenario.experiment
-    return data is not None and data.synthetic and scenario.view not in _WITHOUT_DATA
+    return VIEWS[scenario.view].shows_synthetic(scenario)
 
 
 class _Unpainted(QObject):

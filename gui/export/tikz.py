@@ -42,8 +42,10 @@ def _route(path: QPainterPath) -> str:
     for element in map(path.elementAt, range(path.elementCount())):
         if element.type == kinds.CurveToDataElement:
             word, joint = joint, " .. " if joint == " and " else " and "
+        elif element.isCurveTo():
+            word = " .. controls "
         else:
-            word = " -- " * element.isLineTo() + " .. controls " * element.isCurveTo()
+            word = " -- " if element.isLineTo() else ""
         words.append(word + _at(QPointF(element.x, element.y)))
     return "".join(words)
 
@@ -129,9 +131,9 @@ class _Tree:
             below = point + QPointF(12 * (self.layout.places[node, 1] < 0.5).item(), 8)
             return rf"\node[below, align=center] at {_at(below)} {{{payoffs}\\{more}}};"
         right = QPointF(self.drawing.frame().right() + 4, point.y())
-        leader = rf"\draw[chance, dotted] {_at(point)} -- {_at(right)};" * (
-            point.x() + 12 < right.x()
-        )
+        leader = ""
+        if point.x() + 12 < right.x():
+            leader = rf"\draw[chance, dotted] {_at(point)} -- {_at(right)};"
         return rf"{leader}\node[right] at {_at(right)} {{{payoffs}\quad {more}}};"
 
 

@@ -1,4 +1,4 @@
-"""Where the window's parts go, at the desk and in front of an audience."""
+"""Where the window's parts go, in usual work and while presenting."""
 
 from PySide6.QtCore import QMargins, QSignalBlocker, Qt
 from PySide6.QtWidgets import (
@@ -21,7 +21,7 @@ _SIDE_WIDTH, _TREE_SHARE = 410, 0.49
 _NO_LIMIT = 1 << 20
 
 
-class Desk(QWidget):
+class Panes(QWidget):
     def __init__(self, tree: QWidget, parameters: QWidget, corner: QWidget) -> None:
         super().__init__()
         self._presenting = self._is_switching = False
@@ -30,10 +30,8 @@ class Desk(QWidget):
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setAccessibleName("View")
         self._stack = QStackedWidget()
-        for entry in VIEWS.values():
-            self.tabs.setTabToolTip(
-                self.tabs.addTab(entry.title), f"{entry.tip} (Ctrl+{entry.key})"
-            )
+        for info in VIEWS.values():
+            self.tabs.setTabToolTip(self.tabs.addTab(info.title), f"{info.tip} (Ctrl+{info.key})")
         self._top = row(self.tabs, None, corner)
         self.stage = QFrame()
         self.stage.setObjectName("stage")

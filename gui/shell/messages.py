@@ -1,58 +1,73 @@
 """Tells the user what went wrong and what was saved, in whichever place is in sight."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from core.errors import InputError
-from core.scenario.opening import GameEncodingWanted, ImportWanted
+from gui.runtime.faults import Faults
+from gui.shell.transport import Transport
+from gui.state.results import Results
+from gui.widgets.banner import Banner
+from gui.widgets.controls import button
 from gui.widgets.dialog import CoveringDialog
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
 
 _LONGEST_NAME = 30
 
 
 class Messages(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
-        self._passing_error = False  # one that the next good edit makes untrue
+    input_refused = Signal()  # the controls should show the values in force again
+
+    def __init__(
+        self,
+        parent: QWidget,
+        results: Results,
+        transport: Transport,
+        offer_remedy: Callable[[InputError], bool],
+    ) -> None:
+        """`offer_remedy` is true if it has opened a dialog in place of the error."""
+        super().__init__(parent)
+        self._parent, self._results, self._transport = parent, results, transport
+        self._offer_remedy = offer_remedy
+        self._is_about_typing = False  # then the next good edit takes the message away
+        self.faults = Faults(self, results.failed.emit)
+        self.banner = Banner(button("Dismiss", "Hide this message (Esc)", self.dismiss), error=True)
+        results.failed.connect(self.show_error)
 
     @property
     def _covering(self) -> CoveringDialog | None:
-        dialogs = [each for each in self._window.children() if isinstance(each, CoveringDialog)]
+        dialogs = [each for each in self._parent.children() if isinstance(each, CoveringDialog)]
         return next((dialog for dialog in dialogs[::-1] if dialog.isVisible()), None)
+
+    def say(self, notice: str) -> None:
+        self.banner.say(notice)
 
     def announce(self, saved: Path) -> None:
         name = saved.name
         name = name if len(name) <= _LONGEST_NAME else f"{name[:16]}…{name[-12:]}"
-        (self._covering or self._window.transport).say(f"Saved {name}")
+        (self._covering or self._transport).say(f"Saved {name}")
 
     def show_error(self, error: BaseException) -> None:
-        window, self._passing_error = self._window, False
-        if isinstance(error, ImportWanted) and window.is_attended:
-            window.importing.offer(error)
-        elif isinstance(error, GameEncodingWanted) and window.is_attended:
-            window.importing.ask_encoding(error)
-        elif not isinstance(error, InputError):
-            window.error.say(window.faults.record(error))
+        self._is_about_typing = False
+        if not isinstance(error, InputError):
+            self.say(self.faults.record(error))
             return  # a refresh might raise it again, and so on for ever
-        elif covering := self._covering:
-            covering.show_error(error)
-        else:
-            window.error.say(f"{error}")
-        window.parameters.refresh()
+        if not self._offer_remedy(error):
+            if covering := self._covering:
+                covering.show_error(error)
+            else:
+                self.say(str(error))
+        self.input_refused.emit()
 
     def refuse(self, error: InputError | None) -> None:
         """With the error in a typed value, or None once a good one follows."""
         if error is not None:
             self.show_error(error)
-        elif self._passing_error or "paths" in self._window.results.stopped:
+        elif self._is_about_typing or self._results.has_refused:
             self.dismiss()
-        self._passing_error = error is not None
+        self._is_about_typing = error is not None
 
     def dismiss(self) -> None:
-        self._window.error.say("")
+        self.say("")

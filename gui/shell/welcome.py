@@ -1,26 +1,34 @@
 """The first steps, above the view until they are dismissed."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from core.scenario.lesson import shipped_lessons
+from gui.shell.presenter import Presenter
+from gui.state.settings import Settings
+from gui.state.store import Store
 from gui.widgets.controls import button, label, sample_button
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
 
 _DISMISSED = "first-steps-dismissed"
 
 
 class Welcome(QFrame):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(
+        self,
+        store: Store,
+        settings: Settings,
+        presenter: Presenter,
+        open_files: Callable[[list[Path]], None],
+        open_sample: Callable[[], None],
+    ) -> None:
         super().__init__()
         self.setObjectName("welcome")
-        self._window = window
-        self._wanted = window.settings[_DISMISSED] is None
+        self._store, self._settings, self._presenter = store, settings, presenter
+        self._open_files = open_files
+        self._wanted = self._settings[_DISMISSED] is None
         words = label("New here? Drag a player's slider on the left, and watch the paths follow.")
         words.setWordWrap(True)
         layout = QHBoxLayout(self)
@@ -31,20 +39,20 @@ class Welcome(QFrame):
                 "Take the first lesson", title, partial(self._take, path), "primary"
             )
             layout.addWidget(self.lesson)
-        self.sample = sample_button(window.open_sample)
+        self.sample = sample_button(open_sample)
         self.dismiss = button("×", "Help › First steps brings this back.", self._dismiss, "flat")
         self.dismiss.setAccessibleName("Dismiss the first steps")
         layout.addWidget(self.sample)
         layout.addWidget(self.dismiss)
-        window.store.changed.connect(self._refresh)
-        window.presenter.changed.connect(self._refresh)
+        self._store.changed.connect(self._refresh)
+        self._presenter.changed.connect(self._refresh)
         if not self.is_due:  # showing it now, without a parent, would open a window
             self.hide()
 
     @property
     def is_due(self) -> bool:
         """Its words are about the paths, and a lesson or an audience needs the room."""
-        work, presenting = self._window.store.work, self._window.presenter.is_on
+        work, presenting = self._store.work, self._presenter.is_on
         return self._wanted and work.scenario.view == "paths" and not (work.lesson or presenting)
 
     def _refresh(self) -> None:
@@ -54,16 +62,16 @@ class Welcome(QFrame):
             self.show()
 
     def _take(self, lesson: Path) -> None:
-        self._window.open([lesson])
+        self._open_files([lesson])
         self._dismiss()
 
     def _dismiss(self) -> None:
-        self._window.settings[_DISMISSED] = True
+        self._settings[_DISMISSED] = True
         self._wanted = False
         self._refresh()
 
     def bring_back(self) -> None:
-        self._window.settings[_DISMISSED] = None
+        self._settings[_DISMISSED] = None
         self._wanted = True
-        self._window.store.edit(view="paths")
+        self._store.edit(view="paths")
         self._refresh()

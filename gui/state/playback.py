@@ -61,13 +61,16 @@ class Playback(QObject):
         self._position = float(period)
         self.changed.emit()
 
+    def pause(self) -> None:
+        self.step(0)
+
     def step(self, periods: int) -> None:
         self._timer.stop()
         self.go_to(self.period + periods)
 
     def toggle(self) -> None:
         if self.playing or self.length < 2:
-            self.step(0)
+            self.pause()
             return
         self._last_tick = perf_counter()
         self._timer.start()
@@ -83,6 +86,6 @@ class Playback(QObject):
         self._position += (now - self._last_tick) * self._pace * self.speed
         self._last_tick = now
         if self._position >= self.length:
-            self.step(0)
+            self.pause()
         elif self.period != before:
             self.changed.emit()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.scenario.authored import adds_authored, drops_authored, separates_play_from_game
 from core.scenario.edits import TYPED, edit_name, substance
-from core.scenario.lesson import Work
+from core.scenario.lesson import Scene, Work
 from core.scenario.scenario import Scenario, ViewName
 
 MOST_UNDONE = 500  # each step holds on to its game and its data
@@ -67,6 +67,11 @@ class Store(QObject):
     @property
     def scenario(self) -> Scenario:
         return self.work.scenario
+
+    @property
+    def scene(self) -> Scene | None:
+        lesson = self.work.lesson
+        return lesson.scenes[self.work.scene] if lesson and lesson.scenes else None
 
     @property
     def is_unsaved(self) -> bool:

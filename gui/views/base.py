@@ -5,18 +5,21 @@ from typing import ClassVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from core.scenario.scenario import Scenario
+from core.simulate.population import Profile
 from core.tables.table import Table
 from gui.game.tree.pane import Moment
 from gui.plots import chart
 from gui.state.results import Results
 from gui.state.store import Store
+from gui.views.info import ViewInfo
 from gui.widgets.controls import HIDDEN_WHEN_PRESENTING
 
 
 class View(QWidget):
     """A view keeps no state of its own: `refresh` draws the scenario and the results."""
 
-    clock: ClassVar[str] = "Period"  # what the cursor counts; views with one clock share a cursor
+    info: ClassVar[ViewInfo]
 
     cursor_picked = Signal(int)
     cursor_held = Signal()  # playback should pause
@@ -25,6 +28,7 @@ class View(QWidget):
     refused = Signal(object)  # the error in a typed value, or None once a good one follows
     files_wanted = Signal()
     sample_wanted = Signal()
+    manual_wanted = Signal(str)  # a page, and perhaps a heading
 
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__()
@@ -43,7 +47,16 @@ class View(QWidget):
         return 0
 
     def position_text(self, position: int) -> str:
-        return f"{self.clock} {position:,} of {self.length:,}"
+        return f"{self.info.clock} {position:,} of {self.length:,}"
+
+    @property
+    def profile(self) -> Profile:
+        """What the sliders of the parameters panel show."""
+        return self.store.scenario.edited_start
+
+    def with_probability(self, row: int, probability: float) -> Scenario:
+        """The scenario after one of those sliders has moved."""
+        return self.store.scenario.with_start(row, probability)
 
     def set_presenting(self, presenting: bool) -> None:
         for widget in self.findChildren(QWidget, HIDDEN_WHEN_PRESENTING):

@@ -37,8 +37,8 @@ class CaptionBar(QFrame):
     def show_scene(self, scene: Scene, place: str, hint: str, controls: bool) -> None:
         self.title.setText(scene.title)
         text = re.sub(r"\s+", " ", scene.caption, flags=re.ASCII).strip()
-        self.text.setText(text[:LONGEST_CAPTION] + "…" * (len(text) > LONGEST_CAPTION))
+        self.text.setText(f"{text[:LONGEST_CAPTION]}…" if len(text) > LONGEST_CAPTION else text)
         self.place.setText(place)
-        self.hint.setText(f"{hint}    " * bool(hint))
+        self.hint.setText(f"{hint}    " if hint else "")
         for control in (self.edit, self.back, self.forward):
             control.setVisible(controls)

@@ -29,6 +29,7 @@ from core.files import RESOURCES
 from core.game.numbers import parse_number, plain_number, plain_whole_number
 from gui import theme
 from gui.theme.drawing import draw_text
+from gui.widgets.requests import requests
 
 HIDDEN_WHEN_PRESENTING = "hidden-when-presenting"
 _PIXELS = {"small": 14, "heading": 17, "title": 21}
@@ -210,14 +211,6 @@ def finish_typing() -> None:
             focus.setFocus()
 
 
-def _report_typing(control: QWidget, error: InputError | None) -> None:
-    """To the main window's `typing_refused`, from any panel or dialog. None takes it back."""
-    while above := control.parentWidget():
-        control = above
-    if refused := getattr(control, "typing_refused", None):
-        refused.emit(error)
-
-
 class Count(QSpinBox):
     """It takes every key and judges the whole text. Qt's own drops keys, so 2.5 would be 25."""
 
@@ -265,7 +258,7 @@ class Count(QSpinBox):
     def _on_finished(self) -> None:
         refusal, self._refusal = self._refusal, None
         if refusal:
-            _report_typing(self, refusal)
+            requests.typing_refused.emit(self, refusal)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -343,9 +336,9 @@ class SliderField(QWidget):
                 text = self._plain(self.field.text())
             except InputError as error:
                 self.show_value(self._value)
-                _report_typing(self, error)
+                requests.typing_refused.emit(self, error)
             else:
-                _report_typing(self, None)
+                requests.typing_refused.emit(self, None)
                 self.entered.emit(text)
 
     def _fit(self) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QWidget
 
-from gui.runtime.writer import Writer
+from gui.widgets.requests import requests
 
 _OWN = Qt.FindChildOption.FindDirectChildrenOnly
 
@@ -56,14 +56,11 @@ def ask_where_to_save(
 
 
 def ask_and_save(parent: QWidget, title: str, make: Callable[[], bytes], name: str) -> QFileDialog:
-    """The main window's writer calls `make`, and tells how it went."""
-    owner: QObject = parent
-    while above := owner.parent():
-        owner = above
-    writer = owner.findChild(Writer, options=_OWN)
-    assert writer
+    """`make` is called on the writer's thread."""
     kinds = f"*{Path(name).suffix}"
-    return ask_where_to_save(parent, title, kinds, lambda path: writer.save(path, make), name)
+    return ask_where_to_save(
+        parent, title, kinds, lambda path: requests.save_wanted.emit(parent, path, make), name
+    )
 
 
 def ask_what_to_open(

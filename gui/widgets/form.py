@@ -8,17 +8,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QWidget
 
 from core.errors import InputError
+from core.rules.parameters import Parameter
 from core.scenario.scenario import Scenario
+from core.settings import setting_of, value_at, with_value
 from gui.state.store import Store
-from gui.widgets.controls import (
-    Choice,
-    Count,
-    Slider,
-    SliderField,
-    label,
-)
+from gui.widgets.controls import Choice, Count, Slider, label
+from gui.widgets.setting_controls import Control, control_for, edits_of, value_of
 
-Control = Choice | Count | SliderField
 _STOPS = (Choice, Count, Slider, QLineEdit, QPushButton)
 
 
@@ -82,12 +78,26 @@ class Form(QWidget):
                 self.store.set(scenario)
             control.show_value(read(self.store.scenario))  # a refused value gives way
 
-        if isinstance(control, Choice):
-            control.chosen.connect(edit)
-        elif isinstance(control, Count):
-            control.valueChanged.connect(edit)
-        else:
-            control.entered.connect(edit)
+        edits_of(control).connect(edit)
+
+    def setting(self, path: str, slider: Parameter | None = None) -> Control:
+        """The control for a declared setting of the scenario, such as "population.subjects"."""
+        declared = slider or setting_of(Scenario, path)
+        control = control_for(declared)
+        self.bind(
+            control,
+            lambda scenario: value_at(scenario, path),
+            lambda scenario, entered: with_value(scenario, path, value_of(declared, entered)),
+        )
+        return control
+
+    def add_setting(
+        self, path: str, shown: Callable[[Scenario], bool], slider: Parameter | None = None
+    ) -> Control:
+        """That control in a row of its own."""
+        control = self.setting(path, slider)
+        self.add(setting_of(Scenario, path).title, control, shown)
+        return control
 
     def _is_gone(self, control: Control) -> bool:
         rows = (shown for widgets, shown in self._rows if widgets[-1].isAncestorOf(control))

@@ -73,7 +73,7 @@ def launch(window, unsaved):
     @contextmanager
     def launch():
         opened = MainWindow(Scenario.of(HORSE))
-        opened.documents.remember(unsaved)
+        opened.remember(unsaved)
         opened.show()
         wait_until_idle(opened)
         try:

@@ -109,7 +109,7 @@ def test_the_walk_finds_each_kind_of_fault(window):
     bare, shut = Slider(), button("Shut", "A tip.", print)
     shut.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
     for widget in (bare, shut):
-        window.desk.add_below(widget)
+        window.panes.add_below(widget)
     wait_until_idle(window)
     assert faults(window) == {
         "Slider '' in Desk lacks a tooltip",
@@ -156,7 +156,7 @@ def test_every_dialog(window):
 def test_a_ring_marks_each_place_that_tab_reaches(window):
     for _ in tab_round(window):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
-        focus, ring = window.focusWidget(), window.help.ring.geometry()
+        focus, ring = window.focusWidget(), window.focus_ring.geometry()
         box = QRect(focus.mapTo(window, QPoint()), focus.size())
         assert ring.contains(box)
         assert ring.width() <= box.width() + 4

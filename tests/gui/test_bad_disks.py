@@ -101,15 +101,15 @@ def test_no_save_or_export_damages_a_file(window, folder, trouble):
 
 @pytest.mark.parametrize("trouble", [full_disk, read_only])
 def test_the_last_good_draft_stays(window, folder, trouble):
-    window.documents.remember(folder)
+    window.remember(folder)
     window.store.edit(periods=2)
-    window.documents.recovery.keep()
+    window.recovery.keep()
     wait_until_idle(window)
     before = contents(folder)
     assert any(name.endswith(".json") for name in before)
     with trouble(folder):
         window.store.edit(periods=3)
-        window.documents.recovery.keep()
+        window.recovery.keep()
         wait_until_idle(window)
     assert contents(folder) == before
     assert "cannot be kept safe" in window.error.message.text()

@@ -173,5 +173,5 @@ def test_each_views_chart_reads_out_zooms_and_resets(window, view):
     scroll(chart, middle, 3)
     assert np.ptp(chart.ranges[0]) < 0.5 * np.ptp(whole[0])
     chart.grab()
-    click(window.whole)
-    assert (chart.ranges, window.whole.isVisible()) == (whole, False)
+    click(window.workspace.reset_zoom_button)
+    assert (chart.ranges, window.workspace.reset_zoom_button.isVisible()) == (whole, False)

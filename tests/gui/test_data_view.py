@@ -83,10 +83,12 @@ def test_the_msd_variant_is_computed_and_labelled(view, window, path):
 def test_several_files_by_the_menu(window, write, qtbot):
     first, second = (write(as_csv(horse_rows(treatments=[name])), f"{name}.csv") for name in "AB")
     window.commands["Open…"].trigger()
-    qtbot.waitUntil(window.dialog.isVisible)
-    window.dialog.setDirectory(str(first.parent))
-    window.dialog.findChild(QLineEdit, "fileNameEdit").setText(f'"{first.name}" "{second.name}"')
-    window.dialog.accept()
+    qtbot.waitUntil(window.documents.dialog.isVisible)
+    window.documents.dialog.setDirectory(str(first.parent))
+    window.documents.dialog.findChild(QLineEdit, "fileNameEdit").setText(
+        f'"{first.name}" "{second.name}"'
+    )
+    window.documents.dialog.accept()
     wait_until_idle(window)
     assert window.store.scenario.experiment.treatments == ("A", "B")
 
@@ -134,12 +136,12 @@ def test_the_sample_is_marked_wherever_it_shows(window):
 def test_a_wrong_file_gets_a_message_and_what_was_open_stays(
     view, window, write, name, text, message
 ):
-    before, fits = window.store.scenario, window.results.compared
+    before, fits = window.store.scenario, window.views["data"].compared
     drop(view.table, write(text, name))
     assert window.error.isVisible()
     assert window.error.message.text().startswith(message)
     assert window.store.scenario is before
-    assert window.results.compared is fits
+    assert window.views["data"].compared is fits
 
 
 def test_data_is_read_again_for_another_counted_action_or_game(view, window, write):

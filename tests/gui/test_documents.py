@@ -99,13 +99,13 @@ def test_the_layout_and_recent_files_come_back(launch, window):
     with launch() as first:
         drop(first, FORMAT_1)
         first.lessons.go_to(0)
-        first.desk.across.moveSplitter(first.desk.side.width() + 20, 1)
-        first.desk.side.moveSplitter(first.tree.height() + 40, 1)
-        shares = first.desk.shares
-        assert all(new > old for new, old in zip(shares, window.desk.shares, strict=True))
+        first.panes.across.moveSplitter(first.panes.side.width() + 20, 1)
+        first.panes.side.moveSplitter(first.tree.height() + 40, 1)
+        shares = first.panes.shares
+        assert all(new > old for new, old in zip(shares, window.panes.shares, strict=True))
     with launch() as second:
-        assert second.desk.shares == shares
-        assert not second.documents.recovery.banner.isVisible()
+        assert second.panes.shares == shares
+        assert not second.recovery.banner.isVisible()
         second.menus["File"].aboutToShow.emit()
         second.documents.recent_menu.actions()[0].trigger()
         wait_until_idle(second)
@@ -116,16 +116,16 @@ def test_closing_keeps_all_but_offers_only_what_was_authored(launch, unsaved, tm
     with launch() as first:
         first.store.edit(seed=5)
     with launch() as second:
-        assert not second.documents.recovery.banner.isVisible()
-        second.documents.unsaved_menu.actions()[0].trigger()
+        assert not second.recovery.banner.isVisible()
+        second.recovery.unsaved_menu.actions()[0].trigger()
         wait_until_idle(second)
         assert second.store.scenario.seed == 5
         second.lessons.add_scene()
         lesson = second.store.work
         drop(second, FORMAT_1)
     with launch() as third:
-        assert "was closed with unsaved work" in third.documents.recovery.banner.message.text()
-        click(third.documents.recovery.restore_button)
+        assert "was closed with unsaved work" in third.recovery.banner.message.text()
+        click(third.recovery.restore_button)
         wait_until_idle(third)
         assert same(third.store.work, lesson)
         third.documents.save_to(tmp_path / "mine.json")
@@ -196,11 +196,11 @@ main.main([])
         try:
             qtbot.waitUntil(lambda: any(unsaved.glob("*.note")), timeout=60_000)
             with launch() as beside:
-                assert not beside.documents.unsaved_menu.isEnabled()
+                assert not beside.recovery.unsaved_menu.isEnabled()
         finally:
             other.kill()
     with launch() as after:
-        assert "stopped unexpectedly" in after.documents.recovery.banner.message.text()
-        click(after.documents.recovery.restore_button)
+        assert "stopped unexpectedly" in after.recovery.banner.message.text()
+        click(after.recovery.restore_button)
         wait_until_idle(after)
         assert (after.store.scenario.seed, after.store.is_unsaved) == (1234, True)

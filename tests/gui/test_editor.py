@@ -62,7 +62,7 @@ def test_entry_deterrence_is_made_solved_saved_and_undone(window, tmp_path):
     assert window.store.scenario.game.infosets[0].actions == ("<b>Out", "B")
     click(window.editing.done)
     assert window.view.isVisible()
-    assert [mark.kind for mark in window.results.marks.sets] == ["Perfect", "Imperfect"]
+    assert [mark.kind for mark in window.views["paths"].marks.sets] == ["Perfect", "Imperfect"]
     assert reopened(window.store.work, tmp_path) == window.store.work
     while window.store.history.canUndo():
         window.store.undo()

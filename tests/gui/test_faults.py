@@ -24,7 +24,7 @@ def in_override(name):
     def plant(window, patch):
         part = type("Part", (QWidget,), {"__module__": "gui.planted", name: fail})()
         part.setMinimumHeight(10)
-        window.desk.add_over_view(part)
+        window.panes.add_over_view(part)
         wait_until_idle(window)
         part.hide()
 
@@ -96,7 +96,7 @@ def test_an_unexpected_error_is_logged_and_leaves_the_work(window, place, tmp_pa
     assert str(log) in message
     window.store.edit(periods=78)
     wait_until_idle(window)
-    assert window.results.simulated.paths[0].length == 78
+    assert window.views["paths"].simulated.paths[0].length == 78
     window.documents.save_to(tmp_path / "work.json")
     window.writer.wait()
     assert read_work(tmp_path / "work.json").scenario.periods == 78

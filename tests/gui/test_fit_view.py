@@ -92,7 +92,7 @@ def test_estimates_are_the_commands_and_replay_with_the_same_msd(view, window, p
         assert [row[:4] for row in view.details.estimates.table.rows] == [r[1:] for r in expected]
     assert not faults(window)
     click(view.details.uses["data"])
-    compared = window.results.compared
+    compared = window.views["data"].compared
     assert (window.view, compared.comparison.rules[-1]) == (window.views["data"], "replicator")
     assert compared.mean_msd[-1] == pytest.approx(view.details.fitted.loss)
     window.commands["Fit"].trigger()

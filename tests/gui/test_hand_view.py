@@ -25,7 +25,7 @@ def section(view, title):
 
 
 def paths(window):
-    return window.results.simulated.paths[0].curves["probabilities"].mean
+    return window.views["paths"].simulated.paths[0].curves["probabilities"].mean
 
 
 def drag_handle(window, row, by):

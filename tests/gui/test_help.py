@@ -92,9 +92,9 @@ def test_the_first_steps_stay_until_they_are_dismissed(window):
         another.deleteLater()
         return another.is_due
 
-    welcome = window.help.welcome
+    welcome = window.welcome
     assert welcome.isVisible()
-    assert window.desk.panel.verticalScrollBar().maximum() == 0  # every parameter is in sight
+    assert window.panes.panel.verticalScrollBar().maximum() == 0  # every parameter is in sight
     assert is_due_at_the_next_launch()
     window.presenter.begin(None)
     assert welcome.isHidden()
@@ -107,13 +107,13 @@ def test_the_first_steps_stay_until_they_are_dismissed(window):
 
 
 def test_the_first_steps_open_the_sample_and_the_first_lesson(window):
-    click(window.help.welcome.sample)
+    click(window.welcome.sample)
     assert window.store.scenario.experiment.synthetic
     window.store.edit(view="paths")
     wait_until_idle(window)
-    click(window.help.welcome.lesson)
+    click(window.welcome.lesson)
     assert window.store.work.lesson.title == shipped_lessons()[0][0]
-    assert window.help.welcome.isHidden()
+    assert window.welcome.isHidden()
     window.lessons.close()
     window.store.edit(view="paths")
-    assert window.help.welcome.isHidden()
+    assert window.welcome.isHidden()

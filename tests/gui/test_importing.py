@@ -42,7 +42,7 @@ def test_a_ztree_file_reaches_an_overlay_through_the_dialog(window, files):
     wait_until_idle(window)
     assert window.store.scenario.game.title == "Market"
     assert window.views["data"].isVisible()
-    assert window.results.compared.comparison.experiment.name == "monday.xls"
+    assert window.views["data"].compared.comparison.experiment.name == "monday.xls"
     (note,) = column_notes(window.store.scenario.experiment)
     assert "period from Period, subject from Subject" in note
 
@@ -100,14 +100,14 @@ def test_only_a_mapping_that_was_saved_is_offered(window, files, tmp_path):
 
 
 def test_the_file_dialog_does_not_offer_the_last_file_again(window, files):
-    window.ask_for_files()
-    window.dialog.findChild(QLineEdit).setText(str(files[1]))
-    window.dialog.accept()
+    window.documents.ask_for_files()
+    window.documents.dialog.findChild(QLineEdit).setText(str(files[1]))
+    window.documents.dialog.accept()
     wait_until_idle(window)
     assert window.store.scenario.game.title == "Market"
     window.importing.ask()
-    assert str(files[1]) not in window.dialog.selectedFiles()
-    window.dialog.reject()
+    assert str(files[1]) not in window.documents.dialog.selectedFiles()
+    window.documents.dialog.reject()
 
 
 def test_the_user_chooses_a_games_encoding_in_the_window_and_in_the_dialog(window, write, files):

@@ -82,7 +82,7 @@ def test_data_that_comes_back_by_undo_is_replayed_again(window, tmp_path):
     window.commands["Close data"].trigger()
     window.store.undo()
     wait_until_idle(window)
-    assert window.results.compared is not None
+    assert window.views["data"].compared is not None
     assert list(window.view.numbers().rows) == before
 
 

@@ -44,7 +44,7 @@ def stored(path):
 
 
 def restore(window):
-    click(window.documents.recovery.restore_button)
+    click(window.recovery.restore_button)
     wait_until_idle(window)
 
 
@@ -69,10 +69,10 @@ def test_a_game_edited_in_a_scene_is_kept_and_a_library_game_is_not(launch):
         drop(opened, shipped_lessons()[0][1])
         drop(opened, GAMES / "centipede.efg")
         run(opened, "Next scene")
-        assert not opened.documents.unsaved_menu.actions()
+        assert not opened.recovery.unsaved_menu.actions()
         opened.tree.canvas.editor.entered.emit(0, 0, "77")
         run(opened, "Next scene")
-        (copy,) = opened.documents.unsaved_menu.actions()
+        (copy,) = opened.recovery.unsaved_menu.actions()
         copy.trigger()
         wait_until_idle(opened)
         assert opened.store.scenario.game.leaf_payoffs[0][0] == 77
@@ -116,9 +116,9 @@ def test_a_copy_can_be_deleted(launch, unsaved):
     with launch() as first:
         make_game(first)
     with launch() as second:
-        second.documents.delete_menu.actions()[0].trigger()
+        second.recovery.delete_menu.actions()[0].trigger()
         wait_until_idle(second)
-        assert not second.documents.recovery.banner.isVisible()
+        assert not second.recovery.banner.isVisible()
     assert not list(unsaved.iterdir())
 
 

@@ -103,7 +103,7 @@ class User:
         self.window.commands["Close the lesson"].trigger()
 
     def restore(self):
-        if copies := self.window.documents.unsaved_menu.actions():
+        if copies := self.window.recovery.unsaved_menu.actions():
             self.pick.choice(copies).trigger()
 
     def save(self):

@@ -225,7 +225,7 @@ def test_the_menu_saves_or_says_why_not(window, tmp_path):
 
 def test_an_unfinished_plot_is_said_to_be_so(window, qtbot, tmp_path):
     window.store.edit(periods=1_000_000, rule="stochastic-reinforcement")
-    qtbot.waitUntil(lambda: window.results.simulated.simulation.periods == 1_000_000)
+    qtbot.waitUntil(lambda: window.views["paths"].simulated.simulation.periods == 1_000_000)
     window.results.cancel()
     window.numbers.save_to(tmp_path / "a.csv")
     wait_until_idle(window)

@@ -5,7 +5,7 @@ import pytest
 from core.scenario.paper import exhibits
 from core.scenario.scenario import Scenario
 from gui.app import wait_until_idle
-from gui.views.shared.differences import HEADINGS, show_differences
+from gui.views.shared.differences import HEADINGS, section_on
 from tests.games import HORSE
 
 
@@ -36,11 +36,11 @@ def test_figure_3_is_the_printed_one_whatever_was_set(window):
     changed = Scenario.of(HORSE).with_payoff(0, 0, Fraction(9)).with_start(1, 0.9)
     window.store.set(changed.with_setting("step", 0.1))
     choose(window, "Figure 3")
-    path = window.results.simulated.paths[0].curves["probabilities"].mean
+    path = window.views["paths"].simulated.paths[0].curves["probabilities"].mean
     assert path[1::2, 49].tolist() == [0.98, 0.01, 0.49]
 
 
 @pytest.mark.parametrize("topic", HEADINGS)
 def test_a_link_opens_the_differences_at_its_heading(window, topic):
-    show_differences(window, topic)
+    window.help.open(section_on(topic))
     assert window.help.manual.page.textCursor().block().text() == HEADINGS[topic]

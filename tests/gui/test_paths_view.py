@@ -113,7 +113,7 @@ def test_rules_side_by_side_share_their_zoom(window):
     scroll(first, place(first, 100, 0.5), 3)
     assert first.is_zoomed
     assert_allclose(third.ranges, first.ranges)
-    click(window.whole)
+    click(window.workspace.reset_zoom_button)
     assert not any(plot.is_zoomed for plot in plots)
     window.parameters.beside["mixed"].trigger()
     wait_until_idle(window)
@@ -186,7 +186,7 @@ def test_other_games_draw_on_every_scale(window, write, text):
     for measure, choice in window.views["paths"].measures.items():
         click(choice)
         window.grab()
-        curves = window.results.simulated.paths[0].curves[measure].mean
+        curves = window.views["paths"].simulated.paths[0].curves[measure].mean
         for line in window.views["paths"].grid.plots[0].figure.lines:
             assert_allclose(line.y, curves[line.series.row])
     assert window.error.isHidden()

@@ -11,7 +11,7 @@ def dialog(window):
     window.commands["Plan a study…"].trigger()
     dialog = window.planning.dialog
     for name, value in (("groups", 5), ("subjects", 2), ("periods", 6)):
-        dialog.design.counts[name].setValue(value)
+        dialog.design.fields[name].setValue(value)
     return dialog
 
 
@@ -57,7 +57,7 @@ def test_a_result_comes_and_goes_with_its_design(window, dialog):
     dialog.ask.click()
     wait_until_idle(window)
     assert [row[1] for row in dialog.table.table.rows] == ["1", "1"]
-    dialog.design.counts["groups"].setValue(1)
+    dialog.design.fields["groups"].setValue(1)
     assert dialog.power is None
     dialog.ask.click()
     wait_until_idle(window)

@@ -88,7 +88,9 @@ def test_a_session_by_keyboard_pays_what_its_histograms_say(window, view, pay):
     press(window, Key.Key_Return)
     assert window.view is window.views["data"]
     assert window.views["data"].level.currentText() == "People only"
-    assert window.results.compared.groups[0].play[:, 3] == pytest.approx(np.array(typed) / 100)
+    assert window.views["data"].compared.groups[0].play[:, 3] == pytest.approx(
+        np.array(typed) / 100
+    )
 
 
 def test_a_wrong_number_plays_nothing(window, view):
@@ -153,12 +155,12 @@ def test_the_saved_file_gives_the_same_fit(window, view, tmp_path):
     lines = path.read_text().splitlines()
     assert [sum(f",{who}," in line for line in lines) for who in ("human", "bot")] == [12, 96]
     click(view.fit_button)
-    fit = window.results.compared.msd
+    fit = window.views["data"].compared.msd
     window.open([path])
     wait_until_idle(window)
     pick(window.views["data"].level, "who: human")
     assert window.store.scenario.experiment.name == "mine.csv"
-    assert (window.results.compared.msd == fit).all()
+    assert (window.views["data"].compared.msd == fit).all()
     assert window.views["data"].badge.isVisible()
 
 

@@ -76,7 +76,7 @@ class NameList(QWidget):
             self.removers[at].setEnabled(len(labels) > 1)
             self.names[at].show_text(*(labels[at], blanks[at]) if at < len(labels) else ("",))
             self.numbers[at].show_text(exact_text(numbers[at]) if at < len(numbers) else "")
-        self._more.setText(f"{len(labels) - MOST_ROWS:,} more" * (len(labels) > MOST_ROWS))
+        self._more.setText(f"{len(labels) - MOST_ROWS:,} more" if len(labels) > MOST_ROWS else "")
 
     def _grow(self, at: int) -> None:
         what = f"{self._kind} {at + 1}"

@@ -21,7 +21,7 @@ _LONGEST_PAYOFFS = 2**20  # a field cuts a longer text short, and so would chang
 
 def _route(game: Game, node: int) -> str:
     moves = [game.move_names(above)[move] for above, move in game.path_to(node)]
-    last = ["…"] * (len(moves) > _MOVES_NAMED) + moves[-_MOVES_NAMED:]
+    last = ["…", *moves[-_MOVES_NAMED:]] if len(moves) > _MOVES_NAMED else moves
     return f"after {', '.join(last)}" if moves else "at the start"
 
 

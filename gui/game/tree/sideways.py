@@ -118,8 +118,8 @@ class SidewaysDrawing(TreeDrawing):
         own = self.game.infosets[infoset]
         several = len(self.game.player_infosets[own.player]) > 1
         notes = [
-            f"({own.number})" * several,
-            "unreached" * self.is_unreached(node),
+            f"({own.number})" if several else "",
+            "unreached" if self.is_unreached(node) else "",
             self.belief(node),
         ]
         colour = theme.ERROR_INK if self.is_unreached(node) else self.colour(node)

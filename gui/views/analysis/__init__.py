@@ -1,0 +1,9 @@
+from gui.views.info import ViewInfo
+
+INFO = ViewInfo(
+    title="Analysis",
+    key="8",
+    tip="The paper's tables and tests",
+    page="analysis.md",
+    data="needed",
+)

@@ -23,7 +23,7 @@ class AnalysisPickers(QWidget):
         self._store = store
         self._offered: Experiment | None = None
         tables = [
-            (name, kind.title + f" ({kind.in_paper})" * bool(kind.in_paper))
+            (name, f"{kind.title} ({kind.in_paper})" if kind.in_paper else kind.title)
             for name, kind in TABLES.items()
         ]
         ranges = [(name, periods_title(name).capitalize()) for name in PERIOD_RANGES]

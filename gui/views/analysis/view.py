@@ -15,6 +15,7 @@ from core.tables.table import Table
 from gui.game.tree.pane import Moment
 from gui.state.results import Answer, Results
 from gui.state.store import Store
+from gui.views.analysis import INFO
 from gui.views.analysis.pickers import AnalysisPickers
 from gui.views.analysis.stage import AnalysisStage
 from gui.views.base import View
@@ -31,12 +32,14 @@ from gui.widgets.controls import (
 
 
 class AnalysisView(View):
+    info = INFO
+
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self._moment = Moment()
         self._averaged: Experiment | None = None  # whose play the moment shows
         self.pickers, self.notice, self.stage = AnalysisPickers(store), Banner(), AnalysisStage()
-        self.status, self.difference = ShortLabel("small"), difference_link("msd")
+        self.status, self.difference = ShortLabel("small"), difference_link(self, "msd")
         self._offers = row(*self._offer("link"))
         self._foot = row(self.status, self._offers, self.difference, stretch=0)
         self.invitation = self._invitation()

@@ -1,0 +1,10 @@
+from gui.views.info import ViewInfo
+
+INFO = ViewInfo(
+    title="Data",
+    key="7",
+    tip="Observed against simulated play",
+    page="window.md#data",
+    parameters=("rule", "side by side", "replay"),
+    data="needed",
+)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from core.analysis.comparison import Compared, Overlay
+from core.analysis.comparison import Compared, Overlay, compare_groups
 from core.analysis.starts import start_note
 from core.data.experiment import Experiment, is_synthetic
 from core.rules.registry import RULES
@@ -18,6 +18,7 @@ from gui.state.results import Results
 from gui.state.store import Store
 from gui.theme.series import Axis, data_axis, most_played_first
 from gui.views.base import View
+from gui.views.data import INFO
 from gui.views.data.msd_table import MsdTable
 from gui.views.data.multiples import Multiples
 from gui.views.shared.data_parts import Invitation, offer_parts, part_pickers, synthetic_badge
@@ -34,13 +35,17 @@ from gui.widgets.controls import (
 )
 
 _POOLED, _EACH = (None, False), (None, True)
+_PARTS_AFTER = 0.15  # seconds; by then the shown rule is usually there, and nothing flickers
 
 
 class DataView(View):
+    info = INFO
+
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
-        self.link = difference_link("msd")
+        self.link = difference_link(self, "msd")
         self._shown: object = None
+        self.compared: Compared | None = None
         self._offered: Experiment | None = None
         self.badge = synthetic_badge()
         invitation = Invitation(
@@ -108,19 +113,19 @@ class DataView(View):
         self.store.set(self.store.scenario.with_scoring(initial=initial))
 
     def _pick_cell(self, index: int) -> None:
-        if (compared := self.results.compared) and index < len(compared.groups):
+        if (compared := self.compared) and index < len(compared.groups):
             self._select(group=compared.groups[index].group)
 
     @property
     def _overlay(self) -> Overlay | None:
-        compared = self.results.compared
+        compared = self.compared
         return compared.overlay(self.store.scenario.selection.group) if compared else None
 
     @property
     def _axis(self) -> Axis:
         scenario = self.store.scenario
         one_role = scenario.experiment is not None and scenario.experiment.one_role
-        axis, compared = data_axis(scenario.game, scenario.counts, one_role), self.results.compared
+        axis, compared = data_axis(scenario.game, scenario.counts, one_role), self.compared
         if compared is None or compared.pooled is None:
             return axis
         return most_played_first(axis, scenario.game, compared.pooled.observed)
@@ -129,9 +134,26 @@ class DataView(View):
     def length(self) -> int:
         return len(overlay.play) if (overlay := self._overlay) else 0
 
+    def _compare(self) -> Compared | None:
+        """The last comparison on the same data stands in until the new one comes."""
+        scenario = self.store.scenario
+        if (comparison := scenario.comparison) is None:
+            return None
+        has_stand_in = self.compared and self.compared.comparison.experiment == scenario.experiment
+        answer = self.results.ask(
+            "Replaying",
+            partial(compare_groups, first=scenario.rule),
+            comparison,
+            name="data",
+            banner=True,
+            parts_after=_PARTS_AFTER if has_stand_in else 0.0,
+        )
+        return answer.value or (answer.older if has_stand_in else None)
+
     def refresh(self) -> None:
         self.link.setVisible(is_papers_game(self.store.scenario))
-        scenario, compared = self.store.scenario, self.results.compared
+        self.compared = compared = self._compare()
+        scenario = self.store.scenario
         experiment, selection = scenario.experiment, scenario.selection
         self._pages.setCurrentIndex(int(experiment is not None))
         shown_treatment = compared.comparison.treatment if compared else selection.treatment
@@ -214,7 +236,7 @@ class DataView(View):
             )
 
     def _name(self, overlay: Overlay) -> str:
-        groups = self.results.compared.groups if self.results.compared else ()
+        groups = self.compared.groups if self.compared else ()
         if overlay.group is None and len(groups) > 1:
             return f"Mean of {len(groups):,} groups"
         return f"Group {overlay.group or groups[0].group}"
@@ -224,7 +246,7 @@ class DataView(View):
         self.multiples.show_cursor(period)
 
     def numbers(self) -> Table | None:
-        scenario, compared, overlay = self.store.scenario, self.results.compared, self._overlay
+        scenario, compared, overlay = self.store.scenario, self.compared, self._overlay
         if compared is None or overlay is None:
             return None
         rows = self._axis.every_row
@@ -233,7 +255,7 @@ class DataView(View):
         return overlay_numbers(compared, [overlay], scenario.rules, rows)
 
     def moment(self, period: int) -> Moment:
-        overlay, compared = self._overlay, self.results.compared
+        overlay, compared = self._overlay, self.compared
         if overlay is None or compared is None:
             return Moment()
         kind = "Synthetic data" if is_synthetic(compared.comparison.treatment) else "Observed play"

@@ -1,0 +1,9 @@
+from gui.views.info import ViewInfo
+
+INFO = ViewInfo(
+    title="Equilibria",
+    key="3",
+    tip="The equilibrium sets, why they hold, and trembles",
+    page="window.md#equilibria",
+    parameters=("profile",),
+)

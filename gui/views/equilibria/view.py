@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWi
 from core.analysis.incentives import judge
 from core.analysis.marks import Marks, mark_equilibria
 from core.analysis.trembles import Shrinking, largest_tremble, proportions, shrink_trembles
+from core.game.numbers import with_probability
+from core.scenario.scenario import Scenario
 from core.simulate.population import Profile
 from core.tables.equilibria import equilibrium_table, tremble_numbers
 from core.tables.table import Table
@@ -19,9 +21,11 @@ from gui.state.results import Answer, Results
 from gui.state.store import Store
 from gui.theme.series import axis_of
 from gui.views.base import View
+from gui.views.equilibria import INFO
 from gui.views.equilibria.tremble_chart import TrembleChart
 from gui.views.equilibria.trembles import TremblePanel
 from gui.views.shared.differences import difference_link, is_papers_game
+from gui.views.shared.requests import ask_for_marks
 from gui.widgets.controls import ShortLabel, hidden_when_presenting, label, name_picture, row
 from gui.widgets.table import TablePanel
 
@@ -31,9 +35,11 @@ _MOST_LINES = 48  # in the picture: more are a blot, and slow to paint
 
 
 class EquilibriaView(View):
+    info = INFO
+
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
-        self.link = difference_link("equilibria")
+        self.link = difference_link(self, "equilibria")
         self._top_height = _SHORT_TOP
         self._listed: object = None
         self._judged: object = None  # the game of the last verdict
@@ -69,10 +75,14 @@ class EquilibriaView(View):
         scenario = self.store.scenario
         return scenario.equilibria.trembles_of(len(scenario.game.players))
 
+    @property
+    def _own_sets(self) -> Marks | None:
+        return ask_for_marks(self.results, self.store.scenario.game)
+
     def _sets(self) -> Answer[Marks]:
         """Of the perturbed game, if anyone trembles."""
         if not any(self._trembles):
-            return Answer(self.results.marks)
+            return Answer(self._own_sets)
         game, title = self.store.scenario.game, "Solving the perturbed game"
         return self.results.ask(title, mark_equilibria, game, self._trembles, wait=True)
 
@@ -81,13 +91,19 @@ class EquilibriaView(View):
         scenario = self.store.scenario
         marks, picked = self._sets().value, scenario.equilibria.picked_set
         if picked is None or not marks or not marks.sets:
-            return scenario.edited_start, None
+            return scenario.equilibria.profile or tuple(scenario.game.uniform().tolist()), None
         picked = min(picked, len(marks.sets) - 1)
         return marks.sets[picked].example, picked
 
     @property
     def profile(self) -> Profile:
         return self._studied()[0]
+
+    def with_probability(self, row: int, probability: float) -> Scenario:
+        scenario = self.store.scenario
+        moved = with_probability(scenario.game, np.array(self.profile), row, probability)
+        profile = tuple(moved.tolist())
+        return scenario.with_view_settings("equilibria", profile=profile, picked_set=None)
 
     def _pick_set(self, index: int) -> None:
         self.store.edit_view("equilibria", picked_set=index)
@@ -98,7 +114,7 @@ class EquilibriaView(View):
     def refresh(self) -> None:
         self.link.setVisible(is_papers_game(self.store.scenario))
         scenario, trembles, sets = self.store.scenario, self._trembles, self._sets()
-        game, own = scenario.game, self.results.marks
+        game, own = scenario.game, self._own_sets
         profile, picked = self._studied()
         self.trembles.refresh()
         if (listed := (game, sets.value, scenario.counts)) != self._listed:
@@ -150,7 +166,7 @@ class EquilibriaView(View):
         return answer.problem or "Solving the game for each tremble…"
 
     def numbers(self) -> Table | None:
-        scenario, chart, own = self.store.scenario, self.chart, self.results.marks
+        scenario, chart, own = self.store.scenario, self.chart, self._own_sets
         rows = axis_of(scenario.game, scenario.counts, "probabilities").rows
         sets = own.sets if own and len(own.sets) <= MOST_SETS else ()
         return tremble_numbers(scenario.game, rows, chart.shrinking, chart.tremble, chart.now, sets)

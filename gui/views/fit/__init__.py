@@ -1,0 +1,9 @@
+from gui.views.info import ViewInfo
+
+INFO = ViewInfo(
+    title="Fit",
+    key="F",
+    tip="Which model predicts the data best",
+    page="window.md#fit",
+    data="needed",
+)

@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 from core.data.experiment import Experiment, is_synthetic
 from core.fitting.predictions import predicted_in, scored_of
 from core.fitting.ranking import Ranking, Scored, rank_models
+from core.scenario.fit import FitSettings
 from core.scenario.fitting import study_of
+from core.settings import setting_of
 from core.tables.fits import fit_numbers
 from core.tables.table import Table
 from gui.game.tree.pane import Moment
@@ -13,22 +15,19 @@ from gui.state.results import Answer, Results
 from gui.state.store import Store
 from gui.theme.series import data_axis
 from gui.views.base import View
+from gui.views.fit import INFO
 from gui.views.fit.details import STOPPED, FitDetails
 from gui.views.fit.ranking_chart import RankingChart
 from gui.views.shared.data_parts import Invitation, offer_parts, part_pickers, synthetic_badge
-from gui.widgets.controls import HIDDEN_WHEN_PRESENTING, Choice, ShortLabel, label, row
+from gui.widgets.controls import HIDDEN_WHEN_PRESENTING, ShortLabel, label, row
+from gui.widgets.setting_controls import Control, control_for, edits_of
 
 _PICK = "Click a model for more."
-_STARTS = (
-    (None, "Automatic"),
-    ("observed", "Own first choice"),
-    ("mean", "Mean first choice"),
-    ("uniform", "Uniform play"),
-)
-_ANCHORS = ((None, "Automatic"), ("fitted", "Fitted"), ("off", "Off"))
 
 
 class FitView(View):
+    info = INFO
+
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self.ranking: Ranking | None = None
@@ -37,20 +36,7 @@ class FitView(View):
             self, "You will see which model best predicts groups that it was not fitted to."
         )
         self.treatment, self.level = part_pickers(self)
-        self.start = Choice(
-            "Start",
-            "Where the rules start. Automatic: at each subject's own first choice, or at "
-            "their mean if every first choice is pure.",
-            _STARTS,
-        )
-        self.start.chosen.connect(lambda initial: store.edit_view("fit", initial=initial))
-        self.anchor = Choice(
-            "Anchor",
-            "Whether a rule moves toward each subject's own choice before it learns, by a fitted "
-            "weight. Automatic: fitted for frequencies, and off for single actions.",
-            _ANCHORS,
-        )
-        self.anchor.chosen.connect(lambda anchor: store.edit_view("fit", anchor=anchor))
+        self.start, self.anchor = (self._control_for(name) for name in ("initial", "anchor"))
         self.badge, self.headline = synthetic_badge(), ShortLabel("heading")
         self.verdict, self.notes = label("", "muted", True), label("", "small", True)
         self.chart, self.details = RankingChart(), FitDetails(self)
@@ -61,6 +47,11 @@ class FitView(View):
         self._pages.addWidget(self.invitation)
         self._pages.addWidget(self._workspace())
         self.body.addWidget(self._pages)
+
+    def _control_for(self, name: str) -> Control:
+        control = control_for(setting_of(FitSettings, name))
+        edits_of(control).connect(lambda value: self.store.edit_view("fit", **{name: value}))
+        return control
 
     def _workspace(self) -> QWidget:
         pickers = QWidget()
@@ -124,8 +115,8 @@ class FitView(View):
         self.headline.setText(first or "Ranking the models…")
         # Named here too, since an audience and an exported picture do not see the pickers.
         part = ", ".join(filter(None, [chosen.treatment, ": ".join(chosen.level or ())]))
-        self.verdict.setText((rest + f" (Treatment: {part})" * bool(part)).strip())
-        hint = [_PICK] * (not scenario.fit.model)
+        self.verdict.setText(f"{rest} (Treatment: {part})".strip() if part else rest.strip())
+        hint = [] if scenario.fit.model else [_PICK]
         self.notes.setText(" ".join([*ranking.notes, *hint]) if ranking else "")
 
     @property
@@ -147,7 +138,7 @@ class FitView(View):
         period = min(period, self.length)
         if (predicted := predicted_in(self.ranking, scored, period)) is None:
             return Moment(f"Not every move is predicted in period {period:,}")
-        whose = " of synthetic data" * is_synthetic(self.ranking.study.treatment)
+        whose = " of synthetic data" if is_synthetic(self.ranking.study.treatment) else ""
         return Moment(f"Mean prediction{whose}, period {period:,}", *predicted)
 
     def numbers(self) -> Table | None:

@@ -40,9 +40,9 @@ def _rows(setter: Setter, section: Section, room: float) -> tuple[list[Box], boo
     """Short lines share rows. Others line up their sums and results, or else are broken."""
     space, lines = setter.space, [setter.pieces(line) for line in section.lines]
     names = max(name.width for name, _, _ in lines)
-    indent = names + 2 * space * bool(names)
+    indent = names + 2 * space if names else 0
     whole = [
-        beside([name] * bool(names) + [beside(terms + after, space)], 2 * space)
+        beside(([name] if names else []) + [beside(terms + after, space)], 2 * space)
         for name, terms, after in lines
     ]
     if (shared := beside(whole, 1.3 * setter.em)).width <= room:
@@ -61,7 +61,7 @@ def _rows(setter: Setter, section: Section, room: float) -> tuple[list[Box], boo
         indent + widest + space + beside(after, space).width <= room for *_, after in lines
     )
     for (name, terms, after), box in zip(lines, sums, strict=True):
-        padded = [Box(widest, box.height, inside=((0, 0, box),))] * bool(terms)
+        padded = [Box(widest, box.height, inside=((0, 0, box),))] if terms else []
         body = wrapped((padded if aligned else terms) + after, space, room - indent)
         for at, part in enumerate(body):
             head = Box(indent, 0, inside=() if at else ((0, 0, name),))

@@ -99,10 +99,14 @@ class Setter:
     def pieces(self, line: Line) -> tuple[Box, list[Box], list[Box]]:
         """The name, the sum and what follows it. A row may break between any two pieces."""
         name = self.name(line.name, line.player) if line.name else Box(0, 0)
-        result = [self.word(line.sign)] * bool(line.sign) + [self.word(line.result, bold=True)]
-        after = [beside(result, self.space)] * bool(line.result)
+        result = [self.word(line.result, bold=True)]
+        if line.sign:
+            result.insert(0, self.word(line.sign))
+        after = [beside(result, self.space)] if line.result else []
         if line.remark:
-            after += [Box(self.space, 0)] * bool(line.sum or line.result) + self.prose(line.remark)
+            if line.sum or line.result:
+                after.append(Box(self.space, 0))
+            after += self.prose(line.remark)
         return name, list(self._terms(line.sum)) if line.sum else [], after
 
     def _terms(self, shown: Written) -> Iterator[Box]:
@@ -142,5 +146,7 @@ class Setter:
             return Box(width, 2 * max(top.height, bottom.height), None, inside, self.em / 18)
         sign, boxes = self.word(shown.operator, muted=shown.operator == "×"), []
         for at, part in enumerate(shown.parts):
-            boxes += [sign] * bool(at) + [self._operand(part, shown.operator, at)]
+            if at:
+                boxes.append(sign)
+            boxes.append(self._operand(part, shown.operator, at))
         return beside(boxes, self.space * (0.4 if shown.operator == "×" else 1))

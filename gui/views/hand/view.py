@@ -25,6 +25,7 @@ from gui.state.results import Answer, Results
 from gui.state.store import Store
 from gui.theme.series import Axis, Series, axis_of
 from gui.views.base import View
+from gui.views.hand import INFO
 from gui.views.hand.blackboard import BoardPane
 from gui.views.hand.prediction import FIELDS, Prediction
 from gui.views.shared.runs import Runs
@@ -49,6 +50,8 @@ def _asked_with(game: Game, counts: str | None, infoset: int) -> tuple[Series, .
 
 
 class HandView(View):
+    info = INFO
+
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self.working: Working | None = None
@@ -190,7 +193,8 @@ class HandView(View):
         question, sections = working.question, working.sections
         simulation, period, game = question.simulation, question.period, question.simulation.game
         who = game.mover_name(working.infoset)
-        who += f", subject {question.subject + 1}" * (simulation.population.subjects > 1)
+        if simulation.population.subjects > 1:
+            who += f", subject {question.subject + 1}"
         rule = in_sentence(RULES[simulation.rules[0]].title)
         self.heading.setText(f"{who}: {rule} from period {period:,} to {period + 1:,}")
         if self._is_hidden(period):
@@ -260,7 +264,8 @@ class HandView(View):
             return Moment()
         question, scenario = self.working.question, self.store.scenario
         caption = f"{RULES[question.simulation.rules[0]].title}, period {question.period:,}"
-        caption += ", in this subject's match" * (scenario.population.subjects > 1)
+        if scenario.population.subjects > 1:
+            caption += ", in this subject's match"
         grip = Grip(position, scenario.grain, scenario.counts)
         moment = Moment.of(scenario.game, caption, self.working.match)
         return replace(moment, grip=grip if question.period == position else None)

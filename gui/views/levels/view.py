@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from core.analysis.observed import PERIOD_RANGES, periods_title
 from core.fitting.level_fit import FITTED_LEVELS
+from core.scenario.levels import LevelsSettings
+from core.settings import setting_of
 from core.tables.levels import (
     LevelReport,
     fit_mixtures,
@@ -21,10 +23,10 @@ from gui.state.results import Results
 from gui.state.store import Store
 from gui.theme.series import axis_of
 from gui.views.base import View
+from gui.views.levels import INFO
 from gui.views.levels.level_charts import LevelStrips, MixtureBars
 from gui.widgets.controls import (
     Choice,
-    Count,
     ShortLabel,
     button,
     hidden_when_presenting,
@@ -33,9 +35,10 @@ from gui.widgets.controls import (
     sample_button,
     toggle,
 )
+from gui.widgets.setting_controls import count_for
 from gui.widgets.table import TablePanel
 
-_MOST_LEVELS = 60
+_MOST_LEVELS = 60  # that the strips have room for
 _PAGES = {
     "levels": ("Responses", "What each level plays, as in the paper's Table 3."),
     "mixture": ("Mixture", "The mix of levels that fits the data, as in the paper's Table 4."),
@@ -43,7 +46,7 @@ _PAGES = {
 
 
 class LevelsView(View):
-    clock = "Level"
+    info = INFO
 
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
@@ -52,7 +55,8 @@ class LevelsView(View):
             name: toggle(text, tip, partial(self._edit, shown=name))
             for name, (text, tip) in _PAGES.items()
         }
-        self.highest = Count("Highest level", "The last level to show.", 3, _MOST_LEVELS)
+        self.highest = count_for(setting_of(LevelsSettings, "highest"))
+        self.highest.setMaximum(_MOST_LEVELS)
         self.highest.valueChanged.connect(lambda level: self._edit(highest=level))
         ranges = [(name, periods_title(name).capitalize()) for name in PERIOD_RANGES]
         self.periods = Choice(

@@ -1,0 +1,9 @@
+from gui.views.info import ViewInfo
+
+INFO = ViewInfo(
+    title="Paths",
+    key="1",
+    tip="A rule's simulation, period by period",
+    page="window.md#paths",
+    parameters=("rule", "side by side", "simulation", "runs"),
+)

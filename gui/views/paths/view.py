@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import get_args
 
+from core.analysis.marks import Marks
 from core.rules.registry import RULES
-from core.simulate.paths import BAND, Measure, Paths
+from core.simulate.paths import BAND, Measure, Paths, Simulated
 from core.tables.paths import path_numbers
 from core.tables.table import Table
 from gui.game.tree.handles import Grip
@@ -18,15 +19,21 @@ from gui.state.results import Results
 from gui.state.store import Store
 from gui.theme.series import Axis, axis_of
 from gui.views.base import View
+from gui.views.paths import INFO
 from gui.views.shared.differences import difference_link, is_papers_game
+from gui.views.shared.requests import ask_for_marks, ask_for_paths
 from gui.views.shared.runs import Runs
 from gui.widgets.controls import ShortLabel, hidden_when_presenting, row, toggle
 
 
 class PathsView(View):
+    info = INFO
+
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self._shown: object = None
+        self.simulated: Simulated | None = None
+        self.marks: Marks | None = None
         self.grid, self.legend, self.caption = PlotGrid(), Legend(), ShortLabel("small")
         self.measures = {
             measure: toggle(
@@ -41,7 +48,7 @@ class PathsView(View):
         self.body.addWidget(self.legend)
         self.body.addWidget(self.grid, 1)
         self.body.addWidget(self.runs.key)
-        self.link = difference_link("impulse", "reinforcement")
+        self.link = difference_link(self, "impulse", "reinforcement")
         self.hint = ShortLabel("small")
         self.hint.setText(
             "Drag in the plot to pick a period, or a handle on the tree to intervene."
@@ -60,11 +67,9 @@ class PathsView(View):
 
     def refresh(self) -> None:
         self.link.setVisible(is_papers_game(self.store.scenario))
-        scenario, simulated, marks = (
-            self.store.scenario,
-            self.results.simulated,
-            self.results.marks,
-        )
+        scenario = self.store.scenario
+        self.marks = marks = ask_for_marks(self.results, scenario.game)
+        self.simulated = simulated = ask_for_paths(self.results, scenario.simulation)
         for measure, choice in self.measures.items():
             choice.setChecked(measure == scenario.measure)
         self.runs.refresh()
@@ -124,7 +129,7 @@ class PathsView(View):
         self.grid.show_cursor(period)
 
     def numbers(self) -> Table | None:
-        scenario, simulated, marks = self.store.scenario, self.results.simulated, self.results.marks
+        scenario, simulated, marks = self.store.scenario, self.simulated, self.marks
         rows = axis_of(scenario.game, scenario.counts, scenario.measure).rows
         sets = marks.sets if marks and len(marks.sets) <= MOST_SETS else ()
         if simulated is None:
@@ -132,7 +137,7 @@ class PathsView(View):
         return path_numbers(simulated, self.runs.faint, rows, scenario.measure, sets)
 
     def moment(self, period: int) -> Moment:
-        scenario, simulated = self.store.scenario, self.results.simulated
+        scenario, simulated = self.store.scenario, self.simulated
         there = simulated is not None and period <= simulated.paths[0].length
         grip = Grip(period, scenario.grain, scenario.counts) if there else None
         return replace(Moment.of_paths(simulated, period), grip=grip)

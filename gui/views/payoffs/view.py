@@ -32,6 +32,7 @@ from gui.state.results import Results
 from gui.state.store import Store
 from gui.theme.series import axis_of
 from gui.views.base import View
+from gui.views.payoffs import INFO
 from gui.views.payoffs.commitment_chart import CommitmentChart
 from gui.views.payoffs.payoff_plane import MOST_TREATMENTS, PayoffKey, PayoffPlane
 from gui.views.shared.differences import difference_link, is_papers_game
@@ -54,9 +55,11 @@ _PAGES = {
 
 
 class PayoffsView(View):
+    info = INFO
+
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
-        self.link = difference_link("equilibria")
+        self.link = difference_link(self, "equilibria")
         self._moment = Moment()
         self.pages = {
             name: toggle(text, tip, partial(self._edit, shown=name))
@@ -180,14 +183,17 @@ class PayoffsView(View):
             chart.show_plane(game, plane)
         self.key.show_key(planes.planes[0], equilibria, observed)
         self.badge.setVisible(any(is_synthetic(seen.treatment) for seen in observed))
+        whom = f" {len(names)} players, drawn or not" if len(names) > 2 else ""
         notes = [
             planes.note
             or "Efficient means that no lottery over plays is better for some and "
-            f"as good for all{f' {len(names)} players, drawn or not' * (len(names) > 2)}.",
+            f"as good for all{whom}.",
             equilibria.note,
-            f"The first {MOST_TREATMENTS} treatments are drawn." * (len(every) > len(observed)),
-            "Where matches are unknown, mean choices meet." * any(not o.matched for o in observed),
         ]
+        if len(every) > len(observed):
+            notes.append(f"The first {MOST_TREATMENTS} treatments are drawn.")
+        if not all(seen.matched for seen in observed):
+            notes.append("Where matches are unknown, mean choices meet.")
         self.notes.setText(" ".join(filter(None, notes)))
         for seen in every:
             if seen.treatment == scenario.selection.treatment:

@@ -1,0 +1,17 @@
+from core.scenario.scenario import Scenario
+from gui.views.info import ViewInfo
+
+
+def _has_bots(scenario: Scenario) -> bool:
+    session = scenario.play.session
+    return session is not None and session.setup.has_bots(scenario.game)
+
+
+INFO = ViewInfo(
+    title="Be a subject",
+    key="0",
+    tip="Play the experiment against bots",
+    page="be-a-subject.md",
+    synthetic=_has_bots,
+    clock="Played period",
+)

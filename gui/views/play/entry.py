@@ -44,7 +44,7 @@ class Entry(QFrame):
     def ask(self, heading: str, asked: list[Question]) -> None:
         self.heading.setText(heading)
         which = asked[0].action if len(asked) == 1 else "each"
-        rest = " The one left out takes the rest." * (len(asked) > 1)
+        rest = " The one left out takes the rest." if len(asked) > 1 else ""
         self.prompt.setText(
             f"In how many of the {PLAYS_A_PERIOD} plays do you choose {which}?{rest}"
         )

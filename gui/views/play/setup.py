@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
 from core.data.choices import PLAYS_A_PERIOD
 from core.errors import InputError
-from core.rules.registry import RULES
-from core.simulate.randomness import MAX_SEED
-from core.teaching.play.session import MAX_CENTS, MAX_PERIODS, Session, Setup, movers
+from core.settings import setting_of
+from core.teaching.play.session import Session, Setup, movers
 from gui.state.store import Store
 from gui.widgets.banner import Banner
-from gui.widgets.controls import Choice, Count, button, label, name_control, row
+from gui.widgets.controls import Choice, button, label, name_control, row
+from gui.widgets.setting_controls import control_for, edits_of
 
+_SETTINGS = ("rule", "hidden", "matching", "pay", "cents", "periods", "seed")
 _ROLES_A_ROW, _LONGEST_NAME = 3, 16
 _INTRODUCTION = (
     f"Each period the game is played {PLAYS_A_PERIOD} times, and you say how often you take each "
@@ -33,7 +34,7 @@ def enter_button(text: str, tip: str, pressed: Callable[[], object], role: str =
 
 
 def periods_text(count: int) -> str:
-    return f"{count:,} period{'s' * (count != 1)}"
+    return "1 period" if count == 1 else f"{count:,} periods"
 
 
 class SetupPage(QWidget):
@@ -46,46 +47,14 @@ class SetupPage(QWidget):
         self._named: object = None
         self._roles = QGridLayout()
         self._roles.setSpacing(6)
-        rules = [(None, "One of the paper's rules, by lot")]
-        self.fields: dict[str, Choice | Count] = {
-            "rule": Choice(
-                "Bots follow",
-                "The bots' rule. Its parameters are those set in the Paths view when you start.",
-                [*rules, *((name, rule.title) for name, rule in RULES.items())],
-            ),
-            "hidden": Choice(
-                "Bots' choices",
-                "When you see the bots' rule and what they chose. The paper's subjects never did.",
-                [(True, "Hidden until the end"), (False, "Shown each period")],
-            ),
-            "matching": Choice(
-                "Matching",
-                "Whom you meet. Among strangers there are three subjects in each role.",
-                [
-                    ("strangers", "Strangers: rematched each period"),
-                    ("partners", "Partners: the same in every period"),
-                ],
-            ),
-            "pay": Choice(
-                "Pay",
-                "What a period earns.",
-                [
-                    ("average", f"Average of the {PLAYS_A_PERIOD} plays"),
-                    ("random", "Random: the sampled play"),
-                ],
-            ),
-            "cents": Count("Cents a point", "The paper paid €0.20 a point.", 0, MAX_CENTS),
-            "periods": Count("Periods", "The paper's short run had 50.", 1, MAX_PERIODS),
-            "seed": Count("Seed", "Decides the bots' starts and every draw.", 0, MAX_SEED),
-        }
+        self.fields = {name: control_for(setting_of(Setup, name)) for name in _SETTINGS}
         form = QGridLayout()
         form.setHorizontalSpacing(16)
         form.setVerticalSpacing(8)
         form.addWidget(label("You are", "muted"), 0, 0)
         form.addLayout(self._roles, 0, 1)
         for at, (name, control) in enumerate(self.fields.items(), 1):
-            changed = control.chosen if isinstance(control, Choice) else control.valueChanged
-            changed.connect(partial(self._edit, name))
+            edits_of(control).connect(partial(self._edit, name))
             form.addWidget(label(control.accessibleName(), "muted"), at, 0)
             if isinstance(control, Choice):
                 control.setMinimumContentsLength(30)

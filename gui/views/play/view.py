@@ -27,6 +27,7 @@ from gui.game.tree.pane import Moment
 from gui.state.results import Results
 from gui.state.store import Store
 from gui.views.base import View
+from gui.views.play import INFO
 from gui.views.play.entry import Entry
 from gui.views.play.feedback import FeedbackChart
 from gui.views.play.setup import SetupPage, enter_button, periods_text
@@ -36,7 +37,7 @@ from gui.widgets.table import TablePanel
 
 
 class PlayView(View):
-    clock = "Played period"
+    info = INFO
 
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)

@@ -1,0 +1,9 @@
+from gui.views.info import ViewInfo
+
+INFO = ViewInfo(
+    title="QRE",
+    key="5",
+    tip="Quantal response, as lambda grows",
+    page="quantal-response.md",
+    data="optional",
+)

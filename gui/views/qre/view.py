@@ -21,8 +21,10 @@ from gui.state.results import Results
 from gui.state.store import Store
 from gui.theme.series import Axis, axis_of
 from gui.views.base import View
+from gui.views.qre import INFO
 from gui.views.qre.qre_chart import Estimate, LambdaScale, QreChart, scale_for
 from gui.views.shared.differences import difference_link, is_papers_game
+from gui.views.shared.requests import ask_for_marks
 from gui.widgets.controls import (
     ShortLabel,
     SliderField,
@@ -52,6 +54,8 @@ def _crossings(branch: Branch, lam: float) -> list[Floats]:
 
 
 class QreView(View):
+    info = INFO
+
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self.chart, self.caption, self.fitted = QreChart(), ShortLabel("small"), ShortLabel("small")
@@ -74,7 +78,7 @@ class QreView(View):
         self.body.addWidget(row(*tools, stretch=2))
         self.body.addWidget(self.chart, 1)
         self.body.addWidget(self.fitted)
-        self.link = difference_link("qre")
+        self.link = difference_link(self, "qre")
         self.body.addWidget(
             hidden_when_presenting(row(self.caption, self.turn, self.link, stretch=0))
         )
@@ -129,7 +133,7 @@ class QreView(View):
         answer = self.results.ask(
             "Tracing the branch", trace_branch, game, settings.form, wait=wait, name="qre"
         )
-        older, marks = answer.older, self.results.marks  # marks may have come during the wait
+        older, marks = answer.older, ask_for_marks(self.results, self.store.scenario.game)
         # After a payoff edit, the last branch stands in for a moment.
         branch = answer.value or (older if older and older.game.rows == game.rows else None)
         axis = axis_of(game, scenario.counts, "probabilities")
@@ -165,12 +169,13 @@ class QreView(View):
             * (len(points) > 1),
             branch.ended if branch else "",
             axis.left_out,
-            f"The {sets} equilibrium sets are too many to mark." * (sets > MOST_SETS),
+            f"The {sets} equilibrium sets are too many to mark." if sets > MOST_SETS else "",
             marks.note if marks else "",
         ]
         notes = list(filter(None, notes))
-        hint = ["Drag in the plot to pick a lambda."] * (branch is not None and len(notes) == 1)
-        self.caption.setText(" ".join([*notes, *hint]))
+        if branch is not None and len(notes) == 1:
+            notes.append("Drag in the plot to pick a lambda.")
+        self.caption.setText(" ".join(notes))
 
     def _published(self) -> list[Estimate]:
         """The paper's estimates are for the strategic form."""

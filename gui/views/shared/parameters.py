@@ -11,33 +11,25 @@ from core.rules.parameters import Option, Parameter
 from core.rules.registry import PAPER_RULES, RULES, parameters_of
 from core.scenario.ranges import PERIODS
 from core.scenario.scenario import MOST_SIDE_BY_SIDE, Scenario
-from core.simulate.engine import MAX_PERIODS, MAX_RUNS
-from core.simulate.population import MAX_SUBJECTS, Profile
-from core.simulate.randomness import MAX_SEED
 from gui.state.store import Store
-from gui.views.shared.starts import StartsForm, in_data, in_paths, typed_value, with_rule
-from gui.widgets.controls import Choice, Count, SliderField, button, icon, label, row
-
-WITH_PARAMETERS = ("paths", "space", "equilibria", "data", "hand")
+from gui.views.base import View
+from gui.views.info import Rows
+from gui.views.shared.starts import StartsForm
+from gui.widgets.controls import Choice, button, icon, label, row
+from gui.widgets.setting_controls import Control, control_for, value_of
 
 
 class ParametersPanel(StartsForm):
     counts_chosen = Signal(object)  # open data must be read again, so this is a job, not an edit
 
-    def __init__(self, store: Store, studied: Callable[[], Profile]) -> None:
-        super().__init__(store, studied)
+    def __init__(self, store: Store, open_view: Callable[[], View]) -> None:
+        super().__init__(store, open_view)
         self._add_rule()
         declared = sorted(parameters_of(list(RULES)).values(), key=lambda p: not p.fitted)
-        self.settings = {parameter.name: self._add_setting(parameter) for parameter in declared}
+        self.settings = {parameter.name: self._add_parameter(parameter) for parameter in declared}
         self._add_start()
         self._add_replay()
-        self.periods = self._field(PERIODS)
-        self.add(PERIODS.title, self.periods, in_paths)
-        self.bind(
-            self.periods,
-            lambda s: s.periods,
-            lambda s, v: replace(s, periods=int(PERIODS.parse(v))),
-        )
+        self.periods = self.add_setting("periods", self.when("simulation"), PERIODS)
         self._add_folded()
 
     def _add_rule(self) -> None:
@@ -52,31 +44,20 @@ class ParametersPanel(StartsForm):
             action.setCheckable(True)
             action.triggered.connect(partial(self._toggle_beside, name))
         self.side_by_side.setMenu(menu)
-        self.add(None, row(self.rule, self.side_by_side, stretch=0), with_rule)
+        self.add(None, row(self.rule, self.side_by_side, stretch=0), self.when("rule"))
         self.sentence, self.equation = label(role="muted", wrap=True), label(role="equation")
         self.equation.setTextFormat(Qt.TextFormat.RichText)
         self.equation.setMinimumWidth(1)
-        self.add(None, self.sentence, with_rule)
-        self.add(None, self.equation, with_rule)
+        self.add(None, self.sentence, self.when("rule"))
+        self.add(None, self.equation, self.when("rule"))
 
     def _toggle_beside(self, name: str, *_: object) -> None:
         others = [other for other in self.store.scenario.beside if other != name]
         self.store.edit(beside=(*others, name) if self.beside[name].isChecked() else tuple(others))
 
     def _add_replay(self) -> None:
-        self.initial = Choice(
-            "Replay start",
-            "Where each simulated subject begins. What suits the data is their first choice, or "
-            "the role's mean where one action is recorded a period.",
-            [
-                (None, "As suits the data"),
-                ("observed", "Each subject's first choice"),
-                ("mean", "The role's mean first choice"),
-                ("uniform", "Uniform play"),
-            ],
-        )
-        self.block = Count("Block", "The periods in one mean.", 1, MAX_PERIODS)
-        self.block.setSuffix(" periods")
+        replay = self.when("replay")
+        self.initial = self.add_setting("scoring.initial", replay)
         self.variant = Choice(
             "MSD",
             "The paper's wording allows each of these readings.",
@@ -86,34 +67,20 @@ class ParametersPanel(StartsForm):
                 for over, verb in (("mean", "averaged"), ("sum", "summed"))
             ],
         )
-        self.bind(self.initial, lambda s: s.scoring.initial, lambda s, v: s.with_scoring(initial=v))
-        self.bind(self.block, lambda s: s.scoring.block, lambda s, v: s.with_scoring(block=v))
         self.bind(
             self.variant,
             lambda s: (s.scoring.per, s.scoring.over_blocks),
             lambda s, v: s.with_scoring(per=v[0], over_blocks=v[1]),
         )
-        for title, control in (
-            ("Start", self.initial),
-            ("MSD", self.variant),
-            ("Block", self.block),
-        ):
-            self.add(title, control, in_data)
+        self.add("MSD", self.variant, replay)
+        self.block = self.add_setting("scoring.block", replay)
 
-    def _add_setting(self, parameter: Parameter) -> SliderField | Choice:
-        control: SliderField | Choice
+    def _add_parameter(self, parameter: Parameter) -> Control:
         users = ", ".join(rule.title for rule in RULES.values() if parameter in rule.parameters)
-        tip = f"{parameter.meaning} In: {users}."
-        if isinstance(parameter, Option):
-            words = [(float(at), word.capitalize()) for at, word in enumerate(parameter.words)]
-            control = Choice(parameter.title, tip, words)
-        else:
-            control = self._field(parameter)
-            control.describe(parameter.title, tip)
+        control = control_for(parameter, f"{parameter.meaning} In: {users}.")
 
-        def write(scenario: Scenario, value: str | float) -> Scenario:
-            number = typed_value(parameter, value) if isinstance(value, str) else value
-            return scenario.with_setting(parameter.name, number)
+        def write(scenario: Scenario, entered: str | float) -> Scenario:
+            return scenario.with_setting(parameter.name, value_of(parameter, entered))
 
         def shown(scenario: Scenario) -> bool:
             """A variant of a rule stays folded away until it is in use."""
@@ -121,10 +88,10 @@ class ParametersPanel(StartsForm):
             if isinstance(parameter, Option) and usual and not self.fold.isChecked():
                 return False
             # The table of fits also has the paper's rules, but a rule beyond them needs the room.
-            in_table = in_data(scenario) and parameter.name in parameters_of(PAPER_RULES)
+            in_table = self.wants("replay") and parameter.name in parameters_of(PAPER_RULES)
             if in_table and (scenario.rule in PAPER_RULES or self.fold.isChecked()):
                 return True
-            return with_rule(scenario) and parameter in scenario.parameters
+            return self.wants("rule") and parameter in scenario.parameters
 
         self.add(parameter.title, control, shown)
         self.bind(control, lambda s: s.setting(parameter), write)
@@ -133,55 +100,27 @@ class ParametersPanel(StartsForm):
     def _add_folded(self) -> None:
         self.fold = button("", "Show or hide the other settings.", self.refresh, "fold")
         self.fold.setCheckable(True)
-        self.add(None, self.fold, with_rule)
+        self.add(None, self.fold, self.when("rule"))
 
-        def unfolded() -> bool:
-            return self.fold.isChecked() and with_rule(self.store.scenario)
+        def unfolded(group: Rows) -> Callable[[Scenario], bool]:
+            return lambda _: self.fold.isChecked() and self.wants(group)
 
-        self.subjects = Count("Subjects", "How many subjects play each role.", 1, MAX_SUBJECTS)
-        self.subjects.setSuffix(" per role")
-        self.matching = Choice(
-            "Matching",
-            "Strangers are matched anew each period; partners stay together.",
-            [("strangers", "Strangers"), ("partners", "Partners")],
-        )
-        self.seed = Count(
-            "Seed", "The same seed gives the same starts, matches and draws.", 0, MAX_SEED
-        )
-        self.runs = Count("Runs", "How often a rule that draws its actions is run.", 1, MAX_RUNS)
+        self.subjects = self.setting("population.subjects")
+        self.matching = self.setting("population.matching")
+        self.add("Subjects", row(self.subjects, self.matching), unfolded("simulation"))
+        self.seed = self.add_setting("seed", unfolded("rule"))
+        self.runs = self.add_setting("runs", lambda s: unfolded("runs")(s) and s.draws)
+        self.replay_runs = self.add_setting("scoring.runs", unfolded("replay"))
         self.counts = Choice(
             "Counted action",
             "The action that a single number refers to, in starts, plots and data.",
         )
         self.counts.chosen.connect(self.counts_chosen)
-        self.bind(
-            self.subjects,
-            lambda s: s.population.subjects,
-            lambda s, v: s.with_population(subjects=v),
-        )
-        self.bind(
-            self.matching,
-            lambda s: s.population.matching,
-            lambda s, v: s.with_population(matching=v),
-        )
-        self.bind(self.seed, lambda s: s.seed, lambda s, v: replace(s, seed=v))
-        self.bind(
-            self.runs,
-            lambda s: s.runs if in_paths(s) else s.scoring.runs,
-            lambda s, v: replace(s, runs=v) if in_paths(s) else s.with_scoring(runs=v),
-        )
-        self.add(
-            "Subjects", row(self.subjects, self.matching), lambda s: unfolded() and in_paths(s)
-        )
-        self.add("Seed", self.seed, lambda _: unfolded())
-        self.add(
-            "Runs",
-            self.runs,
-            lambda s: unfolded() and ((s.draws and s.view != "hand") or in_data(s)),
-        )
-        self.add("Counts", self.counts, lambda _: unfolded() and self.counts.count() > 1)
+        self.add("Counts", self.counts, lambda s: unfolded("rule")(s) and self.counts.count() > 1)
 
     def refresh(self) -> None:
+        if not self._open_view().info.parameters:
+            return
         scenario = self.store.scenario
         rule, population = RULES[scenario.rule], scenario.population
         self.sentence.setText(rule.sentence)
@@ -191,9 +130,9 @@ class ParametersPanel(StartsForm):
         for name, action in self.beside.items():
             action.setChecked(name in scenario.rules)
             action.setEnabled(name != scenario.rule and (has_room or name in scenario.rules))
-        self.side_by_side.setVisible(scenario.view != "hand")
+        self.side_by_side.setVisible(self.wants("side by side"))
         self.matching.setEnabled(population.subjects > 1)
-        summary = "Seed, runs and more" if in_data(scenario) else "Population, seed and more"
+        summary = "Seed, runs and more" if self.wants("replay") else "Population, seed and more"
         if summary != self.fold.text() or self.fold.isChecked() != self.fold.property("open"):
             self.fold.setText(summary)
             self.fold.setProperty("open", self.fold.isChecked())

@@ -101,7 +101,7 @@ class Runs:
         self.pin.setEnabled(pin_of(scenario, self._simulation().runs) not in scenario.pinned)
         self.unpin.setVisible(bool(scenario.pinned))
         self.clear.setVisible(bool(old))
-        entries = [(0, "As it went before the intervention")] * bool(old)
+        entries = [(0, "As it went before the intervention")] if old else []
         entries += [
             (at, f"Pinned: {pin_name(scenario, pin)}") for at, pin in enumerate(scenario.pinned, 1)
         ]

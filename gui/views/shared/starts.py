@@ -7,31 +7,18 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 
-from core.game.numbers import plain_number, plain_whole_number
-from core.rules.parameters import Parameter
-from core.scenario.ranges import PERIODS, PROBABILITY, SPREAD
+from core.scenario.ranges import PROBABILITY
 from core.scenario.scenario import Scenario
-from core.simulate.population import Profile
 from gui import theme
 from gui.state.store import Store
 from gui.theme.series import Axis, Series, axis_of
+from gui.views.base import View
+from gui.views.info import Rows
 from gui.widgets.controls import Choice, Count, SliderField, label, row
 from gui.widgets.form import Form
 
 _STARTS_A_PAGE = 6
 _LONGEST_NAME = 20
-
-
-def in_paths(scenario: Scenario) -> bool:
-    return scenario.view in ("paths", "space", "hand")
-
-
-def with_rule(scenario: Scenario) -> bool:
-    return scenario.view != "equilibria"
-
-
-def in_data(scenario: Scenario) -> bool:
-    return scenario.view == "data"
 
 
 def _shortened(text: str) -> str:
@@ -44,23 +31,19 @@ def _shortened(text: str) -> str:
     return f"{text[: _LONGEST_NAME - 1 - len(tail)]}…{tail}"
 
 
-def typed_value(parameter: Parameter, text: str) -> float:
-    return parameter.parse(text)
-
-
 class StartsForm(Form):
-    def __init__(self, store: Store, studied: Callable[[], Profile]) -> None:
-        """`studied` gives the profile on the tree in the Equilibria view."""
+    def __init__(self, store: Store, open_view: Callable[[], View]) -> None:
         super().__init__(store)
         self._axis: Axis | None = None
         self._on_page: tuple[Series, ...] = ()
-        self._studied = studied
+        self._open_view = open_view
 
-    def _field(self, parameter: Parameter) -> SliderField:
-        plain = plain_whole_number if parameter is PERIODS else plain_number
-        field = SliderField(parameter.stops, parameter.show, plain)
-        field.describe(parameter.title, parameter.meaning)
-        return field
+    def wants(self, *groups: Rows) -> bool:
+        """Whether the open view has declared any of these."""
+        return any(group in self._open_view().info.parameters for group in groups)
+
+    def when(self, *groups: Rows) -> Callable[[Scenario], bool]:
+        return lambda _: self.wants(*groups)
 
     def _add_start(self) -> None:
         self.start_mode = Choice(
@@ -74,35 +57,29 @@ class StartsForm(Form):
         self.page = Count("Page", "This game has more starts than fit here.", 1, 1)
         self.page.setPrefix("Page ")
         self.page.valueChanged.connect(self._name_starts)
-        self.add("Start", row(self.start_mode, self.subject), in_paths)
-        self.add(None, label("Try any profile", "heading"), lambda s: not with_rule(s))
-        self.add("", self.page, lambda s: not in_data(s) and self.page.maximum() > 1)
+        self.add("Start", row(self.start_mode, self.subject), self.when("simulation"))
+        self.add(None, label("Try any profile", "heading"), self.when("profile"))
+        self.add("", self.page, lambda s: self._has_start(0, s) and self.page.maximum() > 1)
         self.starts, self._start_names = [], []
         for at in range(_STARTS_A_PAGE):
             field = SliderField(PROBABILITY.stops, PROBABILITY.show)
             self.bind(field, partial(self._read_start, at), partial(self._write_start, at))
             self._start_names.append(self.add("", field, partial(self._has_start, at)))
             self.starts.append(field)
-        self.spread = self._field(SPREAD)
-        self.add(SPREAD.title, self.spread, lambda s: in_paths(s) and s.population.mode == "spread")
-        self.bind(
-            self.spread,
-            lambda s: s.population.spread,
-            lambda s, text: s.with_population(spread=typed_value(SPREAD, text)),
+        self.spread = self.add_setting(
+            "population.spread",
+            lambda s: self.wants("simulation") and s.population.mode == "spread",
         )
 
-    def _has_start(self, at: int, scenario: Scenario) -> bool:
-        return not in_data(scenario) and at < len(self._on_page)
+    def _has_start(self, at: int, _: Scenario) -> bool:
+        return self.wants("simulation", "profile") and at < len(self._on_page)
 
-    def _read_start(self, at: int, scenario: Scenario) -> float:
+    def _read_start(self, at: int, _: Scenario) -> float:
         series = self._on_page
-        profile = scenario.edited_start if with_rule(scenario) else self._studied()
-        return profile[series[at].row] if at < len(series) else 0.0
+        return self._open_view().profile[series[at].row] if at < len(series) else 0.0
 
-    def _write_start(self, at: int, scenario: Scenario, text: str) -> Scenario:
-        if not with_rule(scenario):
-            scenario = scenario.with_view_settings("equilibria", profile=self._studied())
-        return scenario.with_start(self._on_page[at].row, typed_value(PROBABILITY, text))
+    def _write_start(self, at: int, _: Scenario, text: str) -> Scenario:
+        return self._open_view().with_probability(self._on_page[at].row, PROBABILITY.parse(text))
 
     def _name_starts(self) -> None:
         assert self._axis is not None
@@ -115,7 +92,10 @@ class StartsForm(Form):
             field.describe(f"Start of {text}", f"{axis.title} in period 1: {text}", series.colour)
         super().refresh()
 
-    def profile_height(self) -> int:
+    def most_height(self) -> int | None:
+        """With only a profile to set, the panel leaves the rest of the side to the tree."""
+        if not self.wants("profile"):
+            return None
         rows = 1.5 + len(self._on_page) + (self.page.maximum() > 1)
         return round(rows * (self.starts[0].sizeHint().height() + self.grid.verticalSpacing()))
 

@@ -26,7 +26,9 @@ _SETS: dict[str, tuple[Style, str]] = {
 }
 
 
-def ask_for_scene(scenario: Scenario, results: Results) -> tuple[Scene, list[str]]:
+def ask_for_scene(
+    scenario: Scenario, results: Results, simulated: Simulated | None
+) -> tuple[Scene, list[str]]:
     """With the reasons why a layer is missing or may be incomplete."""
     space, settings = space_of(scenario.game, scenario.counts), scenario.space
     plane = Plane(space, settings.axis, settings.level)
@@ -35,7 +37,6 @@ def ask_for_scene(scenario: Scenario, results: Results) -> tuple[Scene, list[str
     items, notes = _theory(scenario, space, results)
     if "observed" not in settings.hidden:
         items += _observed(scenario, space, results)
-    simulated = results.simulated
     if "paths" not in settings.hidden and simulated and simulated.simulation.game == space.game:
         items += _paths(simulated, space)
     answer = _slice(scenario, plane, results)

@@ -13,12 +13,15 @@ from core.geometry.space import why_no_space
 from core.rules.registry import RULES
 from core.scenario.ranges import PROBABILITY
 from core.scenario.space import Layer, Shading
+from core.simulate.paths import Simulated
 from core.tables.space import space_numbers
 from core.tables.table import Table
 from gui.game.tree.pane import Moment
 from gui.state.results import Results
 from gui.state.store import Store
 from gui.views.base import View
+from gui.views.shared.requests import ask_for_paths
+from gui.views.space import INFO
 from gui.views.space.cube import Cube
 from gui.views.space.legend import LayerSwitch
 from gui.views.space.requests import ask_for_scene
@@ -51,8 +54,11 @@ _SHADINGS: tuple[tuple[Shading, str], ...] = (
 
 
 class SpaceView(View):
+    info = INFO
+
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
+        self.simulated: Simulated | None = None
         self.cube, self.square, self.caption = Cube(), Square(), ShortLabel("small")
         self.switches = {layer: LayerSwitch(*about) for layer, about in _LAYERS.items()}
         self.badge = label("Synthetic data", "badge")
@@ -128,13 +134,14 @@ class SpaceView(View):
 
     def refresh(self) -> None:
         scenario = self.store.scenario
+        self.simulated = ask_for_paths(self.results, scenario.simulation)
         why = why_no_space(scenario.game)
         self.why.setText(why)
         self._whole.setVisible(not why)
         self._empty.setVisible(bool(why))
         if why:
             return
-        scene, notes = ask_for_scene(scenario, self.results)
+        scene, notes = ask_for_scene(scenario, self.results, self.simulated)
         for layer, switch in self.switches.items():
             switch.setChecked(layer not in scene.settings.hidden)
         self.switches["observed"].setVisible(scenario.experiment is not None)
@@ -191,4 +198,4 @@ class SpaceView(View):
         return space_numbers(scene.plane.space, layers, scene.slice)
 
     def moment(self, position: int) -> Moment:
-        return Moment.of_paths(self.results.simulated, position)
+        return Moment.of_paths(self.simulated, position)

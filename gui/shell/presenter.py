@@ -1,29 +1,18 @@
 """Presenter mode: the whole screen, large type, and the controls out of the way."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
+from PySide6.QtWidgets import QWidget
 
 
 class Presenter(QObject):
     changed = Signal()
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
         self.is_on, self._with_controls = False, False
-        self._desk_geometry: QByteArray | None = None
-        add = window.menus.add
-        window.menus["View"].addSeparator()
-        add("View", "&Present", "F5; Shift+F5", self.toggle)
-        add("View", "Present on the &next screen", "Ctrl+F5", self.to_next_screen)
-        self._controls = add("View", "&Controls while presenting", "F6", self._toggle_controls)
-        self._controls.setEnabled(False)
-        window.closing.connect(self.leave)  # so that the desk's layout is the one that is kept
+        self._usual_geometry: QByteArray | None = None
 
     @property
     def shows_controls(self) -> bool:
@@ -44,8 +33,8 @@ class Presenter(QObject):
         window = self._window
         self._switch(True)
         if screen is not None:
-            if self._desk_geometry is None:
-                self._desk_geometry = window.saveGeometry()
+            if self._usual_geometry is None:
+                self._usual_geometry = window.saveGeometry()
             window.showNormal()  # a full-screen window does not move
             window.setScreen(screen)
             window.setGeometry(screen.geometry())
@@ -54,17 +43,16 @@ class Presenter(QObject):
     def leave(self) -> None:
         if not self.is_on:
             return
-        if self._desk_geometry is not None:
+        if self._usual_geometry is not None:
             self._window.setWindowState(Qt.WindowState.WindowNoState)
-            self._window.restoreGeometry(self._desk_geometry)
-            self._desk_geometry = None
+            self._window.restoreGeometry(self._usual_geometry)
+            self._usual_geometry = None
         self._switch(False)
 
     def _switch(self, on: bool) -> None:
         self.is_on, self._with_controls = on, False
-        self._controls.setEnabled(on)
         self.changed.emit()
 
-    def _toggle_controls(self) -> None:
+    def toggle_controls(self) -> None:
         self._with_controls = not self._with_controls
         self.changed.emit()

@@ -1,0 +1,123 @@
+"""Keeps the tree, the parameters and the open view in step with the scenario and the cursor."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from gui.game.tree.pane import Moment, TreePane
+from gui.runtime.jobs import Runner
+from gui.shell.layout import Panes
+from gui.shell.presenter import Presenter
+from gui.shell.transport import Transport
+from gui.state.playback import Playback
+from gui.state.results import Results
+from gui.state.store import Store
+from gui.views.base import View
+from gui.views.catalogue import Views
+from gui.views.shared.parameters import ParametersPanel
+from gui.widgets.controls import button, finish_typing
+
+
+class Workspace(QObject):
+    view_built = Signal(object)
+    mode_changed = Signal()  # presenting, editing or a scene now shows other panes
+    arranged = Signal()
+    cursor_shown = Signal()
+
+    def __init__(
+        self, store: Store, runner: Runner, results: Results, presenter: Presenter, parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self._store, self._runner, self._presenter = store, runner, presenter
+        self._mode: object = None
+        self.playback = Playback(self)
+        self.views = Views(store, results, self._add_view)
+        self.tree = TreePane(store.scenario.game)
+        self.parameters = ParametersPanel(store, lambda: self.view)
+        self.transport = Transport(self.playback, runner, results)
+        tip = "Show the whole plot (double-click)"
+        self.reset_zoom_button = button("Reset zoom", tip, self.reset_zoom, "link")
+        self.panes = Panes(self.tree, self.parameters, self.reset_zoom_button)
+        results.changed.connect(self._show_results)
+        self.playback.changed.connect(self.show_cursor)
+        self.panes.tabs.currentChanged.connect(self._pick_view)
+        handles = self.tree.canvas.handles
+        handles.grabbed.connect(self.playback.pause)
+        handles.moved.connect(lambda *made: store.set(store.scenario.with_intervention(*made)))
+        self.parameters.fold.clicked.connect(
+            lambda: QTimer.singleShot(30, self, self._scroll_to_unfolded)
+        )
+
+    @property
+    def view(self) -> View:
+        return self.views[self._store.scenario.view]
+
+    @property
+    def is_editing(self) -> bool:
+        return self.tree.canvas.selector.node is not None
+
+    def _pick_view(self, at: int) -> None:
+        finish_typing()
+        self._store.edit(view=list(self.views)[at])
+
+    def _add_view(self, view: View) -> None:
+        self.panes.add_view(view)
+        view.cursor_picked.connect(self.playback.go_to)
+        view.cursor_held.connect(self.playback.pause)
+        view.zoomed.connect(self._show_zoom)
+        self.view_built.emit(view)
+
+    def follow_scenario(self) -> None:
+        with self._runner.workers_paused():
+            self.panes.show_view(self._store.scenario.view, self.view)
+            self.playback.set_clock(self.view.info.clock)
+            self.playback.describe = self.view.position_text
+            self.parameters.refresh()
+            self.arrange()
+            self._show_results()
+
+    def arrange(self) -> None:
+        """Shows the panes that the view, the scene, the presenter and the editor call for."""
+        scene, presenting = self._store.scene, self._presenter.is_on
+        controls, editing = self._presenter.shows_controls, self.is_editing
+        stage = scene.stage if scene and presenting else "both"
+        if editing:
+            stage = "tree"
+        self.panes.panel.setVisible(controls and not editing and bool(self.view.info.parameters))
+        if (mode := (presenting, stage, controls, editing)) != self._mode:
+            self._mode = mode
+            self.transport.setVisible(controls and not editing)
+            for tools in self.tree.tools:
+                tools.setVisible(controls)
+            self.panes.show_stage(stage, controls, editing)
+            self.mode_changed.emit()
+        self.fit_panel()
+        self.arranged.emit()
+
+    def fit_panel(self) -> None:
+        self.panes.limit_panel(self.parameters.most_height())
+
+    def _show_results(self) -> None:
+        self.view.refresh()
+        if "profile" in self.view.info.parameters:  # the profile may follow from a result
+            self.parameters.refresh()
+        self.playback.set_length(self.view.length)
+        self.transport.show_cursor()
+        self.transport.show_work()
+        self._show_zoom()
+        self.show_cursor()
+
+    def show_cursor(self) -> None:
+        period = self.playback.period
+        self.view.show_cursor(period)
+        moment = Moment() if self.is_editing else self.view.moment(period)
+        self.tree.show_moment(self._store.scenario, moment)
+        self.cursor_shown.emit()
+
+    def _scroll_to_unfolded(self) -> None:
+        if self.parameters.fold.isChecked():
+            self.panes.panel.ensureVisible(0, self.parameters.height())
+
+    def _show_zoom(self) -> None:
+        self.reset_zoom_button.setVisible(self.view.is_zoomed)
+
+    def reset_zoom(self) -> None:
+        self.view.reset_zoom()

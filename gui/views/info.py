@@ -1,0 +1,39 @@
+"""What a view declares in its folder's `__init__.py`, so that it is known without being loaded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from core.scenario.scenario import Scenario
+
+# The groups of rows in the parameters panel.
+Rows = Literal[
+    "rule",  # the rule, its parameters and the seed
+    "side by side",  # further rules
+    "simulation",  # the start, the population and the periods
+    "runs",  # of a rule that draws its actions
+    "replay",  # how rules are replayed and scored on data
+    "profile",  # sliders for the view's own `profile`
+]
+
+
+def has_synthetic_data(scenario: Scenario) -> bool:
+    return scenario.experiment is not None and scenario.experiment.synthetic
+
+
+@dataclass(frozen=True)
+class ViewInfo:
+    title: str
+    key: str  # with Ctrl
+    tip: str
+    page: str  # of the manual
+    parameters: tuple[Rows, ...] = ()  # with none, the panel is hidden
+    data: Literal["unused", "optional", "needed"] = "unused"
+    clock: str = "Period"  # what the cursor counts; views with one clock share a cursor
+    synthetic: Callable[[Scenario], bool] | None = None  # if the open data alone does not decide
+
+    def shows_synthetic(self, scenario: Scenario) -> bool:
+        """Whether an exported picture must be marked as synthetic."""
+        if self.synthetic:
+            return self.synthetic(scenario)
+        return self.data != "unused" and has_synthetic_data(scenario)

@@ -1,0 +1,20 @@
+"""Results that several views ask for. Each is worked out once for all of them."""
+
+from core.analysis.marks import Marks, mark_equilibria
+from core.game.tree import Game
+from core.simulate.paths import Simulated, Simulation, simulate_paths
+from gui.state.results import Results
+
+
+def ask_for_marks(results: Results, game: Game) -> Marks | None:
+    title = "Finding equilibria"
+    return results.ask(title, mark_equilibria, game, name="equilibria", banner=True).value
+
+
+def ask_for_paths(results: Results, simulation: Simulation) -> Simulated | None:
+    """The last paths of the same game stand in until the new ones come."""
+    answer = results.ask(
+        "Simulating", simulate_paths, simulation, name="paths", wait=True, banner=True
+    )
+    shown = answer.value or answer.older
+    return shown if shown and shown.simulation.game == simulation.game else None
