@@ -34,13 +34,13 @@ class _PaintWatch(QObject):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self.window = window
+        self.view = cast(PathsView, window.views["paths"])
         self.painted: object = None
-        cast(PathsView, window.view).grid.plots[0].viewport().installEventFilter(self)
+        self.view.grid.plots[0].viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint:
-            self.painted = self.window.views["paths"].simulated
+            self.painted = self.view.simulated
         return False
 
 
@@ -63,7 +63,7 @@ def drag(window: MainWindow, watch: _PaintWatch) -> list[float]:
         QTest.mouseMove(slider, QPoint(x, slider.height() // 2))
         assert window.store.scenario != before, "the move changed nothing"
         QApplication.processEvents()
-        while not window.is_idle or watch.painted is not window.views["paths"].simulated:
+        while not window.is_idle or watch.painted is not watch.view.simulated:
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         times.append(1000 * (perf_counter() - began))
         _pause(5)

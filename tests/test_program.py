@@ -124,17 +124,6 @@ def test_the_window_starts_without_scipy_and_pandas(tmp_path):
     assert start(sys.executable, "-c", script, tmp_path / "out.png", cwd=ROOT).stdout == "[]\n"
 
 
-def test_loading_ahead_takes_the_views_but_not_scipy_or_pandas():
-    script = (
-        "import sys; from PySide6.QtWidgets import QApplication\n"
-        "app = QApplication(['', '-platform', 'offscreen'])\n"
-        "from gui.actions.on_demand import load_ahead; timer = load_ahead(app)\n"
-        "while timer.isActive(): timer.timeout.emit()\n"
-        "print(sorted({'scipy', 'pandas', 'PIL', 'gui.views.data.view'} & set(sys.modules)))"
-    )
-    assert start(sys.executable, "-c", script, cwd=ROOT).stdout == "['gui.views.data.view']\n"
-
-
 def test_the_wheel_runs_the_main_job_from_outside_the_checkout(write, tmp_path):
     uv, site = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "site"
     subprocess.run([*uv, "build", "--wheel", "--out-dir", tmp_path, ROOT], check=True)

@@ -53,7 +53,8 @@ class Documents(QObject):
         self._recent: RecentFiles | None = None
         self._save_failed = self._warned = self._closed = False
         self.dialog: QFileDialog | None = None
-        self.recent_menu = QMenu("&Recent files", parent, enabled=False)
+        self.recent_menu = QMenu("&Recent files", parent)
+        self.recent_menu.setEnabled(False)
         store.changed.connect(self._forget_warning)
         results.opened.connect(self._take_opened)
         writer.failed.connect(self._on_failure)

@@ -46,8 +46,10 @@ class Recovery(QObject):
         self._store, self._writer, self._documents = store, writer, documents
         self._messages, self._presenter = messages, presenter
         self.is_on = False
-        self.unsaved_menu = QMenu("&Unsaved work", parent, enabled=False)
-        self.delete_menu = QMenu("&Delete unsaved work", parent, enabled=False)
+        self.unsaved_menu = QMenu("&Unsaved work", parent)
+        self.delete_menu = QMenu("&Delete unsaved work", parent)
+        for menu in (self.unsaved_menu, self.delete_menu):
+            menu.setEnabled(False)
         self._offered: list[Draft] = []
         self._has_failed = False
         self._failed: dict[str, Callable[[], None]] = {}  # by key, to be tried again

@@ -73,7 +73,7 @@ class _CellPainter(QStyledItemDelegate):
         draw_text(painter, box.center(), text, colour, CENTRE, box.width())
 
 
-class Sheet(QTableView):
+class SheetView(QTableView):
     """A table's first rows, each beside its line in the file."""
 
     def __init__(self, name: str, tip: str) -> None:
@@ -106,8 +106,8 @@ class Sheet(QTableView):
 class ImportPreview(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.source = Sheet("The file", "The chosen table, with the file's line numbers.")
-        self.result = Sheet("The result", "The rows as they will be loaded.")
+        self.source = SheetView("The file", "The chosen table, with the file's line numbers.")
+        self.result = SheetView("The result", "The rows as they will be loaded.")
         self.names, self.summary = ShortLabel("heading"), label(role="muted")
         self.reading, self.verdict = label(wrap=True), Banner(error=True)
         self.synthetic = label("Synthetic data", "badge")

@@ -26,8 +26,13 @@ def control_for(declared: Declared, tip: str = "") -> Control:
         field.describe(title, tip)
         return field
     if declared.labels is not None:
-        return Choice(title, tip, list(declared.labels.items()))
+        return choice_for(declared)
     return count_for(declared) if declared.kind is int else control_for(slider_for(declared), tip)
+
+
+def choice_for(setting: Setting) -> Choice:
+    assert setting.labels is not None
+    return Choice(setting.title, setting.meaning, list(setting.labels.items()))
 
 
 def count_for(setting: Setting) -> Count:

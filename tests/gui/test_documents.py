@@ -148,7 +148,7 @@ def test_the_window_leaves_the_screen_before_its_last_writes(launch):
         opened.resize(1100, 650)
         opened.presenter.begin(opened.screen())
         wait_until_idle(opened)
-        opened.closing.connect(lambda: seen.append(opened.isVisible()))
+        opened.presenter.changed.connect(lambda: seen.append(opened.isVisible()))
     with launch() as again:
         assert (seen, again.size().toTuple()) == ([False], (1100, 650))
 

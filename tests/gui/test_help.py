@@ -88,7 +88,9 @@ def test_about_cites_the_paper(window):
 
 def test_the_first_steps_stay_until_they_are_dismissed(window):
     def is_due_at_the_next_launch():
-        another = Welcome(window)
+        another = Welcome(
+            window.store, window.settings, window.presenter, window.open, window.open_sample
+        )
         another.deleteLater()
         return another.is_due
 

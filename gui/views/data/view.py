@@ -14,7 +14,7 @@ from gui.game.tree.pane import Moment
 from gui.plots.figure import Figure, Line
 from gui.plots.grid import PlotGrid
 from gui.plots.legend import Legend
-from gui.state.results import Results
+from gui.state.results import Answer, Results
 from gui.state.store import Store
 from gui.theme.series import Axis, data_axis, most_played_first
 from gui.views.base import View
@@ -140,7 +140,7 @@ class DataView(View):
         if (comparison := scenario.comparison) is None:
             return None
         has_stand_in = self.compared and self.compared.comparison.experiment == scenario.experiment
-        answer = self.results.ask(
+        answer: Answer[Compared] = self.results.ask(
             "Replaying",
             partial(compare_groups, first=scenario.rule),
             comparison,

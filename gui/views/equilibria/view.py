@@ -175,7 +175,9 @@ class EquilibriaView(View):
         (profile, picked), perturbed = self._studied(), any(self._trembles)
         caption = "The chosen profile"
         if picked is not None:
-            caption = f"A profile of set {picked + 1}{' of the perturbed game' * perturbed}"
+            caption = f"A profile of set {picked + 1}"
+            if perturbed:
+                caption += " of the perturbed game"
         return Moment.of(self.store.scenario.game, caption, np.array(profile), explained=True)
 
     def _fit(self) -> None:

@@ -19,8 +19,8 @@ from gui.views.fit import INFO
 from gui.views.fit.details import STOPPED, FitDetails
 from gui.views.fit.ranking_chart import RankingChart
 from gui.views.shared.data_parts import Invitation, offer_parts, part_pickers, synthetic_badge
-from gui.widgets.controls import HIDDEN_WHEN_PRESENTING, ShortLabel, label, row
-from gui.widgets.setting_controls import Control, control_for, edits_of
+from gui.widgets.controls import HIDDEN_WHEN_PRESENTING, Choice, ShortLabel, label, row
+from gui.widgets.setting_controls import choice_for
 
 _PICK = "Click a model for more."
 
@@ -48,9 +48,9 @@ class FitView(View):
         self._pages.addWidget(self._workspace())
         self.body.addWidget(self._pages)
 
-    def _control_for(self, name: str) -> Control:
-        control = control_for(setting_of(FitSettings, name))
-        edits_of(control).connect(lambda value: self.store.edit_view("fit", **{name: value}))
+    def _control_for(self, name: str) -> Choice:
+        control = choice_for(setting_of(FitSettings, name))
+        control.chosen.connect(lambda value: self.store.edit_view("fit", **{name: value}))
         return control
 
     def _workspace(self) -> QWidget:

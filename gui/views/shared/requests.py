@@ -3,17 +3,19 @@
 from core.analysis.marks import Marks, mark_equilibria
 from core.game.tree import Game
 from core.simulate.paths import Simulated, Simulation, simulate_paths
-from gui.state.results import Results
+from gui.state.results import Answer, Results
 
 
 def ask_for_marks(results: Results, game: Game) -> Marks | None:
-    title = "Finding equilibria"
-    return results.ask(title, mark_equilibria, game, name="equilibria", banner=True).value
+    answer: Answer[Marks] = results.ask(
+        "Finding equilibria", mark_equilibria, game, name="equilibria", banner=True
+    )
+    return answer.value
 
 
 def ask_for_paths(results: Results, simulation: Simulation) -> Simulated | None:
     """The last paths of the same game stand in until the new ones come."""
-    answer = results.ask(
+    answer: Answer[Simulated] = results.ask(
         "Simulating", simulate_paths, simulation, name="paths", wait=True, banner=True
     )
     shown = answer.value or answer.older
