@@ -44,7 +44,7 @@ def run(options: argparse.Namespace) -> Table:
 
 def compare(options: argparse.Namespace, data: Sequence[Path], names: Sequence[str]) -> Table:
     scoring = Scoring(**values_of(options, _SCORING))
-    seed, who = SEED.check(options.seed), WHO.check(options.who)
+    seed, who = values_of(options, (SEED, WHO)).values()
     if not data or not names:
         raise InputError("A comparison needs at least one data file and one rule.")
     game, counted = game_and_counted(options)

@@ -161,7 +161,13 @@ def add_setting(parser: argparse.ArgumentParser, setting: Setting) -> None:
 
 def values_of(options: argparse.Namespace, settings: Iterable[Setting]) -> dict[str, Any]:
     """Checked, by name."""
-    return {setting.name: setting.check(getattr(options, setting.name)) for setting in settings}
+    values = {}
+    for setting in settings:
+        value = getattr(options, setting.name)
+        if setting.kind is int and isinstance(value, float) and value.is_integer():
+            value = int(value)  # as in `runs=1e3`, from Python
+        values[setting.name] = setting.check(value)
+    return values
 
 
 def at_least(setting: Setting, low: int) -> Setting:

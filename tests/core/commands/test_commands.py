@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from core.api import InputError, simulate
+from core.commands.options import COMMANDS
 from core.rules.registry import RULES
 from core.version import VERSION
 from main import main
@@ -112,3 +114,16 @@ def test_a_reader_that_stops_early_causes_no_error():
 
 def test_the_version_is_the_projects():
     assert tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"] == VERSION
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_its_help(command, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([command, "--help"])
+    assert COMMANDS[command] in " ".join(capsys.readouterr().out.split())
+
+
+def test_python_takes_a_whole_float_for_a_count_and_refuses_a_fraction():
+    assert simulate("mixed", periods=1e1, runs=1e2).period.max() == 10
+    with pytest.raises(InputError, match="not a whole number"):
+        simulate("mixed", periods=2.5)
