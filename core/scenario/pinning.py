@@ -69,7 +69,7 @@ def pin_name(scenario: Scenario, pin: Pinned) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Faint:
+class OtherRuns:
     pinned: tuple[Paths, ...]
     old: tuple[Paths, ...]  # for each rule, as it went before each of the last interventions
 
@@ -82,14 +82,14 @@ def before_intervening(simulation: Simulation) -> tuple[Simulation, ...]:
     )
 
 
-def simulate_faint(
+def simulate_other_runs(
     unedited: Game, periods: int, pinned: tuple[Pinned, ...], old: tuple[Simulation, ...]
-) -> Faint:
+) -> OtherRuns:
     simulations = [_simulation_of(unedited, periods, pin) for pin in pinned] + list(old)
     paths: list[Paths] = []
     for simulation in tracked(simulations):
         paths += last(simulate_paths(simulation)).paths
-    return Faint(tuple(paths[: len(pinned)]), tuple(paths[len(pinned) :]))
+    return OtherRuns(tuple(paths[: len(pinned)]), tuple(paths[len(pinned) :]))
 
 
 def _simulation_of(game: Game, periods: int, pin: Pinned) -> Simulation:

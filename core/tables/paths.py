@@ -7,7 +7,7 @@ from core.analysis.marks import Mark
 from core.arrays import Floats
 from core.game.tree import Game
 from core.jobs import checkpoint
-from core.scenario.pinning import Faint
+from core.scenario.pinning import OtherRuns
 from core.simulate.engine import Engine
 from core.simulate.paths import Measure, Paths, Simulated
 from core.tables.profiles import KEYS, keys_of, profile_table, set_records
@@ -34,7 +34,7 @@ def mean_path_table(game: Game, engine: Engine, periods: int) -> Table:
 
 def path_numbers(
     simulated: Simulated,
-    faint: Faint | None,
+    others: OtherRuns | None,
     rows: Sequence[int],
     measure: Measure = "probabilities",
     sets: Sequence[Mark] = (),
@@ -43,11 +43,11 @@ def path_numbers(
     """With `until`, only the mean lines, and only that far."""
     keys, value = keys_of(simulated.simulation.game, rows, measure), _VALUES[measure]
     runs = [("simulated", paths, until is None) for paths in simulated.paths]
-    if faint:
+    if others:
         for rule in simulated.simulation.rules:
-            old = enumerate((paths for paths in faint.old if paths.rule == rule), 1)
+            old = enumerate((paths for paths in others.old if paths.rule == rule), 1)
             runs += [(f"before intervening {at}", paths, False) for at, paths in old]
-        runs += [(f"pinned {at}", paths, False) for at, paths in enumerate(faint.pinned, 1)]
+        runs += [(f"pinned {at}", paths, False) for at, paths in enumerate(others.pinned, 1)]
 
     def records(series: str, paths: Paths, whole: bool) -> Iterator[Record]:
         curves = paths.curves[measure]

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from math import inf
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt
@@ -168,7 +167,7 @@ class Editing(QObject):
     def _begin(self) -> None:
         game, (node, edit, arguments) = self._store.scenario.game, self._requests[0]
         job, take = partial(edit_game, game, node, edit, *arguments), partial(self._take, game)
-        self._runner.submit(_JOB, "Editing", job, take, parts_after=inf, wait=True)
+        self._runner.submit(_JOB, "Editing", job, take, wait=True)
 
     def _take(self, game: Game, edited: Edited) -> None:
         now = self._store.scenario.game

@@ -169,7 +169,7 @@ def test_edits_that_outrun_a_slow_one_are_all_made(window, form, monkeypatch):
 
     def slow(*arguments):
         go_on.wait(10)
-        yield from edit_game(*arguments)
+        return edit_game(*arguments)
 
     monkeypatch.setattr(editing, "edit_game", slow)
     enter(form.moves.names[0], "Left", wait=False)
@@ -208,7 +208,7 @@ def test_a_name_that_outruns_the_removal_of_its_row_reaches_no_other(window, for
 
     def slow(*arguments):
         go_on.wait(10)
-        yield from edit_game(*arguments)
+        return edit_game(*arguments)
 
     monkeypatch.setattr(editing, "edit_game", slow)
     form.moves.removers[1].click()

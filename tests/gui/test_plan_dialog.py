@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 
 from core.data.generate import generate
 from core.rules.registry import RULES
@@ -23,8 +24,11 @@ def test_each_rule_shows_the_parameters_that_it_declares(dialog):
 
 
 def test_a_refused_value_gives_way(dialog):
-    dialog.rule.fields["step"].entered.emit("0,05")
-    dialog.rule.fields["step"].entered.emit("7")
+    for text in ("0,05", "7"):
+        field = dialog.rule.fields["step"].field
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        field.editingFinished.emit()
     assert "outside its range" in dialog.error.message.text()
     assert dialog.plan.design.settings == (("step", 0.05),)
 

@@ -226,7 +226,7 @@ class HandView(View):
         self._fit_plot()
         scenario, simulated, axis = self.store.scenario, self._simulated, self._axis
         until = self._period + (not self._is_hidden(self._period))
-        shown = (simulated, self.runs.faint, axis, until)
+        shown = (simulated, self.runs.others, axis, until)
         if simulated and simulated.simulation.game != scenario.game:
             return  # the view is laid out as it opens, before it has refreshed
         if simulated and not self.plot.isHidden() and shown != self._plotted:
@@ -257,7 +257,7 @@ class HandView(View):
         if self._simulated is None or self._simulated.simulation != self._simulation:
             return None
         until = self._period + (not self._is_hidden(self._period))
-        return path_numbers(self._simulated, self.runs.faint, self._axis.rows, until=until)
+        return path_numbers(self._simulated, self.runs.others, self._axis.rows, until=until)
 
     def moment(self, position: int) -> Moment:
         if self.working is None:

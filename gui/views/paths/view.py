@@ -75,7 +75,7 @@ class PathsView(View):
         self.runs.refresh()
         axis = axis_of(scenario.game, scenario.counts, scenario.measure)
         simulation = simulated.simulation if simulated else scenario.simulation
-        if (shown := (simulation, simulated, marks, axis, self.runs.faint)) == self._shown:
+        if (shown := (simulation, simulated, marks, axis, self.runs.others)) == self._shown:
             return
         self._shown = shown
         paths = {path.rule: path for path in simulated.paths} if simulated else {}
@@ -134,7 +134,7 @@ class PathsView(View):
         sets = marks.sets if marks and len(marks.sets) <= MOST_SETS else ()
         if simulated is None:
             return None
-        return path_numbers(simulated, self.runs.faint, rows, scenario.measure, sets)
+        return path_numbers(simulated, self.runs.others, rows, scenario.measure, sets)
 
     def moment(self, period: int) -> Moment:
         scenario, simulated = self.store.scenario, self.simulated

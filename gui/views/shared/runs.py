@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from core.errors import InputError
 from core.scenario.hand import Pinned
 from core.scenario.pinning import (
-    Faint,
+    OtherRuns,
     before_intervening,
     pin_name,
     pin_of,
-    simulate_faint,
+    simulate_other_runs,
     with_pin,
 )
 from core.simulate.paths import Measure, Simulation
@@ -29,7 +29,7 @@ _LINE = 20
 
 
 class RunKey(QWidget):
-    """Names the faint lines: each pinned run on a line of its own."""
+    """Names the lines of other runs: each pinned run on a line of its own."""
 
     def __init__(self) -> None:
         super().__init__(accessibleName="Runs for comparison")
@@ -62,7 +62,7 @@ class RunKey(QWidget):
 class Runs:
     def __init__(self, view: View, simulation: Callable[[], Simulation]) -> None:
         self._view, self._store, self._simulation = view, view.store, simulation
-        self.faint: Faint | None = None
+        self.others: OtherRuns | None = None
         self.key = RunKey()
         self.pin = button(
             "Pin run", "Keep this run in the plot, to compare others with.", self._pin
@@ -105,23 +105,23 @@ class Runs:
         entries += [
             (at, f"Pinned: {pin_name(scenario, pin)}") for at, pin in enumerate(scenario.pinned, 1)
         ]
-        self.faint = None
+        self.others = None
         if entries:
             game = scenario.unedited or scenario.game
             request = game, scenario.periods, scenario.pinned, old
-            answer = self._view.results.ask("Simulating", simulate_faint, *request, wait=True)
-            self.faint = answer.value
+            answer = self._view.results.ask("Simulating", simulate_other_runs, *request, wait=True)
+            self.others = answer.value
             entries = [(0, answer.problem)] if answer.problem else entries
         self.key.show_entries(tuple(entries))
 
     def lines(
         self, rule: str, axis: Axis, measure: Measure, until: int | None = None
     ) -> tuple[ComparisonLine, ...]:
-        if self.faint is None:
+        if self.others is None:
             return ()
-        old = [(0, paths) for paths in self.faint.old if paths.rule == rule]
+        old = [(0, paths) for paths in self.others.old if paths.rule == rule]
         return tuple(
             ComparisonLine(series, paths.curves[measure].mean[series.row, :until], style)
-            for style, paths in (*old, *enumerate(self.faint.pinned, 1))
+            for style, paths in (*old, *enumerate(self.others.pinned, 1))
             for series in axis.drawn
         )

@@ -11,7 +11,7 @@ from core.jobs import last
 from core.rules.attractions import AttractionRule
 from core.rules.registry import RULES
 from core.rules.reinforcement import PropensityRule
-from core.scenario.pinning import pin_name, pin_of, simulate_faint, with_pin
+from core.scenario.pinning import pin_name, pin_of, simulate_other_runs, with_pin
 from core.scenario.scenario import Scenario
 from core.simulate.engine import Intervention
 from core.simulate.paths import engine_for, simulate_paths
@@ -237,6 +237,6 @@ def test_an_intervention_that_does_not_fit_is_refused():
 def test_a_pinned_run_outlasts_edits():
     first = horse("mixed", 0.2, 0.3, 0.4, step=0.05).with_payoff(4, 1, Fraction(7, 3))
     later = with_pin(first, pin_of(first, 1)).with_setting("step", 0.1).with_payoffs_of(HORSE)
-    (paths,) = simulate_faint(HORSE, later.periods, later.pinned, ()).pinned
+    (paths,) = simulate_other_runs(HORSE, later.periods, later.pinned, ()).pinned
     assert_array_equal(paths.curves["probabilities"].mean, means(first))
     assert pin_name(later, later.pinned[0]) == "Mixed, step 0.05, edited payoffs"
