@@ -1,15 +1,20 @@
 """Replays of data: each group's MSD, and observed beside simulated play."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from math import nan
 
-from core.analysis.comparison import Compared, Overlay
+import numpy as np
+
+from core.analysis.comparison import Compared, Overlay, lowest
 from core.analysis.msd import Scoring
 from core.analysis.replay import replay
 from core.analysis.starts import start_note
+from core.arrays import Bools, Floats
 from core.data.experiment import Experiment, is_synthetic
 from core.errors import InputError, quoted
 from core.jobs import tracked
+from core.rules.registry import RULES
 from core.rules.rule import Rule
 from core.tables.profiles import ACTION, keys_of
 from core.tables.table import Record, Table, marked
@@ -33,6 +38,28 @@ def msd_table(experiment: Experiment, rules: Sequence[Rule], scoring: Scoring, s
         for rule, fit in zip(rules, fits, strict=True)
     ]
     return Table("Fit of rules", ("treatment", "group", "rule", "msd"), rows, tuple(notes))
+
+
+def group_msd_table(
+    labels: Sequence[str], rules: Sequence[str], msd: Iterable[Floats], least: Bools
+) -> Table:
+    """As the paper's Table A2.1. The last of the labels and rows given is the groups' mean."""
+    wins = least[:-1].sum(axis=0).tolist() if least.any() else [nan] * len(rules)
+    rows = ((label, *row.tolist()) for label, row in zip(labels, msd, strict=True))
+    return Table(
+        "Fit of rules",
+        ("group", *(RULES[name].short_title for name in rules)),
+        (*rows, ("# min", *wins)),
+        digits=1,
+        marked=frozenset((row, column + 1) for row, column in np.argwhere(least).tolist()),
+        breaks=frozenset({len(labels) - 1}),
+    )
+
+
+def comparison_table(compared: Compared) -> Table:
+    labels = [*(str(overlay.group) for overlay in compared.groups), "Mean"]
+    msd = np.vstack([compared.msd, compared.mean_msd])
+    return group_msd_table(labels, compared.comparison.rules, msd, lowest(msd))
 
 
 def overlay_numbers(

@@ -41,8 +41,20 @@ _ROW_HEIGHT, _HEADER_HEIGHT, _GAP, _WIDEST = 22, 27, 14, 300
 _ROWS_MEASURED = 100  # at each end of a long table
 
 
-class _Model(QAbstractTableModel):
+class TableModel(QAbstractTableModel):
     table = _NOTHING
+
+    def show(self, table: Table) -> None:
+        """A table of the same shape keeps its scroll position."""
+        before = self.table
+        if resized := (len(table.cells), table.columns) != (len(before.cells), before.columns):
+            self.beginResetModel()
+        self.table = table
+        if resized:
+            self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        return self.table.text(row, column)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.table.cells)
@@ -52,7 +64,7 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-            return self.table.text(index.row(), index.column())
+            return self.text(index.row(), index.column())
         if role == Qt.ItemDataRole.ToolTipRole:
             cell = f"{self.table.cells[index.row()][index.column()]}"
             whole = f"{self.table.columns[index.column()]}: {cell}"
@@ -73,7 +85,7 @@ class TableCells(QTableView):
 
     def __init__(self) -> None:
         super().__init__(showGrid=False)
-        self.rows, self.current_row = _Model(self), -1
+        self.rows, self.current_row = TableModel(self), -1
         self._widths: list[float] = []
         self._margin = _GAP / 2
         self.setModel(self.rows)
@@ -92,12 +104,7 @@ class TableCells(QTableView):
         self.clicked.connect(lambda index: self.row_picked.emit(index.row()))
 
     def show_table(self, table: Table) -> None:
-        before = self.rows.table
-        if resized := (len(table.cells), table.columns) != (len(before.cells), before.columns):
-            self.rows.beginResetModel()
-        self.rows.table = table
-        if resized:
-            self.rows.endResetModel()
+        self.rows.show(table)
         name_control(self, table.heading or "Table", "The up and down arrows go through the rows.")
         self._measure()
 

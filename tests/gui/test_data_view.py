@@ -25,6 +25,10 @@ def view(window, path):
     return window.views["data"]
 
 
+def msds(table):
+    return np.array([row[1:] for row in table.rows.table.cells])
+
+
 def cell(table, row, column=0):
     return table.visualRect(table.rows.index(row, column)).center()
 
@@ -39,7 +43,7 @@ def test_a_dropped_file_shows_the_commands_numbers_with_minima_marked(view, path
     msd = compare(path, rules=PAPER_RULES).msd.to_numpy().reshape(6, -1)[:3]
     assert view.isVisible()
     assert view.table.rows.names == ["1", "2", "3", "Mean", "# min"]
-    assert_allclose(view.table.rows.values[:4], [*msd, msd.mean(axis=0)])
+    assert_allclose(msds(view.table)[:4], [*msd, msd.mean(axis=0)])
     for row, fits in enumerate(msd):
         for column, fit in enumerate(fits, 1):
             corner = view.table.visualRect(view.table.rows.index(row, column)).adjusted(5, 3, 0, 0)
@@ -77,7 +81,7 @@ def test_the_msd_variant_is_computed_and_labelled(view, window, path):
     enter(window.parameters.block, "5")
     assert view.variant.text().startswith("MSD of 5-period means per subject, summed over blocks")
     msd = compare(path, per="subject", over_blocks="sum", block=5).msd
-    assert view.table.rows.values[0, 0] == pytest.approx(msd[0])
+    assert msds(view.table)[0, 0] == pytest.approx(msd[0])
 
 
 def test_several_files_by_the_menu(window, write, qtbot):
@@ -158,7 +162,7 @@ def test_data_is_read_again_for_another_counted_action_or_game(view, window, wri
 def test_the_table_gains_the_rules_in_use_up_to_six(view, window, path):
     pick(window.parameters.rule, "EWA")
     assert view.table.rows.rules == (*PAPER_RULES, "ewa")
-    assert_allclose(view.table.rows.values[:3, -1], compare(path, rules=["ewa"]).msd[:3])
+    assert_allclose(msds(view.table)[:3, -1], compare(path, rules=["ewa"]).msd[:3])
     window.store.set(window.store.scenario.with_scoring(runs=2))
     for action in window.parameters.beside.values():
         action.trigger()
@@ -171,7 +175,7 @@ def test_short_data_is_drawn_by_period_and_scored_by_block(window, write):
     path = write(as_csv(horse_rows(groups=1, periods=10)))
     drop(window.views["paths"].grid.plots[0], path)
     assert [len(line.y) for line in window.views["data"].grid.plots[0].figure.lines] == [10] * 6
-    assert_allclose(window.views["data"].table.rows.values[0], compare(path).msd[:4])
+    assert_allclose(msds(window.views["data"].table)[0], compare(path).msd[:4])
 
 
 def test_with_many_lines_every_player_is_drawn_and_exported(window, write):

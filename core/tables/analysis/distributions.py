@@ -31,9 +31,10 @@ _MEANS = "Means of the groups, with standard errors."
 
 def outcomes(request: Request, sample: Sample) -> Finding:
     shares = outcome_shares(request.experiment, sample.groups)
-    note = "Outcomes that differ only in who sat where are evened out."
+    evened = "Outcomes that differ only in who sat where are evened out."
+    note = evened if request.experiment.one_role else ""
     names = request.experiment.tree.leaf_names
-    return _means("outcome", names, shares, "Share of plays", note * request.experiment.one_role)
+    return _means("outcome", names, shares, "Share of plays", note)
 
 
 def shares(request: Request, sample: Sample) -> Finding:

@@ -14,7 +14,8 @@ from core.analysis.starts import start_note
 from core.arrays import Bools, Floats
 from core.jobs import tracked
 from core.rules.registry import PAPER_RULES, RULES
-from core.tables.analysis.findings import Finding, Panel, Sample, Trace, finding
+from core.tables.analysis.findings import Finding, Panel, Picture, Sample, Trace, finding
+from core.tables.replays import group_msd_table
 from core.tables.table import Row
 
 _NAMES = tuple(RULES[name].short_title for name in PAPER_RULES)
@@ -56,15 +57,14 @@ def _notes(request: Request, sample: Sample) -> tuple[str, str]:
 
 def msd_finding(labels: Sequence[str], values: Floats, least: Bools, *notes: str) -> Finding:
     mean = values.mean(axis=0)
-    rows: list[Row] = [(label, *row) for label, row in zip(labels, values.tolist(), strict=True)]
-    rows += [("mean", *mean.tolist()), ("# min", *least.sum(axis=0).tolist())]
+    unmarked = np.zeros(len(PAPER_RULES), dtype=bool)
+    table = group_msd_table(
+        [*labels, "mean"], PAPER_RULES, [*values, mean], np.vstack([least, unmarked])
+    )
     names = tuple(f"{name} ({n})" for name, n in zip(_NAMES, least.sum(axis=0), strict=True))
     panel = Panel("", names, (Trace("", mean, groups=values),))
-    measure = "MSD: mean, groups and (# min)"
-    found = finding(("group", *_NAMES), rows, measure, panel, _KEY, *notes, is_share=False)
-    marked = frozenset((row, column + 1) for row, column in np.argwhere(least).tolist())
-    table = replace(found.table, digits=1, marked=marked, breaks=frozenset({len(labels)}))
-    return replace(found, table=table)
+    picture = Picture("MSD: mean, groups and (# min)", (panel,), is_share=False)
+    return Finding(replace(table, notes=tuple(filter(None, (_KEY, *notes)))), picture)
 
 
 def rules_finding(values: Floats, *notes: str) -> Finding:

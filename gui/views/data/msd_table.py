@@ -4,94 +4,53 @@ from itertools import accumulate, pairwise
 from math import isnan
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QEvent,
-    QModelIndex,
-    QPersistentModelIndex,
-    QPointF,
-    QRectF,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QEvent, QModelIndex, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QSizePolicy,
-    QTableView,
-)
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
-from core.analysis.comparison import Compared, lowest
+from core.analysis.comparison import Compared
 from core.rules.registry import PAPER_RULES, RULES
+from core.tables.replays import comparison_table
+from core.tables.table import Table
 from gui import theme
 from gui.theme.drawing import RIGHT, draw_text
 from gui.widgets.controls import name_picture
+from gui.widgets.table import Index, TableModel
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_SUMMARIES = ("Mean", "# min")
+_SUMMARIES = 2  # rows below the groups
 _NAME_WIDTH, _NUMBER_WIDTH, _ROW_HEIGHT = 54, 46, 22
 
 
-def msd_text(msd: float) -> str:
-    if isnan(msd):
-        return "–"
-    return f"{msd:.1f}" if msd < 99.95 else f"{msd:.0f}" if msd < 99_999.5 else f"{msd / 1e3:.0f}k"
-
-
-class MsdModel(QAbstractTableModel):
+class MsdModel(TableModel):
     """A row for each group, then the mean, then how often each rule has the minimum."""
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self.names: list[str] = []
-        self.rules = PAPER_RULES
-        self.values = np.empty((0, len(self.rules)))
-        self.marked = np.empty((0, len(self.rules)), dtype=bool)
-        self.rule = ""
+        self.rules, self.rule = PAPER_RULES, ""
         self._header_font = parent.horizontalHeader().font
 
-    def show(self, compared: Compared | None) -> None:
-        names = [str(o.group) for o in compared.groups] + list(_SUMMARIES) if compared else []
-        rules = compared.comparison.rules if compared else self.rules
-        if resized := (len(names), rules) != (len(self.names), self.rules):
-            self.beginResetModel()
-        self.names, self.rules = names, rules
-        if compared:
-            rows = np.vstack([compared.msd, compared.mean_msd])
-            marked = lowest(rows)
-            wins = marked[:-1].sum(axis=0) if marked.any() else np.full(len(rules), np.nan)
-            self.values = np.vstack([rows, wins])
-            self.marked = np.vstack([marked, np.zeros(len(rules), dtype=bool)])
-        if resized:
-            self.endResetModel()
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.names)
+    @property
+    def names(self) -> list[str]:
+        return [str(row[0]) for row in self.table.cells]
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 1 + len(self.rules)
 
     def text(self, row: int, column: int) -> str:
-        if column == 0:
-            return self.names[row]
-        value = float(self.values[row, column - 1])
-        return (
-            f"{value:.0f}" if row == len(self.names) - 1 and not isnan(value) else msd_text(value)
-        )
+        """The columns are narrow, so a large number loses digits."""
+        msd = self.table.cells[row][column]
+        if isinstance(msd, float) and msd >= 99.95:
+            return f"{msd:.0f}" if msd < 99_999.5 else f"{msd / 1e3:.0f}k"
+        return super().text(row, column)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        row, column = index.row(), index.column()
-        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-            return self.text(row, column)
-        if (
-            role == Qt.ItemDataRole.ToolTipRole
-            and column
-            and not isnan(self.values[row, column - 1])
-        ):
-            return f"{RULES[self.rules[column - 1]].title}: {self.values[row, column - 1]:.10g}"
-        return None
+        if role != Qt.ItemDataRole.ToolTipRole:
+            return super().data(index, role)
+        msd = self.table.cells[index.row()][index.column()]
+        if isinstance(msd, str) or isnan(msd):
+            return None
+        return f"{RULES[self.rules[index.column() - 1]].title}: {msd:.10g}"
 
     def headerData(
         self, section: int, side: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
@@ -144,9 +103,11 @@ class MsdTable(QTableView):
     def show_fits(self, compared: Compared | None, group: str | None, rule: str) -> None:
         if compared is not self._compared:
             self._compared = compared
-            self.rows.show(compared)
+            if compared:
+                self.rows.rules = compared.comparison.rules
+            self.rows.show(comparison_table(compared) if compared else Table("", (), ()))
             self._fit()
-        groups = self.rows.names[: -len(_SUMMARIES)]
+        groups = self.rows.names[:-_SUMMARIES]
         row = groups.index(group) if group is not None and group in groups else len(groups)
         if row != self.current_row and row < len(groups):
             self.scrollTo(self.rows.index(row, 0))
@@ -157,7 +118,7 @@ class MsdTable(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         """Row by row: Qt's own painting asks the model eight times for each cell."""
         first, height = max(self.rowAt(0), 0), self.verticalHeader().defaultSectionSize()
-        rows = range(first, min(first + self.height() // height + 1, len(self.rows.names)))
+        rows = range(first, min(first + self.height() // height + 1, self.rows.rowCount()))
         edges = list(accumulate(map(self.columnWidth, range(self.rows.columnCount()))))
         with QPainter(self.viewport()) as painter:
             for row in rows:
@@ -169,12 +130,12 @@ class MsdTable(QTableView):
         plain, bold = theme.font(self), theme.font(self, bold=True)
         if row == self.current_row:
             painter.fillRect(line, QColor(theme.TINT))
-        if row == len(model.names) - len(_SUMMARIES):
+        if row in model.table.breaks:
             painter.fillRect(QRectF(0, line.top(), line.width(), 1), QColor(theme.INK))
         painter.setFont(bold if row == self.current_row else plain)
         draw_text(painter, QPointF(1, middle), model.text(row, 0), room=edges[0] - margin)
         for column, (left, right) in enumerate(pairwise(edges), 1):
-            if marked := model.marked[row, column - 1]:
+            if marked := (row, column) in model.table.marked:
                 cell = QRectF(left, line.top(), right - left, line.height())
                 painter.fillRect(cell.adjusted(margin, 2, 0, -2), QColor(theme.MARKED))
             painter.setFont(bold if marked else plain)
@@ -183,7 +144,7 @@ class MsdTable(QTableView):
             )
 
     def _pick_row(self, row: int) -> None:
-        groups = self.rows.names[: -len(_SUMMARIES)]
+        groups = self.rows.names[:-_SUMMARIES]
         self.group_picked.emit(groups[row] if row < len(groups) else None)
 
     def _pick_column(self, column: int) -> None:

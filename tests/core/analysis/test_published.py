@@ -68,3 +68,8 @@ def test_every_export_carries_the_citation(table):
 def test_the_screen_of_appendix_1_pays_172_only_with_28_plays_at_z4():
     counts = [[8, 12, 28, 24, 24], [8, 12, 28, 28, 24]]
     assert (counts @ HORSE.payoff_table[0]).tolist() == [156, 172]
+
+
+def test_printed_msds_gain_no_digits():
+    table = published_table(HORSE, "msd", "short-run strangers").table
+    assert [table.text(0, column) for column in range(5)] == ["1", "277", "873", "877", "879"]
