@@ -26,9 +26,10 @@ _NICENESS = 5
 _DIED = "A worker process ended before its work was done. The computer may be short of memory."
 _STARTING = threading.Lock()
 
-# In a worker, memory that it shares with its parent.
-_is_stopped: Any
+# In a worker: the pickled work and each item's progress, in memory shared with the parent.
+_pickled: Any
 _progress: Any
+_BETWEEN_ITEMS = threading.Lock()  # an exit with half a result sent would hang the pool
 
 
 def usable_cores() -> int:
@@ -71,13 +72,15 @@ def _in_a_pool(
 ) -> Generator[tuple[Item, Result], None, None]:
     context, pickled = multiprocessing.get_context("spawn"), pickle.dumps((work, shared))
     is_stopped, progress = context.RawValue("b"), context.RawArray("d", len(shares))
+    memory = is_stopped, progress, context.RawArray("c", len(pickled))
+    memory[-1].raw = pickled
     with ExitStack() as at_the_end:
         try:
             with _clean_start():
-                pool = ProcessPoolExecutor(workers, context, _begin_worker, (is_stopped, progress))
+                pool = ProcessPoolExecutor(workers, context, _begin_worker, memory)
                 at_the_end.callback(pool.shutdown, cancel_futures=True)
                 at_the_end.callback(setattr, is_stopped, "value", True)
-                items = {pool.submit(_run, pickled, *job): job[1] for job in enumerate(shares)}
+                items = {pool.submit(_run, *job): job[1] for job in enumerate(shares)}
             while items:
                 finished, _ = wait(items, _POLL_SECONDS, FIRST_COMPLETED)
                 checkpoint(sum(a * b for a, b in zip(progress, shares.values(), strict=True)))
@@ -102,32 +105,35 @@ def _clean_start() -> Iterator[None]:
         yield
 
 
-def _begin_worker(is_stopped: Any, progress: Any) -> None:
-    global _is_stopped, _progress
-    _is_stopped, _progress = is_stopped, progress
+def _begin_worker(is_stopped: Any, progress: Any, pickled: Any) -> None:
+    global _progress, _pickled
+    _progress, _pickled = progress, pickled
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which stops the work
     use_one_blas_thread()
     if sys.platform != "win32":
         os.nice(_NICENESS)
-    threading.Thread(target=_exit_with_the_parent, daemon=True).start()
+    _BETWEEN_ITEMS.acquire()
+    threading.Thread(target=_exit_when_unwanted, args=(is_stopped,), daemon=True).start()
 
 
-def _exit_with_the_parent() -> None:
+def _exit_when_unwanted(is_stopped: Any) -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
-    parent.join()
+    while parent.is_alive() and not (is_stopped.value and _BETWEEN_ITEMS.acquire(blocking=False)):
+        parent.join(_POLL_SECONDS)
     os._exit(1)
 
 
-def _run(pickled: bytes, at: int, item: object) -> Any:
-    def at_checkpoint() -> None:
-        _progress[at], task.cancelled = task.done, _is_stopped.value
+def _run(at: int, item: object) -> Any:
+    def report_progress() -> None:
+        _progress[at] = task.done
 
-    def unpickle_and_work() -> Any:
-        work, shared = pickle.loads(pickled)
-        return work(shared, item)
-
-    task: Task[Any] = Task(at_checkpoint)
-    task.run(unpickle_and_work)
+    task: Task[Any] = Task(report_progress)
+    _BETWEEN_ITEMS.release()
+    try:
+        work, shared = pickle.loads(_pickled.raw)
+        task.run(lambda: work(shared, item))
+    finally:
+        _BETWEEN_ITEMS.acquire()
     _progress[at] = 1.0
     return task.result

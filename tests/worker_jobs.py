@@ -14,9 +14,8 @@ def about_the_process(_, __):
 
 def endless(_, __):
     os.write(sys.stdout.fileno(), b"working\n")
-    while True:
-        checkpoint(0.5)
-        time.sleep(0.01)
+    checkpoint(0.5)
+    time.sleep(1000)
 
 
 def refuse(_, item):

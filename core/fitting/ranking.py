@@ -1,6 +1,6 @@
 """Models ranked by how well they predict the choices of groups that they were not fitted to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from math import inf, isnan, nan
@@ -101,7 +101,7 @@ class Ranking:
 
 def rank_models(
     study: Study, names: Sequence[str] | None = None, rivals: Sequence[str] = tuple(RIVALS)
-) -> Iterator[Ranking]:
+) -> Generator[Ranking, None, None]:
     """Quick models come first, and each gives a partial result."""
     waiting = sorted(dict.fromkeys([*rivals, *(names or model_titles() | RIVALS)]), key=_order)
     if not study.groups:
