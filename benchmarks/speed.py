@@ -17,6 +17,7 @@ from time import perf_counter
 import numpy as np
 
 from benchmarks.inputs import write_experiment
+from benchmarks.targets import holds
 from core.analysis.msd import Scoring
 from core.analysis.replay import replay
 from core.api import compare
@@ -26,7 +27,7 @@ from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.library import load_game
 from core.game.values import evaluator
-from core.jobs import Task, use_one_blas_thread
+from core.jobs import last, use_one_blas_thread
 from core.rules.fictitious_play import FictitiousPlay
 from core.rules.stochastic_reinforcement import StochasticReinforcement
 from core.simulate.basins import follow
@@ -61,13 +62,6 @@ def _megabytes(work: Work) -> float:
     return peak / 1e6
 
 
-def _holds(title: str, found: float, *, most: float = np.inf, least: float = 0.0) -> bool:
-    holds = bool(least <= found <= most)
-    target = f"at least {least:g}" if least else f"at most {most:g}"
-    print(f"  {title:44}{found:8.2f}  {target}{'  missed' * (not holds)}", flush=True)
-    return holds
-
-
 def stochastic_replays() -> list[bool]:
     sample, scoring = _sample(), Scoring()
     choices = scoring.runs * len(sample.game.infosets)
@@ -84,8 +78,8 @@ def stochastic_replays() -> list[bool]:
     drawing, playing = _best([draw, play], 7)
     print(f"Footnote 15, {choices:,} choices: {playing:.3f} s; drawing alone {drawing:.3f} s")
     return [
-        _holds("times the drawing", playing / drawing, most=4),
-        _holds("peak memory, MB", _megabytes(play), most=500),
+        holds("times the drawing", playing / drawing, most=4),
+        holds("peak memory, MB", _megabytes(play), most=500),
     ]
 
 
@@ -105,7 +99,7 @@ def fictitious_play() -> list[bool]:
     plays = [partial(peer.play, start, _PERIODS) for start in zip(*mixtures, strict=True)]
     plays[0]()  # anything that it compiles is not timed
     theirs = sum(map(_seconds, plays))
-    return [_holds(f"times faster than QuantEcon's {theirs:.2f} s", theirs / ours, least=100)]
+    return [holds(f"times faster than QuantEcon's {theirs:.2f} s", theirs / ours, least=100)]
 
 
 def comparing() -> list[bool]:
@@ -117,36 +111,27 @@ def comparing() -> list[bool]:
         f"compare, 54 and 540 groups: {small:.2f} and {large:.2f} s, {little:.0f} and {much:.0f} MB"
     )
     return [
-        _holds("times the time", large / small, most=12),
-        _holds("times the memory", much / little, most=12),
+        holds("times the time", large / small, most=12),
+        holds("times the memory", much / little, most=12),
     ]
 
 
-def _checkpoint_times(study: Study) -> tuple[list[float], float]:
-    """Of a whole ranking, and the time of its first score."""
-    ticks: list[float] = []
-    scored: list[float] = []
-
-    def work() -> None:
-        scored.extend(perf_counter() for so_far in rank_models(study) if so_far.scored)
-
-    Task[None](at_checkpoint=lambda: ticks.append(perf_counter())).run(work)
-    return [*ticks, perf_counter()], scored[0]
+def _first_and_stop(study: Study) -> tuple[float, float]:
+    """The seconds until a ranking's first score, and then those that it takes to stop."""
+    began, parts = perf_counter(), rank_models(study)
+    next(so_far for so_far in parts if so_far.scored)
+    return perf_counter() - began, _seconds(parts.close)
 
 
 def ranking() -> list[bool]:
-    sample, firsts, gaps, totals = _sample(), [], [], []
-    studies = [Study(sample, treatment) for treatment in sample.treatments]
-    for study in studies:
-        ticks, scored = _checkpoint_times(study)
-        firsts.append(scored - ticks[0])
-        gaps.append(np.diff(ticks).max())
-        totals.append(ticks[-1] - ticks[0])
+    studies = [Study(_sample(), treatment) for treatment in _sample().treatments]
+    first, stop = np.max(list(map(_first_and_stop, studies)), axis=0)
+    totals = [_seconds(partial(last, rank_models(study))) for study in studies]
     print(f"rank, all models, each treatment: {', '.join(f'{total:.1f} s' for total in totals)}")
     return [
-        _holds("first result, s", max(firsts), most=2),
-        _holds("all treatments, s", sum(totals), most=60),
-        _holds("longest gap between checks for cancelling, ms", 1000 * max(gaps), most=500),
+        holds("first result, s", first, most=2),
+        holds("all treatments, s", sum(totals), most=60),
+        holds("stopping, s", stop, most=0.5),
     ]
 
 
@@ -163,7 +148,7 @@ def main() -> int:
         sys.exit(f"No such part: {', '.join(sorted(unknown))}.\n\n{__doc__}")
     use_one_blas_thread()
     print(f"NumPy {np.__version__}")
-    held = [holds for name in sys.argv[1:] or PARTS for holds in PARTS[name]()]
+    held = [each for name in sys.argv[1:] or PARTS for each in PARTS[name]()]
     return int(not all(held))
 
 

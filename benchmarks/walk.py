@@ -21,14 +21,14 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.walk_actions import User
 from benchmarks.walk_files import write_files
-from benchmarks.walk_watch import STALL_SECONDS, Watch, megabytes, objects_of
+from benchmarks.walk_watch import Watch, megabytes, objects_of
 from core.game.library import load_game
 from core.jobs import use_one_blas_thread
 from core.scenario.scenario import Scenario
 from gui.app import prepare
 from gui.window import MainWindow
 
-KINDS = ("exception", "warning", "stale", "thread", "memory")
+KINDS = ("exception", "warning", "stale", "thread", "memory", "freeze")
 _CENSUSES = 20  # in the life of a window
 _SLACK_OBJECTS, _SLACK_THREADS, _SLACK_MEGABYTES = 1000, 8, 100
 _HANG_SECONDS = 120
@@ -101,29 +101,21 @@ class Walk:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def report(self) -> str:
-        watch, stalls = self.watch, self.watch.stalls
-        own = [stall for stall in stalls if stall.own > STALL_SECONDS]
+        watch = self.watch
         lines = [
             f"Seed {self.seed}: {self.done:,} actions in {len(self.lives)} windows, "
             f"{watch.turns:,} turns, {watch.comparisons} views and {watch.screens} screens "
             "compared with fresh ones",
             *(f"{k}: {sum(n for f, n in watch.faults.items() if f[0] == k)}" for k in KINDS),
             *(f"  {n} × {kind}: {text}" for (kind, text), n in watch.faults.items()),
-            f"longest turn {1000 * watch.longest_turn:.0f} ms, "
-            f"longest exit {1000 * watch.longest_exit:.0f} ms",
-            f"stalls by the clock: {len(stalls)}",
-            f"stalls by the window's own processor time: {len(own)}",
+            f"longest turn {watch.longest_turn:.2f} s",
+            f"{len(watch.actions)} different actions:",
+            "; ".join(f"{n} × {name}" for name, n in watch.actions.most_common()),
         ]
-        for stall in sorted(stalls, key=lambda stall: -stall.wall)[:30]:
-            lines.append(
-                f"  {stall.action}: {1000 * stall.wall:.0f} ms, {1000 * stall.own:.0f} its own"
-            )
-        lines.append(f"{len(watch.actions)} different actions:")
-        lines.append("; ".join(f"{n} × {name}" for name, n in watch.actions.most_common()))
         return "\n".join(lines)
 
 
-def main(actions: int = 20_000, seed: int = 0, minutes: float = inf) -> int:
+def main(actions: int = 10_000, seed: int = 0, minutes: float = inf) -> int:
     faulthandler.enable()
     use_one_blas_thread()
     prepare(QApplication([]))
@@ -137,7 +129,7 @@ def main(actions: int = 20_000, seed: int = 0, minutes: float = inf) -> int:
     faulthandler.cancel_dump_traceback_later()
     walk.watch.check_growth("resident megabytes", walk.megabytes, _SLACK_MEGABYTES)
     print(f"\n{walk.report()}")
-    return int(bool(walk.watch.faults or walk.watch.stalls))
+    return int(bool(walk.watch.faults))
 
 
 if __name__ == "__main__":

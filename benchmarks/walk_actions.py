@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from benchmarks.walk_watch import PointerInput, Watch
+from benchmarks.walk_watch import Watch
 from core.game.library import DEFAULT_GAME, library_names
 from core.rules.registry import RULES
 from core.scenario.opening import open_files
@@ -122,18 +122,23 @@ class User:
         if widget is canvas and canvas.handles.knobs and dice.random() < 0.5:
             places[0] = dice.choice(list(canvas.handles.knobs.values()))[1].toPoint()
         start, end = (widget.mapTo(top, place) for place in places)
-        press = PointerInput(QTest.mousePress, native, (_LEFT, _PLAIN, start))
 
-        def release(at: QPoint, *delay: int) -> PointerInput:
+        def send(event: Callable[..., object], *arguments: object) -> Callable[[], object]:
+            """The first click of two may have closed a dialog."""
+            return lambda: event(native, *arguments) if isValid(native) else None
+
+        press = send(QTest.mousePress, _LEFT, _PLAIN, start)
+
+        def release(at: QPoint, *delay: int) -> Callable[[], object]:
             """With a delay, QTest lets the next press make a double-click."""
-            return PointerInput(QTest.mouseRelease, native, (_LEFT, _PLAIN, at, *delay))
+            return send(QTest.mouseRelease, _LEFT, _PLAIN, at, *delay)
 
         kind = dice.choice(("click", "click", "drag", "key", "key", "scroll", "double-click"))
         key, notches = dice.choice(_KEYS), dice.choice((-2, 1, 3))
         gestures: dict[str, list[Callable[[], object]]] = {
             "click": [press, release(start)],
             "double-click": [press, release(start, 1), press, release(start)],
-            "drag": [press, PointerInput(drag_to, native, (end,)), release(end)],
+            "drag": [press, send(drag_to, end), release(end)],
             "key": [partial(_press, widget, key)],
             "scroll": [partial(_scroll, top, start, notches)],
         }

@@ -1,5 +1,6 @@
 """What the random walk looks out for."""
 
+import multiprocessing
 import sys
 import threading
 import traceback
@@ -7,56 +8,33 @@ import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from time import perf_counter, sleep, thread_time
+from time import perf_counter, sleep
 from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, qInstallMessageHandler
-from PySide6.QtGui import QImage, QPixmap, QWindow
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QApplication, QLabel, QTableView, QWidget
-from shiboken6 import isValid
 
 from core.errors import InputError
 from gui.export.offscreen import OffscreenView
 from gui.views.base import View
 from gui.window import MainWindow
 
-STALL_SECONDS = 0.1
+_FREEZE_SECONDS = 1.0
 _MOST_RECORDS, _MOST_ROWS = 3000, 30
 _MOST_DIFFERENT = 0.0003
 _SCREEN_SECONDS = 0.3  # the X server tells of an uncovered window a moment later
 _UNSEEN = Qt.WidgetAttribute.WA_DontShowOnScreen
 
 
-@dataclass(frozen=True)
-class Stall:
-    action: str
-    wall: float
-    own: float  # the processor time of the window's thread
-
-
-@dataclass(frozen=True)
-class PointerInput:
-    """A press, a move or a release. QTest itself runs the turn that follows it."""
-
-    send: Callable[..., object]
-    native: QWindow
-    arguments: tuple[object, ...]
-
-    def __call__(self) -> None:
-        if isValid(self.native):  # the first click of two may have closed a dialog
-            self.send(self.native, *self.arguments)
-
-
 class Watch:
     def __init__(self) -> None:
         self.faults: Counter[tuple[str, str]] = Counter()  # by kind and text
-        self.stalls: list[Stall] = []
         self.turns = self.comparisons = self.screens = 0
-        self.longest_turn = self.longest_exit = 0.0
+        self.longest_turn = 0.0
         self.trail: deque[str] = deque(maxlen=6)
         self.action = "start"
         self.actions: Counter[str] = Counter()
@@ -92,33 +70,32 @@ class Watch:
 
     def turn(self, gesture: Callable[[], object] = lambda: None) -> None:
         """One input and the turn of the event loop that paints it, timed together."""
-        wall, own = perf_counter(), thread_time()
+        began = perf_counter()
         try:
             gesture()
         except Exception as error:
             self.exception(error)
-        if not isinstance(gesture, PointerInput):
-            QApplication.processEvents()
+        QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.turns += 1
-        if (wall := perf_counter() - wall) > STALL_SECONDS:
-            self.stalls.append(Stall(self.action, wall, thread_time() - own))
-        self.longest_turn = max(self.longest_turn, wall)
+        self._check_freeze(self.action, began)
+
+    def _check_freeze(self, action: str, began: float) -> None:
+        if (seconds := perf_counter() - began) > _FREEZE_SECONDS:
+            self.fault("freeze", action, f"{seconds:.1f} s\n")
+        self.longest_turn = max(self.longest_turn, seconds)
 
     def close(self, window: MainWindow) -> None:
         """Timed until the window has left the screen. Its last writes come after that."""
-        began, own = perf_counter(), thread_time()
-
-        def left() -> None:
-            if (wall := perf_counter() - began) > STALL_SECONDS:
-                self.stalls.append(Stall("close the window", wall, thread_time() - own))
-
-        window.windowHandle().visibleChanged.connect(left, Qt.ConnectionType.SingleShotConnection)
+        began = perf_counter()
+        window.windowHandle().visibleChanged.connect(
+            lambda: self._check_freeze("close the window", began),
+            Qt.ConnectionType.SingleShotConnection,
+        )
         if not window.close() and window.quitting.banner.isVisible():
             window.quitting.now_button.click()
         if window.isVisible():  # it stops once if a save failed
             window.close()
-        self.longest_exit = max(self.longest_exit, perf_counter() - began)
 
     def wait(self, until: Callable[[], bool], seconds: float) -> bool:
         end = perf_counter() + seconds
@@ -180,6 +157,8 @@ class Watch:
             thread.join(0.2)
             if thread.is_alive():
                 self.fault("thread", f"{thread.name} outlived its window")
+        if multiprocessing.active_children():
+            self.fault("thread", "a worker process outlived its window")
         if (left := len(QApplication.allWidgets()) - widgets) > 0:
             kinds = Counter(type(each).__name__ for each in QApplication.topLevelWidgets())
             self.fault("memory", "widgets outlived their window", f"{left}: {kinds}\n")

@@ -1,47 +1,57 @@
-"""The window's latencies, in milliseconds: python -m benchmarks.window [WIDTH HEIGHT]
+"""Drags, the use of two cores and the start, as ratios in one run: python -m benchmarks.window"""
 
-A drag is timed from the pointer's move to the end of the paint that shows its whole path.
-A stall is the longest gap between the ticks of a 1 ms timer while a job runs.
-"""
-
+import argparse
 import sys
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from time import perf_counter
-from typing import cast
+from typing import Any, cast
 
-import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
-from benchmarks.inputs import write_experiment, write_tree
+from benchmarks import cores
+from benchmarks.startup import starts_quickly
+from benchmarks.targets import holds
+from core.data.generate import Design, generate
+from core.fitting.ranking import Ranking, rank_models
+from core.fitting.study import Study
 from core.game.library import load_game
+from core.jobs import Work
 from core.rules.registry import RULES
 from core.scenario.scenario import Scenario
 from gui.app import prepare, wait_until_idle
+from gui.plots.path_plot import PathPlot
 from gui.views.paths.view import PathsView
 from gui.window import MainWindow
 
-DRAG_TARGET, STALL_TARGET = 33, 50
-_MOVES = 100
+DRAG_TARGET, RANKING_TARGET = 3, 6
+_COPIED = ("pen", "brush", "fillLevel", "connect", "antialias")
+Curves = list[tuple[str, dict[str, Any]]]  # each one's mode of segments, and its data and style
 
 
 class _PaintWatch(QObject):
-    """Notes which result the first plot held when it was last painted."""
+    """Notes what `shown` gave at the widget's last paint."""
 
-    def __init__(self, window: MainWindow) -> None:
-        super().__init__(window)
-        self.view = cast(PathsView, window.views["paths"])
-        self.painted: object = None
-        self.view.grid.plots[0].viewport().installEventFilter(self)
+    def __init__(self, widget: QWidget, shown: Callable[[], object]) -> None:
+        super().__init__(widget)
+        self._shown = shown
+        self._painted: object = None
+        widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Paint:
-            self.painted = self.view.simulated
+            self._painted = self._shown()
         return False
+
+    def wait(self, is_working: Callable[[], bool] = bool) -> None:
+        QApplication.processEvents()
+        while is_working() or self._painted is not self._shown():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
 def _pause(milliseconds: int) -> None:
@@ -50,114 +60,120 @@ def _pause(milliseconds: int) -> None:
     loop.exec()
 
 
-def drag(window: MainWindow, watch: _PaintWatch) -> list[float]:
-    slider, left = window.parameters.starts[0].slider, Qt.MouseButton.LeftButton
-    wait_until_idle(window)
-    QTest.mousePress(slider, left, pos=slider.rect().center())
-    wait_until_idle(window)
-    times = []
-    for move in range(_MOVES):
-        before = window.store.scenario
-        x = round(slider.width() * (0.1 + 0.04 * abs(move % 40 - 20)))
-        began = perf_counter()
-        QTest.mouseMove(slider, QPoint(x, slider.height() // 2))
-        assert window.store.scenario != before, "the move changed nothing"
-        QApplication.processEvents()
-        while not window.is_idle or watch.painted is not watch.view.simulated:
-            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        times.append(1000 * (perf_counter() - began))
+def _curves_of(plot: PathPlot) -> Curves:
+    items = [item for item in plot.box.addedItems if isinstance(item, pg.PlotCurveItem)]
+    return [
+        (
+            item.opts["segmentedLineMode"],
+            {"x": item.xData, "y": item.yData} | {key: item.opts[key] for key in _COPIED},
+        )
+        for item in items
+        if item.isVisible()
+    ]
+
+
+class _Dragger:
+    def __init__(self, window: MainWindow, moves: int) -> None:
+        self._window, self._moves = window, moves
+        self._view = cast(PathsView, window.views["paths"])
+        self.plot = self._view.grid.plots[0]
+        self._watch = _PaintWatch(self.plot.viewport(), lambda: self._view.simulated)
+
+    def drag(self, before_move: Callable[[], object] = bool) -> tuple[float, list[Curves]]:
+        """The median seconds from a move to the end of the paint of its whole paths, and those."""
+        window, left = self._window, Qt.MouseButton.LeftButton
+        slider, times, frames = window.parameters.starts[0].slider, [], []
+        QTest.mousePress(slider, left, pos=QPoint(1, slider.height() // 2))
+        for move in range(self._moves):
+            before_move()
+            _pause(5)
+            before = window.store.scenario
+            x = round(slider.width() * (0.1 + 0.04 * abs(move % 40 - 20)))
+            began = perf_counter()
+            QTest.mouseMove(slider, QPoint(x, slider.height() // 2))
+            self._watch.wait(lambda: "paths" in window.runner.running)
+            times.append(perf_counter() - began)
+            assert window.store.scenario != before, "The move changed nothing."
+            simulated = self._view.simulated
+            assert simulated is not None
+            assert simulated.simulation == window.store.scenario.simulation
+            frames.append(_curves_of(self.plot))
+        QTest.mouseRelease(slider, left)
+        return median(times), frames
+
+
+def _bare_redraw(frames: list[Curves], size: QSize, ranges: Any) -> float:
+    """The median seconds in which a window of one stock plot takes and paints the same curves."""
+    bare, times, shown = pg.PlotWidget(background="w"), [], frames[-1]
+    bare.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
+    items = [pg.PlotCurveItem() for _ in range(max(map(len, frames)))]
+    assert items, "No curve was drawn."
+    for item in items:
+        bare.addItem(item)
+    watch = _PaintWatch(bare.viewport(), lambda: shown)
+    bare.resize(size)
+    bare.show()
+    watch.wait()
+    for shown in frames:
         _pause(5)
-    QTest.mouseRelease(slider, left)
-    return times
+        began = perf_counter()
+        for item, (segments, curve) in zip(items, shown, strict=False):
+            item.setSegmentedLineMode(segments)
+            item.setData(**curve)
+        watch.wait()
+        times.append(perf_counter() - began)
+    bare.close()
+    return median(times)
 
 
-def stall(window: MainWindow, act: Callable[[], object], most_seconds: float = 8) -> float:
-    """Work that outlasts `most_seconds` is cancelled, and that is timed too."""
+def drags(size: QSize, moves: int) -> list[bool]:
+    window = MainWindow(Scenario.of(load_game()))
+    window.resize(size)
+    window.show()
     wait_until_idle(window)
-    ticks, timer = [perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    dragger, held = _Dragger(window, moves), []
+    data = generate(load_game(), Design(cores.RULE), 0)
+    rank: Work[Ranking] = partial(rank_models, Study(data, data.treatments[0]))
 
-    def tick() -> None:
-        ticks.append(perf_counter())
-        if ticks[-1] - ticks[0] > most_seconds and not window.is_idle:
-            window.results.cancel()
+    def keep_ranking() -> None:
+        if "ranking" not in window.runner.running:
+            window.runner.submit("ranking", "Ranking models", rank, lambda _: None)
 
-    timer.timeout.connect(tick)
-    timer.start()
-    act()
-    wait_until_idle(window)
-    timer.stop()
+    print(f"Median drag at {window.width()}x{window.height()}, over a bare window's redraw")
+    bare = {}
+    for name in RULES:
+        window.store.edit(rule=name)
+        window.activateWindow()
+        wait_until_idle(window)
+        seconds, frames = dragger.drag()
+        bare[name] = _bare_redraw(frames, window.size(), dragger.plot.ranges)
+        title = f"{name}: {1000 * seconds:.1f} ms over {1000 * bare[name]:.1f}"
+        held.append(holds(title, seconds / bare[name], most=DRAG_TARGET))
+    print("The same while a ranking runs")
+    window.activateWindow()
+    for name in RULES:
+        window.store.edit(rule=name)
+        seconds, _ = dragger.drag(keep_ranking)
+        title = f"{name}: {1000 * seconds:.1f} ms"
+        held.append(holds(title, seconds / bare[name], most=RANKING_TARGET))
     assert window.error.isHidden(), window.error.message.text()
-    return 1000 * float(np.diff(ticks).max())
-
-
-def _jobs(window: MainWindow, folder: Path) -> dict[str, Callable[[], object]]:
-    store, first = window.store, window.store.scenario
-    drawing = next(name for name, rule in RULES.items() if rule.draws_actions)
-    crowd = first.with_start_mode("spread").with_population(subjects=1000)
-    small, large = (write_experiment(folder / f"{n}.csv", n) for n in (54, 540))
-    tree = write_tree(folder / "tree.efg", 13)
-
-    def simulate(scenario: Scenario = first, **changes: object) -> None:
-        store.set(Scenario(**{**vars(scenario), **changes}))
-
-    def select(**changes: object) -> None:
-        store.set(store.scenario.with_selection(**changes))
-
-    def play() -> None:
-        window.playback.toggle()
-        _pause(2000)
-        window.playback.step(-window.playback.length)
-
-    return {
-        "a million periods": partial(simulate, periods=1_000_000),
-        "1,000 strangers per role": partial(simulate, crowd),
-        "10,000 stochastic runs": partial(simulate, rule=drawing, runs=10_000),
-        "all rules side by side, 10,000 periods": partial(
-            simulate, beside=tuple(RULES), periods=10_000
-        ),
-        "playing those back": play,
-        "back to one rule": simulate,
-        "opening the sample": window.open_sample,
-        "its groups side by side": partial(select, each_group=True),
-        "another treatment": lambda: select(treatment="synthetic long-run strangers"),
-        "opening 97,200 rows": partial(window.open, [small]),
-        "opening 972,000 rows": partial(window.open, [large]),
-        "closing that data": simulate,
-        "opening a tree of 16,383 nodes": partial(window.open, [tree]),
-    }
+    window.close()
+    return held
 
 
 def main() -> int:
-    app = QApplication([])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("built", nargs="?", type=Path, help="the executable's folder, to start it")
+    parser.add_argument("--size", nargs=2, type=int, default=(1280, 720))
+    parser.add_argument("--moves", type=int, default=100, help="of the slider, for each rule")
+    parser.add_argument("--rounds", type=int, default=cores.ROUNDS, help="of rank; 0 for none")
+    options, app = parser.parse_args(), QApplication([])
+    held = [starts_quickly(options.built)] if options.built else []
+    if options.rounds:
+        held.append(cores.uses_two_cores(options.rounds))
     prepare(app)
-    first = Scenario.of(load_game())
-    window = MainWindow(first)
-    if len(sys.argv) == 3:
-        window.resize(int(sys.argv[1]), int(sys.argv[2]))
-    window.show()
-    window.activateWindow()
-    wait_until_idle(window)
-    watch, missed = _PaintWatch(window), 0
-    print(f"{app.platformName()}, {window.width()}x{window.height()}")
-    print(
-        f"\nDrag at {first.periods} periods (target {DRAG_TARGET}): median, 95th percentile, worst"
-    )
-    for name in RULES:
-        window.store.edit(rule=name)
-        median, most, worst = np.percentile(drag(window, watch), (50, 95, 100))
-        missed += most > DRAG_TARGET
-        print(
-            f"  {name:42}{median:6.1f}{most:6.1f}{worst:6.1f}{'  missed' * int(most > DRAG_TARGET)}"
-        )
-    window.store.set(first)
-    print(f"\nLongest stall (target {STALL_TARGET})")
-    with tempfile.TemporaryDirectory() as folder:
-        for name, act in _jobs(window, Path(folder)).items():
-            longest = stall(window, act)
-            missed += longest > STALL_TARGET
-            print(f"  {name:42}{longest:6.1f}{'  missed' * (longest > STALL_TARGET)}", flush=True)
-    window.close()
-    return int(missed > 0)
+    held += drags(QSize(*options.size), options.moves)
+    return int(not all(held))
 
 
 if __name__ == "__main__":

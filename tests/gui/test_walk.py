@@ -2,6 +2,7 @@
 
 import gc
 import threading
+from math import inf
 from time import sleep
 
 import pytest
@@ -12,11 +13,16 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from benchmarks.walk import Walk
 from benchmarks.walk_actions import drag_to
-from benchmarks.walk_watch import STALL_SECONDS, Watch
+from benchmarks.walk_watch import Watch
 from gui.app import wait_until_idle
 from gui.state.results import Results
 
 pytestmark = [pytest.mark.qt_no_exception_capture, pytest.mark.no_qt_log]
+
+
+@pytest.fixture(autouse=True)
+def no_time_limit(monkeypatch):
+    monkeypatch.setattr("benchmarks.walk_watch._FREEZE_SECONDS", inf)
 
 
 @pytest.fixture
@@ -106,11 +112,11 @@ def test_it_sees_a_stale_result(window, monkeypatch):
     assert ("stale", "the numbers of paths") in watch.faults
 
 
-def test_it_tells_a_wait_from_work(themed):
+def test_it_sees_a_freeze(themed, monkeypatch):
+    monkeypatch.setattr("benchmarks.walk_watch._FREEZE_SECONDS", 0.01)
     watch = Watch()
-    watch.turn(lambda: sleep(2 * STALL_SECONDS))
-    (stall,) = watch.stalls
-    assert stall.wall - stall.own > STALL_SECONDS
+    watch.turn(lambda: sleep(0.02))
+    assert kinds(watch) == {"freeze"}
 
 
 def test_it_sees_a_screen_that_was_not_painted(window, monkeypatch):
