@@ -15,7 +15,6 @@ from benchmarks.walk import Walk
 from benchmarks.walk_actions import drag_to
 from benchmarks.walk_watch import Watch
 from gui.app import wait_until_idle
-from gui.state.results import Results
 
 pytestmark = [pytest.mark.qt_no_exception_capture, pytest.mark.no_qt_log]
 
@@ -106,7 +105,7 @@ def test_it_sees_a_stale_result(window, monkeypatch):
     watch.compare(window, 20)
     assert (watch.comparisons, kinds(watch)) == (1, set())
     with monkeypatch.context() as patch:
-        patch.setattr(Results, "follow", lambda _: None)
+        patch.setattr(window.runner, "submit", lambda *_, **__: None)
         window.store.edit(rule="reinforcement")
     watch.compare(window, 20)
     assert ("stale", "the numbers of paths") in watch.faults
