@@ -23,8 +23,7 @@ Edit = Callable[..., DraftNode]
 def edit_game(game: Game, node: int, edit: Edit, *arguments: object) -> Edited:
     draft = Draft(game)
     checkpoint()
-    edited = draft.edited(edit(draft, draft.nodes[node], *arguments))
-    return edited
+    return draft.edited(edit(draft, draft.nodes[node], *arguments))
 
 
 def blank_game(simultaneous: bool) -> Game:

@@ -101,7 +101,7 @@ def test_a_files_order_of_actions_never_matters(rule, seed):
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_a_rule_says_truly_whether_a_pure_start_holds_it(rule):
+def test_a_pure_start_holds_only_the_rules_that_weigh_by_own_play(rule):
     play = path(rule, horse_profile(0, 0, 0), 30)
     assert (play == play[0]).all() == (rule in HELD_BY_A_PURE_START)
 
