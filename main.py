@@ -6,7 +6,6 @@ import multiprocessing
 import os
 import sys
 
-from core.commands.options import COMMANDS, window_parser
 from core.errors import InputError, WorkerError
 from core.jobs import use_one_blas_thread
 from core.version import PROGRAM
@@ -17,6 +16,8 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     use_one_blas_thread()
     try:
+        from core.commands.options import COMMANDS, window_parser  # only now, as it loads NumPy
+
         if arguments and arguments[0] in COMMANDS:
             from core.commands.run import run_command
 

@@ -21,7 +21,7 @@ from core.fitting.exact import estimate
 from core.fitting.ranking import rank_models
 from core.fitting.study import Anchor, Study
 from core.game.library import load_game
-from core.jobs import last, use_one_blas_thread
+from core.jobs import last
 from core.rules.registry import PAPER_RULES, RULES
 
 _MOST_BEHIND, _LEAST_COVERED = 0.05, 0.85
@@ -110,7 +110,6 @@ def main() -> int:
     parser.add_argument("--initial", choices=get_args(Initial))
     parser.add_argument("--anchor", choices=get_args(Anchor))
     options = parser.parse_args()
-    use_one_blas_thread()
     done = {}
     for line in options.out.read_text().splitlines() if options.out.exists() else ():
         saved = json.loads(line)

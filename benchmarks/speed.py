@@ -27,7 +27,7 @@ from core.fitting.ranking import rank_models
 from core.fitting.study import Study
 from core.game.library import load_game
 from core.game.values import evaluator
-from core.jobs import last, use_one_blas_thread
+from core.jobs import last
 from core.rules.fictitious_play import FictitiousPlay
 from core.rules.stochastic_reinforcement import StochasticReinforcement
 from core.simulate.basins import follow
@@ -146,7 +146,6 @@ PARTS = {
 def main() -> int:
     if unknown := set(sys.argv[1:]) - set(PARTS):
         sys.exit(f"No such part: {', '.join(sorted(unknown))}.\n\n{__doc__}")
-    use_one_blas_thread()
     print(f"NumPy {np.__version__}")
     held = [each for name in sys.argv[1:] or PARTS for each in PARTS[name]()]
     return int(not all(held))

@@ -23,7 +23,6 @@ from benchmarks.walk_actions import User
 from benchmarks.walk_files import write_files
 from benchmarks.walk_watch import Watch, megabytes, objects_of
 from core.game.library import load_game
-from core.jobs import use_one_blas_thread
 from core.scenario.scenario import Scenario
 from gui.app import prepare
 from gui.window import MainWindow
@@ -117,7 +116,6 @@ class Walk:
 
 def main(actions: int = 10_000, seed: int = 0, minutes: float = inf) -> int:
     faulthandler.enable()
-    use_one_blas_thread()
     prepare(QApplication([]))
     began = perf_counter()
     watch_for_a_hang = partial(faulthandler.dump_traceback_later, _HANG_SECONDS, exit=True)

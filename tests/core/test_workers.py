@@ -142,3 +142,8 @@ def test_no_worker_outlives_its_parent(tmp_path, ending):
     _, errors = script.communicate(timeout=60)  # the workers hold these pipes open while they live
     if ending == "Ctrl+C":
         assert (script.returncode, errors) == (130, "")
+
+
+def test_numpy_loads_only_after_its_threads_are_limited():
+    check = "import sys, main; sys.exit('numpy' in sys.modules)"
+    subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)
