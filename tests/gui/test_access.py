@@ -112,9 +112,9 @@ def test_the_walk_finds_each_kind_of_fault(window):
         window.panes.add_below(widget)
     wait_until_idle(window)
     assert faults(window) == {
-        "Slider '' in Desk lacks a tooltip",
-        "Slider '' in Desk lacks a name",
-        "QPushButton 'Shut' in Desk lacks a way in",
+        "Slider '' in Panes lacks a tooltip",
+        "Slider '' in Panes lacks a name",
+        "QPushButton 'Shut' in Panes lacks a way in",
     }
 
 
