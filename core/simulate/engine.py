@@ -31,7 +31,7 @@ Runs = Annotated[int, about("Runs", "How often a rule that draws its actions is 
 Period = Annotated[int, Meta(ge=1, le=MAX_PERIODS)]
 _MAX_CELLS_A_PERIOD = 50_000_000
 _STRETCH_CELLS = 300_000  # so that a stretch fits the cache
-_LONGEST_STRETCH = 250  # periods
+_LONGEST_STRETCH = 125  # periods; with more, summing up many runs leaves the cache
 _SEATS_AT_ONCE = 60_000
 
 
