@@ -4,8 +4,8 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.inputs import write_experiment, write_tree
-from core.game.efg_writer import efg_text
 from core.game.library import load_game
+from core.game.writing import efg_text
 from core.scenario.lesson import shipped_lessons
 
 _ODD_GAMES = {

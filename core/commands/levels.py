@@ -8,7 +8,7 @@ from core.commands.options import (
     at_least,
     game_and_counted,
 )
-from core.scenario.levels import LevelsSettings
+from core.scenario.view_settings import LevelsSettings
 from core.settings import setting_of
 from core.solve.levels import find_levels
 from core.tables.levels import level_numbers

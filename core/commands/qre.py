@@ -6,7 +6,7 @@ from typing import get_args
 from core.commands.options import (
     game_and_counted,
 )
-from core.scenario.qre import QreSettings
+from core.scenario.view_settings import QreSettings
 from core.solve.qre import Form, parse_lambda, trace_branch
 from core.tables.qre import branch_table
 from core.tables.table import Table

@@ -12,9 +12,9 @@ from core.data.experiment import Experiment
 from core.errors import InputError, listed, quoted
 from core.files import open_text
 from core.game.efg import parse_efg
-from core.game.efg_writer import efg_text
 from core.game.library import DEFAULT_GAME, library_names, load_game
 from core.game.tree import Game
+from core.game.writing import efg_text
 from core.jobs import checkpoint
 from core.scenario.file_checks import check_scenario, check_work
 from core.scenario.file_data import StoredData, pack

@@ -11,10 +11,9 @@ from core.game.numbers import parse_number
 from core.game.tree import Game
 from core.rules.registry import RULES, parameters_of
 from core.scenario.file_values import placed, require
-from core.scenario.hand import HandSettings, Pinned
 from core.scenario.lesson import Work
-from core.scenario.play import PlaySettings
 from core.scenario.scenario import Scenario
+from core.scenario.view_settings import HandSettings, Pinned, PlaySettings
 from core.simulate.engine import MAX_PERIODS, Intervention
 from core.simulate.population import Population, Profile
 from core.teaching.by_hand.mistakes import parse_guess

@@ -7,8 +7,8 @@ from core.game.numbers import counted_rows, parse_number
 from core.game.tree import Game
 from core.jobs import last, tracked
 from core.rules.registry import RULES
-from core.scenario.hand import MAX_PINNED, Pinned
 from core.scenario.scenario import Scenario
+from core.scenario.view_settings import MAX_PINNED, Pinned
 from core.simulate.paths import Paths, Simulation, simulate_paths
 
 _MOST_OLD_PATHS, _MOST_STARTS_NAMED = 3, 4

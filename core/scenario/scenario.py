@@ -16,16 +16,20 @@ from core.game.numbers import with_probability
 from core.game.tree import Game
 from core.rules.parameters import STEP, Parameter
 from core.rules.registry import PAPER_RULES, RULES, parameters_of
-from core.scenario.analysis import AnalysisSettings
 from core.scenario.arrangement import Arrangement
-from core.scenario.equilibria import EquilibriaSettings
-from core.scenario.fit import FitSettings
-from core.scenario.hand import MAX_PINNED, HandSettings, Pinned
-from core.scenario.levels import LevelsSettings
-from core.scenario.payoffs import PayoffsSettings
-from core.scenario.play import PlaySettings
-from core.scenario.qre import QreSettings
-from core.scenario.space import SpaceSettings
+from core.scenario.view_settings import (
+    MAX_PINNED,
+    AnalysisSettings,
+    EquilibriaSettings,
+    FitSettings,
+    HandSettings,
+    LevelsSettings,
+    PayoffsSettings,
+    Pinned,
+    PlaySettings,
+    QreSettings,
+    SpaceSettings,
+)
 from core.simulate.engine import Intervention, Periods, Runs
 from core.simulate.paths import Measure, Simulation
 from core.simulate.population import Population, Profile, Slot, StartMode

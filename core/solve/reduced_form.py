@@ -7,8 +7,8 @@ from math import prod
 from operator import mul
 
 from core.errors import InputError, listed
-from core.game.nfg_writer import table_text
 from core.game.tree import MAX_NODES, Game, Outcome
+from core.game.writing import table_text
 from core.jobs import checkpoint
 from core.solve.strategies import Strategy, count_strategies, has_perfect_recall, reduced_strategies
 

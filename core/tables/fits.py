@@ -13,7 +13,7 @@ from core.fitting.models import RIVALS, model_titles
 from core.fitting.predictions import prediction_of, scored_of, with_yardstick
 from core.fitting.ranking import Ranking, Scored
 from core.fitting.study import Method, Study
-from core.scenario.fit import FitSettings
+from core.scenario.view_settings import FitSettings
 from core.tables.profiles import ACTION, keys_of
 from core.tables.table import Cell, Record, Row, Table, marked, rows_of
 

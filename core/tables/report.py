@@ -11,13 +11,12 @@ from core.fitting.exact import estimate
 from core.fitting.models import RIVALS
 from core.fitting.ranking import Ranking, rank_models
 from core.fitting.study import Study
-from core.game.efg_writer import efg_text
+from core.game.writing import efg_text
 from core.jobs import last, stage, tracked
 from core.rules.registry import PAPER_RULES
-from core.scenario.analysis import AnalysisSettings
-from core.scenario.fitting import study_of
-from core.scenario.requests import request_of
+from core.scenario.requests import request_of, study_of
 from core.scenario.scenario import Scenario, Selection
+from core.scenario.view_settings import AnalysisSettings
 from core.tables.analysis.catalogue import TABLES, analyse
 from core.tables.analysis.findings import Picture
 from core.tables.fits import estimates_table, ranking_table

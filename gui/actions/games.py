@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from core.errors import InputError
-from core.game.efg_writer import efg_text
 from core.game.tree import Game
+from core.game.writing import efg_text
 from core.scenario.opening import open_files
 from core.solve.reduced_form import nfg_text
 from gui.actions.documents import Documents

@@ -15,8 +15,8 @@ from itertools import count
 
 import pytest
 
-from core.game.efg_writer import efg_text
 from core.game.library import GAMES, load_game
+from core.game.writing import efg_text
 from core.scenario.file import read_work, work_bytes
 from core.scenario.lesson import shipped_lessons
 from core.scenario.paper import exhibits

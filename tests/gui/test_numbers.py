@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog
 from core.commands.run import run_command
 from core.data.loading import load_experiment
 from core.game.efg import parse_efg
-from core.game.efg_writer import efg_text
+from core.game.writing import efg_text
 from core.scenario.paper import exhibits
 from core.scenario.pinning import pin_of, with_pin
 from core.scenario.scenario import Scenario

@@ -7,7 +7,7 @@ from core.data.generate import Design, generate
 from core.errors import InputError
 from core.fitting import models
 from core.fitting.ranking import rank_models
-from core.scenario.fitting import study_of
+from core.scenario.requests import study_of
 from core.tables import report
 from core.version import VERSION
 from gui.app import wait_until_idle

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication
 from core.data.loading import load_experiment
 from core.rules.registry import RULES
 from core.scenario.edits import substance
-from core.scenario.hand import MAX_PINNED
 from core.scenario.lesson import Lesson, Scene, Work
 from core.scenario.paper import exhibits
 from core.scenario.pinning import pin_of
 from core.scenario.scenario import Scenario
+from core.scenario.view_settings import MAX_PINNED
 from core.teaching.play.session import Session, Setup
 from gui.app import wait_until_idle
 from gui.state.store import Store

@@ -11,7 +11,7 @@ from core.fitting.models import RIVALS
 from core.fitting.predictions import scored_of, with_yardstick
 from core.fitting.ranking import Ranking, Scored
 from core.rules.registry import RULES
-from core.scenario.fitting import study_of, with_fitted
+from core.scenario.requests import study_of, with_fitted
 from core.scenario.scenario import ViewName
 from core.tables.fits import METHODS, estimates_table, group_table, subject_table, title_of
 from gui.theme.series import data_axis

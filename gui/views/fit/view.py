@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 from core.data.experiment import Experiment, is_synthetic
 from core.fitting.predictions import predicted_in, scored_of
 from core.fitting.ranking import Ranking, Scored, rank_models
-from core.scenario.fit import FitSettings
-from core.scenario.fitting import study_of
+from core.scenario.requests import study_of
+from core.scenario.view_settings import FitSettings
 from core.settings import setting_of
 from core.tables.fits import fit_numbers
 from core.tables.table import Table

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from core.analysis.observed import PERIOD_RANGES, periods_title
 from core.fitting.level_fit import FITTED_LEVELS
-from core.scenario.levels import LevelsSettings
+from core.scenario.view_settings import LevelsSettings
 from core.settings import setting_of
 from core.tables.levels import (
     LevelReport,

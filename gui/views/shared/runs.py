@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from core.errors import InputError
-from core.scenario.hand import Pinned
 from core.scenario.pinning import (
     OtherRuns,
     before_intervening,
@@ -17,6 +16,7 @@ from core.scenario.pinning import (
     simulate_other_runs,
     with_pin,
 )
+from core.scenario.view_settings import Pinned
 from core.simulate.paths import Measure, Simulation
 from gui import theme
 from gui.plots.figure import ComparisonLine, comparison_pen

@@ -10,7 +10,7 @@ from PySide6.QtGui import QTransform
 
 from core.arrays import Floats
 from core.geometry.slices import EndMap, Motion, Plane, Replies
-from core.scenario.space import SpaceSettings
+from core.scenario.view_settings import SpaceSettings
 from gui.plots.thinning import thinned
 from gui.theme.series import Series
 

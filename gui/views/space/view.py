@@ -12,7 +12,7 @@ from core.geometry.slices import EndMap
 from core.geometry.space import why_no_space
 from core.rules.registry import RULES
 from core.scenario.ranges import PROBABILITY
-from core.scenario.space import Layer, Shading
+from core.scenario.view_settings import Layer, Shading
 from core.simulate.paths import Simulated
 from core.tables.space import space_numbers
 from core.tables.table import Table

@@ -15,7 +15,7 @@ from core.game.library import load_game
 from core.jobs import last
 from core.rules.anchored import Anchored, Averaging
 from core.rules.registry import RULES
-from core.scenario.fitting import with_fitted
+from core.scenario.requests import with_fitted
 from core.scenario.scenario import Scenario
 from tests.core.fitting.test_fitting import TRUTH, study_of, values
 from tests.games import HORSE

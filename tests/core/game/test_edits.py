@@ -5,9 +5,9 @@ import pytest
 
 from core.errors import InputError
 from core.game import edits
-from core.game.efg_writer import efg_text
 from core.game.table import table_leaves
 from core.game.tree import MAX_LEVELS
+from core.game.writing import efg_text
 from tests.games import HORSE, POKER, VOLUNTEERS, game, random_game, rock_paper_scissors, worth
 
 

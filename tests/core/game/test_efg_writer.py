@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.game.efg_writer import efg_text
 from core.game.nfg import parse_nfg
+from core.game.writing import efg_text
 from tests import games
 
 

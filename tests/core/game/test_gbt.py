@@ -1,8 +1,8 @@
 import pytest
 
 from core.errors import InputError
-from core.game.efg_writer import efg_text
 from core.game.library import GAMES, library_names, load_game
+from core.game.writing import efg_text
 
 START = """<?xml version="1.0" encoding="UTF-8"?>
 <gambit:document xmlns:gambit="http://gambit.sourceforge.net/" version="0.1">

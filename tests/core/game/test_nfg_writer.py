@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.game.efg import parse_efg
-from core.game.efg_writer import efg_text
 from core.game.library import GAMES, load_game
 from core.game.nfg import parse_nfg
+from core.game.writing import efg_text
 from core.solve.reduced_form import nfg_text
 from tests.games import game, random_game, worth
 
