@@ -30,10 +30,7 @@ class _Tree:
 @lru_cache(maxsize=4)
 def _tree(game: Game) -> _Tree:
     first = np.searchsorted(game.leaves, np.arange(len(game.nodes)))
-    end = first + 1
-    for index, node in reversed(list(enumerate(game.nodes))):
-        if node.children:
-            end[index] = end[node.children[-1]]
+    end = np.searchsorted(game.leaves, game.last_below) + 1
     moves, entries = [], []
     for infoset, members in enumerate(game.members):
         passed = 0

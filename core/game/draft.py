@@ -1,6 +1,6 @@
-"""A game that can be changed in place, and made a checked `Game` again."""
+"""A tree that is being read or edited, and the `Game` that is made of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from core.errors import InputError
@@ -24,10 +24,42 @@ class DraftNode:
     children: list["DraftNode"] = field(default_factory=list)
     parent: "DraftNode | None" = None
 
+    @property
+    def move_count(self) -> int:
+        return len(self.infoset.actions if self.infoset else self.chance)
+
+    @property
+    def move_labels(self) -> list[str]:
+        return list(self.infoset.actions) if self.infoset else [move.label for move in self.chance]
+
+    def walk(self) -> Iterator["DraftNode"]:
+        """This node and those below it, depth first."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.children[::-1]
+
     def adopt(self, children: list["DraftNode"]) -> None:
         self.children = children
         for child in children:
             child.parent = self
+
+
+def game_of(root: DraftNode, title: str, players: Sequence[str], comment: str) -> Game:
+    """Numbers the nodes depth first, and each player's sets as they first appear."""
+    index = {node: at for at, node in enumerate(root.walk())}
+    used = dict.fromkeys(node.infoset for node in index if node.infoset)
+    numbers, sets = [0] * len(players), {}
+    for own in sorted(used, key=lambda own: own.player):
+        numbers[own.player] += 1
+        sets[own] = InfoSet(own.player, numbers[own.player], own.label, tuple(own.actions))
+    set_index: dict[DraftSet | None, int] = {own: at for at, own in enumerate(sets)}
+    nodes = []
+    for node in index:
+        children = tuple(index[child] for child in node.children)
+        infoset = set_index.get(node.infoset)
+        nodes.append(Node(children, infoset, tuple(node.chance), node.outcome, node.label))
+    return Game(title, tuple(players), tuple(sets.values()), tuple(nodes), comment)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,16 +91,10 @@ class Draft:
             if leaf.outcome and leaf.outcome.label == LEAF_NAME.format(number):
                 leaf.outcome = replace(leaf.outcome, label="")
 
-    def walk(self) -> Iterator[DraftNode]:
-        waiting = [self.root]
-        while waiting:
-            yield (node := waiting.pop())
-            waiting += node.children[::-1]
-
     def sharing_moves(self, node: DraftNode) -> list[DraftNode]:
         if node.infoset is None:
             return [node]
-        return [other for other in self.walk() if other.infoset is node.infoset]
+        return [other for other in self.root.walk() if other.infoset is node.infoset]
 
     def put(self, new: DraftNode, old: DraftNode) -> None:
         """`new` takes the place of `old`."""
@@ -79,28 +105,12 @@ class Draft:
             parent.children[parent.children.index(old)] = new
 
     def edited(self, focus: DraftNode) -> Edited:
-        index = {node: at for at, node in enumerate(self.walk())}
+        index = {node: at for at, node in enumerate(self.root.walk())}
         if len(index) > MAX_NODES:
             raise InputError(f"The tree would be over the limit of {MAX_NODES:,} nodes.")
         if [node for node in index if not node.children] != self._leaves:
             self._forget_numbering()
-        used = dict.fromkeys(node.infoset for node in index if node.infoset)
-        numbers, sets = [0] * len(self.players), {}
-        for own in sorted(used, key=lambda own: own.player):
-            numbers[own.player] += 1
-            sets[own] = InfoSet(own.player, numbers[own.player], own.label, tuple(own.actions))
-        set_index: dict[DraftSet | None, int] = {own: at for at, own in enumerate(sets)}
-        nodes = tuple(
-            Node(
-                tuple(index[child] for child in node.children),
-                set_index.get(node.infoset),
-                tuple(node.chance),
-                node.outcome,
-                node.label,
-            )
-            for node in index
-        )
-        game = Game(self.title, tuple(self.players), tuple(sets.values()), nodes, self.game.comment)
+        game = game_of(self.root, self.title, self.players, self.game.comment)
         if max(game.depths) > MAX_LEVELS:
             raise InputError(f"The tree would be over the limit of {MAX_LEVELS} levels.")
         places = {old: index[node] for old, node in enumerate(self.nodes) if node in index}

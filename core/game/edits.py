@@ -1,9 +1,9 @@
-"""The edits of a tree. Each changes a draft at one node, and returns the node to go on with.
+"""The edits of a tree. Each changes a draft at one node.
 
-A mover is a player's index, or None for chance.
+One that returns a node goes on editing there. A mover is a player's index, or None for chance.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, count
@@ -14,39 +14,37 @@ from core.errors import InputError
 from core.game.draft import Draft, DraftNode, DraftSet, Edited
 from core.game.table import table_leaves
 from core.game.tree import ChanceMove, Game, Node, Outcome
-from core.jobs import checkpoint
 
 MAX_PLAYERS = 99
-Edit = Callable[..., DraftNode]
+Edit = Callable[..., DraftNode | None]
 
 
 def edit_game(game: Game, node: int, edit: Edit, *arguments: object) -> Edited:
     draft = Draft(game)
-    checkpoint()
-    return draft.edited(edit(draft, draft.nodes[node], *arguments))
+    picked = draft.nodes[node]
+    return draft.edited(edit(draft, picked, *arguments) or picked)
 
 
 def blank_game(simultaneous: bool) -> Game:
     """Two players. The first has a move, and in a simultaneous game so has the second."""
-    draft = Draft(Game("New game", ("",) * (2 - simultaneous), (), (Node(),)))
-    game = draft.edited(set_mover(draft, draft.root, 0)).game
+    empty = Game("New game", ("",) if simultaneous else ("", ""), (), (Node(),))
+    game = edit_game(empty, 0, set_mover, 0).game
     return edit_game(game, 0, add_player).game if simultaneous else game
 
 
-def set_mover(draft: Draft, node: DraftNode, mover: int | None) -> DraftNode:
+def set_mover(draft: Draft, node: DraftNode, mover: int | None) -> None:
     """At a leaf this adds a move, whose two ends pay what the leaf paid."""
     if not node.children:
         outcome = node.outcome and replace(node.outcome, label="")
         node.adopt([DraftNode(outcome=outcome) for _ in range(2)])
         node.label, node.outcome = "", None
-    names = _names(node) or list(ascii_uppercase[:2])
+    names = node.move_labels or list(ascii_uppercase[:2])
     if mover is None:
         node.infoset, node.chance = None, node.chance or _even(names)
     elif node.infoset:
         node.infoset.player = mover
     else:
         node.infoset, node.chance = DraftSet(mover, names), []
-    return node
 
 
 def insert_move(draft: Draft, node: DraftNode) -> DraftNode:
@@ -57,30 +55,28 @@ def insert_move(draft: Draft, node: DraftNode) -> DraftNode:
     return above
 
 
-def end_here(draft: Draft, node: DraftNode) -> DraftNode:
+def end_here(draft: Draft, node: DraftNode) -> None:
     """The node becomes a leaf, and pays what its first leaf paid."""
     below = node
     while below.children:
         below = below.children[0]
         node.outcome = _together(node.outcome, below.outcome)
     node.infoset, node.chance, node.children = None, [], []
-    return node
 
 
-def skip_move(draft: Draft, node: DraftNode) -> DraftNode:
+def skip_move(draft: Draft, node: DraftNode) -> None:
     """Removes the move before the node, with its other branches."""
     if (parent := node.parent) is None:
         raise InputError("No move comes before the first node.")
     node.outcome = _together(node.outcome, parent.outcome)
     draft.put(node, parent)
-    return node
 
 
-def add_action(draft: Draft, node: DraftNode) -> DraftNode:
+def add_action(draft: Draft, node: DraftNode) -> None:
     """It ends the game; but in a simultaneous game the later players move after it too."""
     if not node.children:
         raise InputError("Give this node a player first.")
-    names = _names(node)
+    names = node.move_labels
     fresh = (name for name in chain(ascii_uppercase, map(str, count(1))) if name not in names)
     simultaneous = table_leaves(draft.game) is not None
     for member in draft.sharing_moves(node):
@@ -92,10 +88,9 @@ def add_action(draft: Draft, node: DraftNode) -> DraftNode:
         node.chance = _even([*names, next(fresh)])
     else:
         node.chance.append(ChanceMove(next(fresh), Fraction(0)))
-    return node
 
 
-def remove_action(draft: Draft, node: DraftNode, position: int) -> DraftNode:
+def remove_action(draft: Draft, node: DraftNode, position: int) -> None:
     if len(node.children) < 2:
         raise InputError("A move needs an action. To remove the move, end the game here.")
     for member in draft.sharing_moves(node):
@@ -105,18 +100,16 @@ def remove_action(draft: Draft, node: DraftNode, position: int) -> DraftNode:
     else:
         del node.chance[position]
         node.chance = _sharing(node.chance, Fraction(1))
-    return node
 
 
-def rename_action(draft: Draft, node: DraftNode, position: int, name: str) -> DraftNode:
+def rename_action(draft: Draft, node: DraftNode, position: int, name: str) -> None:
     if node.infoset:
         node.infoset.actions[position] = name
     else:
         node.chance[position] = replace(node.chance[position], label=name)
-    return node
 
 
-def set_chance(draft: Draft, node: DraftNode, position: int, probability: Fraction) -> DraftNode:
+def set_chance(draft: Draft, node: DraftNode, position: int, probability: Fraction) -> None:
     """The later moves share what is left, so that a list can be typed from the top down."""
     if not 0 <= probability <= 1 or (len(node.chance) == 1 and probability != 1):
         span = "from 0 to 1" if len(node.chance) > 1 else "1, for the only move"
@@ -128,10 +121,9 @@ def set_chance(draft: Draft, node: DraftNode, position: int, probability: Fracti
     else:
         after = _sharing(after, left)
     node.chance = [*before, replace(node.chance[position], probability=probability), *after]
-    return node
 
 
-def join(draft: Draft, node: DraftNode, other: int) -> DraftNode:
+def join(draft: Draft, node: DraftNode, other: int) -> None:
     """The node joins the information set of node `other`. Actions of one name stay together."""
     own, target = node.infoset, draft.nodes[other].infoset
     if own is None or target is None:
@@ -144,34 +136,29 @@ def join(draft: Draft, node: DraftNode, other: int) -> DraftNode:
     if len(set(own.actions)) == len(own.actions) and set(own.actions) == set(target.actions):
         node.children = [node.children[own.actions.index(name)] for name in target.actions]
     node.infoset = target
-    return node
 
 
-def split(draft: Draft, node: DraftNode) -> DraftNode:
+def split(draft: Draft, node: DraftNode) -> None:
     """The node becomes an information set of its own."""
     if node.infoset:
         node.infoset = DraftSet(node.infoset.player, list(node.infoset.actions))
-    return node
 
 
-def rename_node(draft: Draft, node: DraftNode, name: str) -> DraftNode:
+def rename_node(draft: Draft, node: DraftNode, name: str) -> None:
     node.label = name
     if node.outcome and not node.children:  # or an emptied name would bring this one back
         node.outcome = replace(node.outcome, label="")
-    return node
 
 
-def rename_game(draft: Draft, node: DraftNode, title: str) -> DraftNode:
+def rename_game(draft: Draft, node: DraftNode, title: str) -> None:
     draft.title = title
-    return node
 
 
-def rename_player(draft: Draft, node: DraftNode, player: int, name: str) -> DraftNode:
+def rename_player(draft: Draft, node: DraftNode, player: int, name: str) -> None:
     draft.players[player] = name
-    return node
 
 
-def add_player(draft: Draft, node: DraftNode) -> DraftNode:
+def add_player(draft: Draft, node: DraftNode) -> None:
     """In a simultaneous game they choose too."""
     if len(draft.players) >= MAX_PLAYERS:
         raise InputError(f"The editor adds no player beyond {MAX_PLAYERS}.")
@@ -180,11 +167,11 @@ def add_player(draft: Draft, node: DraftNode) -> DraftNode:
     if table_leaves(draft.game) is not None:
         own = DraftSet(len(draft.players) - 1, list(ascii_uppercase[:2]))
         for leaf in draft.game.leaves:
-            set_mover(draft, draft.nodes[leaf], own.player).infoset = own
-    return node
+            set_mover(draft, draft.nodes[leaf], own.player)
+            draft.nodes[leaf].infoset = own
 
 
-def remove_player(draft: Draft, node: DraftNode, player: int) -> DraftNode:
+def remove_player(draft: Draft, node: DraftNode, player: int) -> None:
     """Of each of their moves, the first branch stays."""
     if len(draft.players) == 1:
         raise InputError("A game needs a player.")
@@ -192,10 +179,10 @@ def remove_player(draft: Draft, node: DraftNode, player: int) -> DraftNode:
         if other.infoset and other.infoset.player == player:
             skip_move(draft, other.children[0])
     del draft.players[player]
-    for own in {other.infoset for other in draft.walk() if other.infoset}:
-        own.player -= own.player > player
+    for own in {other.infoset for other in draft.root.walk() if other.infoset}:
+        if own.player > player:
+            own.player -= 1
     _change_payoffs(draft, lambda payoffs: payoffs[:player] + payoffs[player + 1 :])
-    return node
 
 
 BY_POSITION = (set_mover, remove_action, rename_action, set_chance, rename_player, remove_player)
@@ -204,7 +191,7 @@ BY_POSITION = (set_mover, remove_action, rename_action, set_chance, rename_playe
 def _change_payoffs(
     draft: Draft, change: Callable[[tuple[Fraction, ...]], tuple[Fraction, ...]]
 ) -> None:
-    for node in draft.walk():
+    for node in draft.root.walk():
         node.outcome = node.outcome and replace(node.outcome, payoffs=change(node.outcome.payoffs))
 
 
@@ -214,17 +201,12 @@ def _unpaid_copy(node: DraftNode) -> DraftNode:
     return made
 
 
-def _names(node: DraftNode) -> list[str]:
-    return list(node.infoset.actions) if node.infoset else [move.label for move in node.chance]
-
-
 def _even(names: list[str]) -> list[ChanceMove]:
     return [ChanceMove(name, Fraction(1, len(names))) for name in names]
 
 
-def _sharing(moves: Iterable[ChanceMove], total: Fraction) -> list[ChanceMove]:
+def _sharing(moves: list[ChanceMove], total: Fraction) -> list[ChanceMove]:
     """In their present proportions, or evenly if they have none."""
-    moves = list(moves)
     had = sum(move.probability for move in moves)
     return [
         replace(move, probability=total * move.probability / had if had else total / len(moves))

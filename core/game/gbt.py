@@ -34,6 +34,5 @@ def parse_gbt(text: str, source: str) -> Game:
     if end < 0:
         raise InputError(f"{place}: <{tag[1]}> is never closed. Is the file cut short?")
     game = _ESCAPE.sub(lambda found: html.unescape(found[0]), text[tag.end() : end])
-    return _PARSERS[tag[1]](
-        "\n" * lines_above + game, source
-    )  # so that messages count the file's lines
+    padded = "\n" * lines_above + game  # so that messages count the file's lines
+    return _PARSERS[tag[1]](padded, source)

@@ -1,13 +1,12 @@
 """Reading Gambit's strategic-form format, .nfg, as a tree in which nobody sees another's move."""
 
 from fractions import Fraction
-from itertools import accumulate
-from operator import mul
+from math import prod
 
 from core.errors import quoted
-from core.game.action_sets import InfoSet
+from core.game.draft import DraftNode, DraftSet, game_of
 from core.game.tokens import Tokens
-from core.game.tree import MAX_NODES, Game, Node, Outcome
+from core.game.tree import MAX_NODES, Game, Outcome
 
 
 def parse_nfg(text: str, source: str) -> Game:
@@ -15,15 +14,13 @@ def parse_nfg(text: str, source: str) -> Game:
     tokens = Tokens(text, source)
     title, players = tokens.header("NFG", "1", "a strategic-form game")
     strategies = _strategies(tokens, len(players))
-    comment = tokens.optional_text() or ""
-    # The table runs through the first player's strategies fastest.
-    *strides, cells = accumulate(map(len, strategies), mul, initial=1)
+    comment = tokens.optional_text()
+    cells = prod(map(len, strategies))
     read = _numbered_outcomes if tokens.skip("{") else _listed_payoffs
     table = read(tokens, len(players), cells)
     if tokens.peek():
         raise tokens.error(f"the table is complete, but {quoted(tokens.take('more'))} follows it.")
-    infosets = tuple(InfoSet(player, 1, "", own) for player, own in enumerate(strategies))
-    return Game(title, players, infosets, _tree(strategies, strides, table), comment)
+    return game_of(_tree(strategies, table), title, players, comment)
 
 
 def _strategies(tokens: Tokens, players: int) -> list[tuple[str, ...]]:
@@ -71,20 +68,14 @@ def _numbered_outcomes(tokens: Tokens, players: int, cells: int) -> list[Outcome
     return table
 
 
-def _tree(
-    strategies: list[tuple[str, ...]], strides: list[int], table: list[Outcome]
-) -> tuple[Node, ...]:
-    sizes = [1]  # of the subtree under a node, by depth
-    for own in reversed(strategies):
-        sizes.insert(0, 1 + len(own) * sizes[0])
-    nodes: list[Node] = []
-    waiting = [(0, 0)]  # the player to move, and the cell that the moves so far lead to
-    while waiting:
-        player, cell = waiting.pop()
-        if player == len(strategies):
-            nodes.append(Node(outcome=table[cell]))
-            continue
-        moves = range(len(strategies[player]))
-        nodes.append(Node(tuple(len(nodes) + 1 + at * sizes[player + 1] for at in moves), player))
-        waiting += [(player + 1, cell + at * strides[player]) for at in reversed(moves)]
-    return tuple(nodes)
+def _tree(strategies: list[tuple[str, ...]], table: list[Outcome]) -> DraftNode:
+    root = DraftNode()
+    level = [root]  # in the table's order, which runs through the first player's strategies fastest
+    for player, labels in enumerate(strategies):
+        infoset = DraftSet(player, list(labels))
+        for node in level:
+            node.infoset, node.children = infoset, [DraftNode() for _ in labels]
+        level = [node.children[at] for at in range(len(labels)) for node in level]
+    for leaf, outcome in zip(level, table, strict=True):
+        leaf.outcome = outcome
+    return root

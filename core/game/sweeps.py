@@ -41,7 +41,7 @@ class Sweeps:
         self._move_child = self._place[child]
         self._move_alone = alone.astype(bool)[:, None]
         self.row_player = np.array(game.row_player, dtype=np.intp)
-        self._floor = np.minimum(game.payoff_table.min(axis=1), 0.0)[self.row_player, None]
+        self._lowest = np.minimum(game.payoff_table.min(axis=1), 0.0)[self.row_player, None]
         self._row_starts = np.unique(self._move_row, return_index=True)[1]
         self._set_starts = np.array([rows.start for rows in game.rows], dtype=np.intp)
         self._met_twice = _sets_met_twice(game)
@@ -111,7 +111,7 @@ class Sweeps:
         through_set = np.add.reduceat(through * profile, self._set_starts)
         elsewhere = worth[0, self.row_player] - through_set[list(self.game.row_infoset)]
         # Rounding in that difference must not make a value negative where no payoff is.
-        values: Floats = np.maximum(elsewhere + through, self._floor)
+        values: Floats = np.maximum(elsewhere + through, self._lowest)
         # The sum above takes a play to meet a set at most once.
         for index in self._met_twice:
             rows = self.game.rows[index]
@@ -124,12 +124,8 @@ class Sweeps:
 
 def _sets_met_twice(game: Game) -> list[int]:
     """The information sets that one play can pass twice, as an absent-minded driver does."""
-    last_below = list(range(len(game.nodes)))
-    for index in reversed(last_below[:]):
-        if children := game.nodes[index].children:
-            last_below[index] = last_below[children[-1]]
     return [
         index
         for index, members in enumerate(game.members)
-        if any(later <= last_below[earlier] for earlier, later in pairwise(members))
+        if any(later <= game.last_below[earlier] for earlier, later in pairwise(members))
     ]

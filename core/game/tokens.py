@@ -22,11 +22,11 @@ class Tokens:
         self._next = next(self._matches, None)
         self.position = 0  # of the token last taken
 
-    def error(self, cause: str, position: int | None = None) -> InputError:
-        return InputError(f"{self._source}, line {self.line(position)}: {cause}")
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self._source}, line {self.line(self.position)}: {cause}")
 
-    def line(self, position: int | None = None) -> int:
-        return self._text.count("\n", 0, self.position if position is None else position) + 1
+    def line(self, position: int) -> int:
+        return self._text.count("\n", 0, position) + 1
 
     def peek(self) -> str:
         """The next token, or nothing at the end of the file."""
@@ -54,7 +54,7 @@ class Tokens:
         return self.peek() == symbol and bool(self.take(symbol))
 
     def entries(self, what: str) -> Iterator[int]:
-        """A turn for each entry of a list, up to its closing brace."""
+        """Yields for each entry of a list, up to its closing brace."""
         for at in range(MAX_NODES + 1):
             if self.skip("}"):
                 return
@@ -67,8 +67,8 @@ class Tokens:
             raise self.unexpected(token, f"{wanted} in quotation marks")
         return re.sub(r'\\(["\\])', r"\1", token[1:-1])
 
-    def optional_text(self) -> str | None:
-        return self.text("a label") if self.peek().startswith('"') else None
+    def optional_text(self) -> str:
+        return self.text("a label") if self.peek().startswith('"') else ""
 
     def whole(self, wanted: str) -> int:
         token = self.take(wanted)

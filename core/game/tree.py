@@ -80,6 +80,15 @@ class Game(ActionSets):
         return tuple(found)
 
     @cached_property
+    def last_below(self) -> tuple[int, ...]:
+        """For each node, the last node of its subtree."""
+        found = list(range(len(self.nodes)))
+        for index, node in reversed(list(enumerate(self.nodes))):
+            if node.children:
+                found[index] = found[node.children[-1]]
+        return tuple(found)
+
+    @cached_property
     def leaves(self) -> tuple[int, ...]:
         return tuple(index for index, node in enumerate(self.nodes) if not node.children)
 
