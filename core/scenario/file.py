@@ -15,11 +15,10 @@ from core.game.efg import parse_efg
 from core.game.library import DEFAULT_GAME, library_names, load_game
 from core.game.tree import Game
 from core.game.writing import efg_text
-from core.jobs import checkpoint
 from core.scenario.file_checks import check_scenario, check_work
 from core.scenario.file_data import StoredData, pack
 from core.scenario.file_values import dataclass_from, expect, from_plain, placed, require, to_plain
-from core.scenario.lesson import Work
+from core.scenario.lesson import Lesson, Work
 from core.scenario.scenario import Scenario
 
 FORMAT = 2
@@ -46,7 +45,6 @@ def work_bytes(work: Work) -> bytes:
     plain = {"format": FORMAT, **to_plain(work, Work, writers)}
     plain["games"] = {name: tuple(efg_text(game).split("\n")) for game, name in games.items()}
     plain["data"] = {f"data {number}": packed for number, packed in enumerate(data, 1)}
-    checkpoint()
     # A file's name may hold bytes that are no text.
     return f"{_laid_out(plain, '')}\n".encode(errors="replace")
 
@@ -115,24 +113,14 @@ class _Reader:
         self._games: dict[str, Game] = {}
 
     def work(self) -> Work:
-        """The scenarios are read first, one by one, since reading their data is long work."""
-        plain, scenes = self._plain, []
-        if plain.get("lesson") is not None:
-            lesson = expect(plain["lesson"], dict, "lesson")
-            scenes = expect(lesson.get("scenes", []), list, "lesson.scenes")
-        read: dict[str, Scenario] = {}
-        for at, scene in enumerate(scenes):
-            place = f"lesson.scenes[{at}]"
-            if "scenario" in expect(scene, dict, place):
-                place += ".scenario"
-                read[place] = self._scenario(scene["scenario"], place)
-            checkpoint()
-        if "scenario" in plain:
-            read["scenario"] = self._scenario(plain["scenario"], "scenario")
-        elif read:  # a lesson opens on its first scene
-            plain["scenario"], read["scenario"] = {}, next(iter(read.values()))
-            plain.setdefault("cursor", scenes[0].get("cursor", 1))
-        work: Work = dataclass_from(plain, Work, "", {Scenario: lambda _, place: read[place]})
+        plain = self._plain
+        readers: dict[type, Any] = {Scenario: self._scenario}
+        lesson = from_plain(plain.pop("lesson", None), Lesson | None, "lesson", readers)
+        if lesson and lesson.scenes and "scenario" not in plain:  # it opens on its first scene
+            first = lesson.scenes[0]
+            plain = {"scenario": {}, "cursor": first.cursor, **plain}
+            readers = {Scenario: lambda *_: first.scenario}
+        work: Work = replace(dataclass_from(plain, Work, "", readers), lesson=lesson)
         check_work(work)
         return work
 

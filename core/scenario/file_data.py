@@ -6,6 +6,7 @@ cells, so its arrays are kept.
 
 import zlib
 from dataclasses import replace
+from functools import cached_property
 from math import prod
 from typing import Annotated, Any, Literal
 
@@ -17,7 +18,6 @@ from core.data.experiment import ANYONE, HUMAN, Experiment, Group, numbered_subj
 from core.data.loading import read_experiment
 from core.data.sheet import MAX_ROWS, Column, Sheet
 from core.game.tree import Game
-from core.jobs import checkpoint
 from core.scenario.file_values import expect, placed, require
 
 _MOST_NUMBERS = 150_000_000  # in all, however well they are compressed
@@ -75,17 +75,12 @@ def pack(experiment: Experiment) -> dict[str, Any]:
             assert group.seats is not None
             arrays = _packed(group.choices, "<f8"), _packed(group.rows), _packed(group.seats)
             data.groups.append(_Group(group.treatment, group.label, *arrays))
-            checkpoint()
     plain: dict[str, Any] = to_builtins(data)
     return plain
 
 
 def _pack_columns(columns: dict[str, Column]) -> dict[str, _Column]:
-    packed = {}
-    for title, column in columns.items():
-        packed[title] = _Column(column.labels, _packed(column.codes))
-        checkpoint()
-    return packed
+    return {title: _Column(own.labels, _packed(own.codes)) for title, own in columns.items()}
 
 
 def _packed(array: NDArray[Any], kind: _Type = "<i4") -> _Array:
@@ -100,7 +95,6 @@ class StoredData:
         if version == 1:  # which scored the rows of bots too
             self._data.who = ANYONE
         self._place, self._numbers = place, 0
-        self._tables: tuple[Sheet, ...] = ()
         self._read: dict[tuple[Game, str | None], Experiment] = {}
         one_kind = bool(self._data.tables) != bool(self._data.groups)
         require(one_kind, place, "expected either tables or groups.")
@@ -113,28 +107,25 @@ class StoredData:
         return self._read[key]
 
     def _from_tables(self, game: Game, counts: str | None) -> Experiment:
-        for at, table in list(enumerate(self._data.tables))[len(self._tables) :]:
-            place = f"{self._place}.tables[{at}]"
-            lines = self._whole_numbers(table.lines, f"{place}.lines", (None,), range(2**31))
-            columns = {}
-            for number, (title, column) in enumerate(table.columns.items()):
-                columns[title] = self._column(column, f"{place}.columns[{number}]", len(lines))
-                checkpoint()
-            self._tables += (
-                Sheet(table.name, table.header_line, columns, lines, table.notes, table.titles),
-            )
+        tables = self._tables
         with placed(f"{self._place}: "):
-            return read_experiment(self._tables, game, counts)
+            return read_experiment(tables, game, counts)
+
+    @cached_property
+    def _tables(self) -> tuple[Sheet, ...]:
+        tables = enumerate(self._data.tables)
+        return tuple(self._table(table, f"{self._place}.tables[{at}]") for at, table in tables)
+
+    def _table(self, table: _Table, place: str) -> Sheet:
+        lines = self._whole_numbers(table.lines, f"{place}.lines", (None,), range(2**31))
+        columns = self._columns(table.columns, f"{place}.columns", len(lines))
+        return Sheet(table.name, table.header_line, columns, lines, table.notes, table.titles)
 
     def _from_groups(self, game: Game) -> Experiment:
         count, groups = len(self._data.groups), []
-        factors = {
-            title: self._column(column, f"{self._place}.factors[{at}]", count)
-            for at, (title, column) in enumerate(self._data.factors.items())
-        }
+        factors = self._columns(self._data.factors, f"{self._place}.factors", count)
         for at, group in enumerate(self._data.groups):
             groups.append(self._group(group, f"{self._place}.groups[{at}]", game))
-            checkpoint()
         names = {(group.treatment, group.label) for group in groups}
         require(len(names) == count, self._place, "two groups have the same name.")
         return Experiment(game, "", tuple(groups), factors, tuple(self._data.notes))
@@ -158,12 +149,15 @@ class StoredData:
         names = numbered_subjects(game, slots)
         return Group(group.treatment, group.label, choices, rows, seats, choices >= 0, names)
 
-    def _column(self, column: _Column, place: str, rows: int) -> Column:
-        labels = column.labels
-        codes = self._whole_numbers(column.codes, f"{place}.codes", (rows,), range(len(labels)))
-        used = np.count_nonzero(np.bincount(codes))
-        require(used == len(set(labels)) == len(labels), place, "a label is unused or repeated.")
-        return Column(labels, codes)
+    def _columns(self, packed: dict[str, _Column], within: str, rows: int) -> dict[str, Column]:
+        columns = {}
+        for at, (title, column) in enumerate(packed.items()):
+            place, labels = f"{within}[{at}]", column.labels
+            codes = self._whole_numbers(column.codes, f"{place}.codes", (rows,), range(len(labels)))
+            each_once = np.count_nonzero(np.bincount(codes)) == len(set(labels)) == len(labels)
+            require(each_once, place, "a label is unused or repeated.")
+            columns[title] = Column(labels, codes)
+        return columns
 
     def _whole_numbers(
         self, array: _Array, place: str, shape: tuple[int | None, ...], allowed: range

@@ -12,7 +12,6 @@ from core.files import DEFAULT_ENCODING, WrongEncoding
 from core.game.library import GAME_SUFFIXES, WrongGameEncoding, load_game
 from core.game.numbers import find_counted
 from core.game.tree import Game
-from core.jobs import checkpoint
 from core.scenario.lesson import SUFFIX
 from core.scenario.scenario import Scenario, ViewName
 
@@ -106,7 +105,6 @@ def open_files(
     if counts is None and tree == scenario.game:
         counts = scenario.counts
     counts = find_counted(tree, counts)
-    checkpoint()
     if data or sample:
         from core.data.loading import load_experiment  # the window starts without these
         from core.data.sample import make_sample
