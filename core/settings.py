@@ -7,10 +7,12 @@ Its control, its command-line option and its check in a file all follow from tha
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
+from fractions import Fraction
 from functools import cache, partial, reduce
+from math import inf
+from numbers import Integral, Real
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
-import msgspec
 from msgspec import Meta
 
 from core.errors import InputError, listed, quoted
@@ -48,7 +50,9 @@ class Setting:
         """Its name at the command line."""
         return self.name.replace("_", "-")
 
-    def check(self, value: T) -> T:
+    def check(self, value: Any) -> Any:
+        if self.kind is int and isinstance(value, float) and value.is_integer():
+            value = int(value)  # as in `runs=1e3`, from Python
         if self.labels is None:
             check_value(value, self.hint, self.option)
         elif value not in self.labels:
@@ -82,19 +86,27 @@ def checked(settings: T) -> T:
 def check_value(value: Any, hint: Any, place: str) -> None:
     """Against the range or the length that an annotation gives."""
     kind, meta = get_args(hint)
-    try:
-        if meta.max_length is not None:
-            msgspec.convert(value, Annotated[tuple[Any, ...], meta])
-        elif meta.ge is not None:
-            number = value.item() if hasattr(value, "item") else value  # NumPy's become plain
-            msgspec.convert(number, hint)
-    except msgspec.ValidationError:
-        if meta.max_length is not None:
-            raise InputError(f"{place}: there are more than {meta.max_length}.") from None
-        if not isinstance(value, int | float) or (kind is int and value % 1):
-            raise InputError(f"{place}: {quoted(str(value))} is not a whole number.") from None
-        span = f"{meta.ge:,} or more" if meta.le is None else f"{meta.ge:,} to {meta.le:,}"
-        raise InputError(f"{place}: {value:.15g} is outside its range, {span}.") from None
+    if meta.max_length is not None and len(value) > meta.max_length:
+        raise InputError(f"{place}: there are more than {meta.max_length}.")
+    if meta.ge is None:
+        return
+    wanted, noun = (Integral, "a whole number") if kind is int else (Real, "a number")
+    if not isinstance(value, wanted):
+        raise InputError(f"{place}: {quoted(str(value))} is not {noun}.")
+    check_range(value, meta.ge, meta.le, place)
+
+
+def check_range(value: Any, low: float, high: float | Fraction | None, place: str) -> None:
+    if not low <= value <= (inf if high is None else high):
+        span = f"{low:,.15g} or more" if high is None else f"{low:,.15g} to {_shown(high, ',')}"
+        raise InputError(f"{place}: {_shown(value)} is outside its range, {span}.")
+
+
+def _shown(number: Any, grouping: str = "") -> str:
+    """A whole number keeps all its digits."""
+    if isinstance(number, Integral):
+        return f"{number:{grouping}}"
+    return f"{float(number):{grouping}.15g}"
 
 
 def value_at(settings: object, path: str) -> Any:

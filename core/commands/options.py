@@ -161,13 +161,7 @@ def add_setting(parser: argparse.ArgumentParser, setting: Setting) -> None:
 
 def values_of(options: argparse.Namespace, settings: Iterable[Setting]) -> dict[str, Any]:
     """Checked, by name."""
-    values = {}
-    for setting in settings:
-        value = getattr(options, setting.name)
-        if setting.kind is int and isinstance(value, float) and value.is_integer():
-            value = int(value)  # as in `runs=1e3`, from Python
-        values[setting.name] = setting.check(value)
-    return values
+    return {setting.name: setting.check(getattr(options, setting.name)) for setting in settings}
 
 
 def at_least(setting: Setting, low: int) -> Setting:

@@ -1,7 +1,6 @@
 """What a scenario from a file must satisfy, beyond the ranges that its fields declare."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from core.analysis.observed import period_slice
 from core.analysis.trembles import largest_tremble
@@ -14,6 +13,7 @@ from core.scenario.file_values import placed, require
 from core.scenario.lesson import Work
 from core.scenario.scenario import Scenario
 from core.scenario.view_settings import HandSettings, Pinned, PlaySettings
+from core.settings import check_range
 from core.simulate.engine import MAX_PERIODS, Intervention
 from core.simulate.population import Population, Profile
 from core.teaching.by_hand.mistakes import parse_guess
@@ -25,7 +25,7 @@ _ROUNDING = 1e-9
 def check_work(work: Work) -> None:
     """Apart from its scenarios."""
     scenes = work.lesson.scenes if work.lesson else ()
-    _within(work.scene, 0, max(len(scenes) - 1, 0), "scene")
+    check_range(work.scene, 0, max(len(scenes) - 1, 0), "scene")
 
 
 def check_scenario(scenario: Scenario) -> None:
@@ -55,7 +55,7 @@ def _check_settings(settings: tuple[tuple[str, float], ...], place: str) -> None
     for name, value in settings:
         _among(name, list(parameters), place)
         parameter = parameters[name]
-        _within(value, parameter.low, parameter.high, f"{place}.{name}")
+        check_range(value, parameter.low, parameter.high, f"{place}.{name}")
         with placed(f"{place}."):
             shown = parameter.parse(parameter.show(value))  # the nearest that its control can hold
         cause = f"{value:.15g} is not possible. The nearest value is {shown:.15g}."
@@ -71,9 +71,9 @@ def _check_population(population: Population, game: Game, place: str) -> None:
 def _check_arrangement(scenario: Scenario) -> None:
     arrangement, nodes = scenario.arrangement, scenario.game.nodes
     for node, *_ in arrangement.places:
-        _within(node, 0, len(nodes) - 1, "arrangement.places")
+        check_range(node, 0, len(nodes) - 1, "arrangement.places")
     for node in arrangement.folded:
-        _within(node, 0, len(nodes) - 1, "arrangement.folded")
+        check_range(node, 0, len(nodes) - 1, "arrangement.folded")
         require(nodes[node].children, "arrangement.folded", f"node {node} ends the game.")
 
 
@@ -96,19 +96,19 @@ def _check_views(scenario: Scenario) -> None:
     one_each = len(equilibria.trembles) in (0, len(game.players))
     require(one_each, "equilibria.trembles", "expected one for each player, or none.")
     for tremble in equilibria.trembles:
-        _within(tremble, 0, largest_tremble(game), "equilibria.trembles")
-    _within(scenario.payoffs.commitment, 0, 1, "payoffs.commitment")
+        check_range(tremble, 0, largest_tremble(game), "equilibria.trembles")
+    check_range(scenario.payoffs.commitment, 0, 1, "payoffs.commitment")
     if scenario.fit.model is not None:
         _among(scenario.fit.model, list(model_titles() | RIVALS), "fit.model")
     with placed("levels."):
         period_slice("all" if scenario.levels.periods is None else scenario.levels.periods)
     with placed("analysis."):
-        _within(period_slice(scenario.analysis.periods).stop or 1, 1, MAX_PERIODS, "periods")
+        check_range(period_slice(scenario.analysis.periods).stop or 1, 1, MAX_PERIODS, "periods")
 
 
 def _check_interventions(interventions: Sequence[Intervention], game: Game, place: str) -> None:
     for at, made in enumerate(interventions):
-        _within(made.infoset, 0, len(game.infosets) - 1, f"{place}[{at}].infoset")
+        check_range(made.infoset, 0, len(game.infosets) - 1, f"{place}[{at}].infoset")
         _check_mixture(made.mixture, game, made.infoset, f"{place}[{at}].mixture")
     order = [(made.period, made.infoset) for made in interventions]
     require(order == sorted(set(order)), place, "expected each once, by period and then by set.")
@@ -120,15 +120,15 @@ def _check_pin(pin: Pinned, game: Game, place: str) -> None:
     _check_settings(pin.settings, f"{place}.settings")
     _check_interventions(pin.interventions, game, f"{place}.interventions")
     for at, (leaf, player, payoff) in enumerate(pin.payoffs):
-        _within(leaf, 0, len(game.leaves) - 1, f"{place}.payoffs[{at}][0]")
-        _within(player, 0, len(game.players) - 1, f"{place}.payoffs[{at}][1]")
+        check_range(leaf, 0, len(game.leaves) - 1, f"{place}.payoffs[{at}][0]")
+        check_range(player, 0, len(game.players) - 1, f"{place}.payoffs[{at}][1]")
         parse_number(payoff, f"{place}.payoffs[{at}][2]")
 
 
 def _check_hand(hand: HandSettings, game: Game) -> None:
-    _within(hand.infoset, 0, max(len(game.infosets) - 1, 0), "hand.infoset")
+    check_range(hand.infoset, 0, max(len(game.infosets) - 1, 0), "hand.infoset")
     for at, (row, typed) in enumerate(hand.guesses):
-        _within(row, 0, game.action_count - 1, f"hand.guesses[{at}][0]")
+        check_range(row, 0, game.action_count - 1, f"hand.guesses[{at}][0]")
         if typed:  # or it was rubbed out
             with placed(f"hand.guesses[{at}][1]: "):
                 parse_guess(typed)
@@ -140,7 +140,7 @@ def _check_play(play: PlaySettings, game: Game) -> None:
     if session := play.session:
         _check_setup(session.setup, "play.session.setup")
         _check_settings(session.settings, "play.session.settings")
-        _within(len(session.choices), 0, session.setup.periods, "play.session.choices")
+        check_range(len(session.choices), 0, session.setup.periods, "play.session.choices")
         if session.is_of(game):
             with placed("play.session: "):
                 session.check(game)
@@ -162,7 +162,7 @@ def _check_mixture(mixture: Profile, game: Game, infoset: int, place: str) -> No
     actions = len(game.rows[infoset])
     require(len(mixture) == actions, place, f"expected {actions} probabilities.")
     for probability in mixture:
-        _within(probability, 0, 1, place)
+        check_range(probability, 0, 1, place)
     if abs((total := sum(mixture)) - 1) >= _ROUNDING:
         mover = quoted(game.mover_name(infoset))
         raise InputError(f"{place}: the probabilities of {mover} sum to {total:.12g}, not 1.")
@@ -170,12 +170,6 @@ def _check_mixture(mixture: Profile, game: Game, infoset: int, place: str) -> No
 
 def _moves(game: Game) -> object:
     return len(game.players), game.infosets, [(n.children, n.infoset, n.chance) for n in game.nodes]
-
-
-def _within(value: float | Fraction, low: float, high: float | Fraction, place: str) -> None:
-    if not low <= value <= high:
-        span = f"{low:,.15g} to {float(high):,.15g}"
-        raise InputError(f"{place}: {float(value):.15g} is outside its range, {span}.")
 
 
 def _among(name: str, known: Sequence[str], place: str) -> None:
