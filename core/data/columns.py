@@ -34,7 +34,10 @@ def chained(columns: Sequence[Column]) -> Column:
 
 
 def ranks(*parts: Ints) -> Ints:
-    """0, 1, 2, ... for the rows' distinct combinations, in the order of the parts."""
+    """0, 1, 2, ... for the rows' distinct combinations, in the order of the parts.
+
+    Only the first part may hold negative numbers.
+    """
     keys = np.zeros(len(parts[0]), dtype=np.intp)
     for part in parts:
         keys = np.unique(keys * (part.max(initial=0) + 1) + part, return_inverse=True)[1]
@@ -44,6 +47,11 @@ def ranks(*parts: Ints) -> Ints:
 def first_rows(keys: Ints) -> Ints:
     """The first row of each rank."""
     return np.unique(keys, return_index=True)[1]
+
+
+def count_within(keys: Ints) -> Ints:
+    """0, 1, 2, ... within each run of equal sorted keys."""
+    return np.arange(len(keys)) - np.searchsorted(keys, keys)
 
 
 def joined(columns: Sequence[Column], between: str) -> Column:
@@ -61,11 +69,16 @@ def rows_of(table: Sheet, rows: Ints | Bools) -> Sheet:
     return replace(table, columns=columns, lines=table.lines[rows])
 
 
+def whole_column(tables: Sequence[Sheet], title: str) -> Column:
+    """Of the tables one after another. It is empty in a table that lacks it."""
+    return chained([t.columns.get(title) or constant("", len(t.lines)) for t in tables])
+
+
 def stacked(tables: Sequence[Sheet]) -> Sheet:
-    """Parts of one file, in the order of its lines. A column that a part lacks is empty there."""
+    """Parts of one file, in the order of its lines."""
     lines = np.concatenate([table.lines for table in tables])
     order, columns = np.argsort(lines, kind="stable"), {}
     for title in dict.fromkeys(title for table in tables for title in table.columns):
-        whole = chained([t.columns.get(title) or constant("", len(t.lines)) for t in tables])
+        whole = whole_column(tables, title)
         columns[title] = Column(whole.labels, whole.codes[order])
     return replace(tables[0], columns=columns, lines=lines[order])

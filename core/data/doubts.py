@@ -11,8 +11,8 @@ import numpy as np
 from core.data.experiment import Doubt, Experiment, Group
 from core.data.outcomes import passes_all
 from core.data.records import Records
-from core.data.sheet import NeedsMapping
-from core.errors import listed, quoted
+from core.data.sheet import NeedsMapping, names_listed
+from core.errors import quoted
 from core.game.tree import Game
 from core.game.values import evaluator
 
@@ -46,11 +46,8 @@ def missing_player_doubts(
             yield Doubt(
                 "missing player",
                 f"No row is of {who}{where} though play comes to them.",
-                f"{_files(records)}: {who} never appears{where}, though the others' choices lead "
-                "to their move. If the data is of another game, open that game with it.",
+                f"{names_listed(records.tables)}: {who} never appears{where}, though the others' "
+                "choices lead to their move. If the data is of another game, open that game "
+                "with it.",
                 groups[0].treatment,
             )
-
-
-def _files(records: Records) -> str:
-    return listed([table.name for table in records.tables], most=3)

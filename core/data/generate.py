@@ -93,10 +93,8 @@ def generate(game: ActionSets, design: Design, seed: int) -> Experiment:
         at = next(engine.run(period + 1, at, choices)).after
         checkpoint(period / periods)
     treatment, groups = f"{SYNTHETIC} {rule.title.lower()}", []
-    records, names = (
-        np.zeros((periods, len(game.infosets), size), np.intp),
-        numbered_subjects(game, size),
-    )
+    records = np.zeros((periods, len(game.infosets), size), np.intp)
+    names = numbered_subjects(game, size)
     for number, first in enumerate(range(0, starts.shape[1], size), 1):
         own = slice(first, first + size)
         met, made = np.maximum(every_seat[..., own] - first, -1), choices[..., own]

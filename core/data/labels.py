@@ -7,7 +7,9 @@ from decimal import Decimal
 
 import numpy as np
 
-from core.data.sheet import Column, tidy
+from core.arrays import Ints
+from core.data.columns import chained, ranks
+from core.data.sheet import Column, Sheet, tidy
 
 _NUMBER = re.compile(r"[-+]?([0-9]{1,30}[.,]?[0-9]{0,60}|[.,][0-9]{1,60})([eE][-+]?[0-9]{1,3})?")
 
@@ -34,18 +36,21 @@ def find_name(text: str, names: Sequence[str]) -> int | None:
 
 def merged(columns: Sequence[Column], in_order_of_appearance: bool = False) -> Column:
     """Columns one after another, with one code for all spellings of a label."""
-    shown: dict[str, str] = {}
-    spellings = [[spelling(label) for label in column.labels] for column in columns]
-    for column, keys in zip(columns, spellings, strict=True):
-        for key, label in zip(keys, column.labels, strict=True):
-            shown.setdefault(key, plain(label))
+    whole, shown = chained(columns), dict[str, str]()
+    keys = [spelling(label) for label in whole.labels]
+    for key, label in zip(keys, whole.labels, strict=True):
+        shown.setdefault(key, plain(label))
     order = list(shown) if in_order_of_appearance else sorted(shown, key=natural)
     code = {key: at for at, key in enumerate(order)}
-    codes = [
-        np.array([code[key] for key in keys], dtype=np.intp)[column.codes]
-        for column, keys in zip(columns, spellings, strict=True)
-    ]
-    return Column([shown[key] for key in order], np.concatenate(codes))
+    codes = np.array([code[key] for key in keys], dtype=np.intp)
+    return Column([shown[key] for key in order], codes[whole.codes])
+
+
+def row_keys(tables: Sequence[Sheet], *titles: str) -> Ints:
+    """Each row's rank by those of these columns that all tables have, however they are spelt."""
+    there = [title for title in titles if all(title in table.columns for table in tables)]
+    parts = [merged([table.columns[title] for table in tables]).codes for title in there]
+    return ranks(np.zeros(sum(len(table.lines) for table in tables), dtype=np.intp), *parts)
 
 
 def plain(label: str) -> str:

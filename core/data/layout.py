@@ -4,10 +4,10 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.data.chance import CHANCE, JOINT, agreeing_leaves
-from core.data.columns import first_rows, ranks
+from core.data.columns import count_within, first_rows, ranks
 from core.data.experiment import ChanceMoves, Group
 from core.data.outcomes import batches, lead_to_leaves, leaf_weights
-from core.data.records import Records, ranks_of
+from core.data.records import Records
 from core.errors import InputError, listed, quoted
 from core.game.tree import Game
 from core.solve.binary_form import is_absent_minded
@@ -23,23 +23,18 @@ def _first_clash(keys: Ints, values: Ints) -> tuple[int, int] | None:
     return later, int(first[inverse[later]])
 
 
-def _count_within(keys: Ints) -> Ints:
-    """0, 1, 2, ... within each run of equal sorted keys."""
-    return np.arange(len(keys)) - np.searchsorted(keys, keys)
-
-
 class Layout:
     """One group's rows, with each one's period, role and slot counted from 0."""
 
     def __init__(self, records: Records, game: Game, rows: Ints) -> None:
         self.records, self.game, self.rows = records, game, rows
-        self.period = ranks_of(records.period[rows])
+        self.period = ranks(records.period[rows])
         self.infoset = records.infoset[rows]
         self.role = np.array([infoset.player for infoset in game.infosets])[self.infoset]
-        self.subject = ranks_of(records.subject.codes[rows])
+        self.subject = ranks(records.subject.codes[rows])
         subjects = int(self.subject.max()) + 1
         learners, learner = np.unique(self.role * subjects + self.subject, return_inverse=True)
-        self.slot = _count_within(learners // subjects)[learner]
+        self.slot = count_within(learners // subjects)[learner]
         self._first_of_slots = first_rows(learner)
         self.visit = self.period * len(learners) + learner  # a subject in one role and period
         self.periods, self.slots = int(self.period.max()) + 1, int(self.slot.max()) + 1
@@ -78,7 +73,7 @@ class Layout:
     def _check_subjects(self) -> None:
         if clash := _first_clash(self.visit * len(self.game.infosets) + self.infoset, self.rows):
             raise self._twice(*clash)
-        # Where most give a strategy for several roles it is the design, and otherwise a slip.
+        # Where most give a strategy for several roles it is the design, and otherwise a mistake.
         turns = ranks(self.period, self.subject)
         roles = np.bincount(turns[first_rows(self.visit)])
         if (roles > 1).mean() <= 0.5 and (clash := _first_clash(turns, self.role)):
@@ -109,7 +104,7 @@ class Layout:
         meeting, role = match[at], self.role[at]
         if records.one_role:
             order = np.lexsort((self.slot[at], meeting))
-            role[order] = np.minimum(_count_within(meeting[order]), players - 1)
+            role[order] = np.minimum(count_within(meeting[order]), players - 1)
         if clash := _first_clash(meeting * players + role, at):
             return None, None, self._crowded(int(at[clash[0]]), int(at[clash[1]]))
         if clash := _first_clash(ranks(match, self.subject), self.role):  # meeting themselves
@@ -123,7 +118,7 @@ class Layout:
             place = records.place(int(self.rows[0]))
             return None, None, f"{place}: no match of {self._name} has every move of a play."
         period = period[complete]
-        table = _count_within(period)
+        table = count_within(period)
         seats = np.full((self.periods, players, int(table.max()) + 1), -1)
         seats[period, :, table] = seated[complete]
         codes = np.zeros_like(seats[:, 0])

@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Ints
-from core.data.columns import chained, constant, first_rows, ranks, relabelled
+from core.data.columns import first_rows, ranks, relabelled, whole_column
 from core.data.experiment import Doubt
 from core.data.labels import spelling
-from core.data.records import Records, ranks_of
-from core.data.sheet import Sheet
+from core.data.records import Records
+from core.data.sheet import Sheet, names_listed
 from core.errors import listed, quoted
 
 LetterCase = Literal["ask", "same", "apart"]
@@ -20,16 +20,16 @@ _TITLES = ("treatment", "group")
 
 
 def letter_case_doubts(records: Records) -> Iterator[Doubt]:
-    """A spelling that has only some of a group's rows is a slip of typing, and raises none."""
+    """A spelling that has only some of a group's rows is a typing error, and no doubt."""
     subjects = ranks(records.group.codes, records.subject.codes)
-    turns = ranks(records.treatment.codes, subjects, ranks_of(records.period), records.infoset)
+    turns = ranks(records.treatment.codes, subjects, ranks(records.period), records.infoset)
     for title, merged, members in (
         ("treatment", records.treatment, records.group.codes),
         ("group", records.group, ranks(records.treatment.codes, subjects)),
     ):
         if not _twins(records.tables, title):
             continue
-        own = chained([t.columns.get(title) or constant("", len(t.lines)) for t in records.tables])
+        own = whole_column(records.tables, title)
         typed = relabelled(own.codes, (spelling(label, keep_case=True) for label in own.labels))
         for code in range(len(merged.labels)):
             rows = merged.codes == code
@@ -39,7 +39,7 @@ def letter_case_doubts(records: Records) -> Iterator[Doubt]:
                 or _is_shared(turns[rows], typed.codes[rows])
             ):
                 names = listed(sorted(quoted(typed.labels[at]) for at in spellings))
-                files = listed([table.name for table in records.tables], most=3)
+                files = names_listed(records.tables)
                 yield Doubt(
                     "letter case",
                     f"The {title}s {names} are read as one.",

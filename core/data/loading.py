@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from core.arrays import Ints
+from core.data.columns import ranks
 from core.data.doubts import missing_player_doubts, refuse_doubts
 from core.data.experiment import ONLY_PEOPLE, Doubt, Experiment, Group, counting_only, human_rows
 from core.data.formats.lab_files import names_of, read_own_format
@@ -14,8 +15,8 @@ from core.data.layout import Layout
 from core.data.letter_case import letter_case_doubts
 from core.data.matches import is_partly_recorded, matches_of, without_lost_rows
 from core.data.outcomes import can_go_unreached, evidence_for_as_played
-from core.data.records import check_records, ranks_of
-from core.data.sheet import NeedsMapping, Sheet
+from core.data.records import check_records
+from core.data.sheet import NeedsMapping, Sheet, names_listed
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING
 from core.game.tree import Game
@@ -40,9 +41,7 @@ def load_experiment(
 def read_experiment(tables: tuple[Sheet, ...], game: Game, counts: str | None) -> Experiment:
     """What is in doubt is read as it stands, and listed in the result."""
     records = check_records(tables, game, counts)
-    keys = (
-        records.treatment.codes.astype(np.int64) * len(records.group.labels) + records.group.codes
-    )
+    keys = ranks(records.treatment.codes, records.group.codes)
     order = np.argsort(keys, kind="stable")
     starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
     if len(strays := _alone(keys)):
@@ -91,14 +90,12 @@ def read_experiment(tables: tuple[Sheet, ...], game: Game, counts: str | None) -
     if count := sum(incomplete.values()):
         lack = "1 match lacks" if count == 1 else f"{count:,} matches lack"
         notes.append(f"{lack} a move: the other choices count, but no rule learns from them.")
-    if len(strays := _alone(ranks_of(keys) * len(records.subject.labels) + records.subject.codes)):
-        row, others = (
-            int(strays[0]),
-            (f", like {len(strays) - 1:,} more" if len(strays) > 1 else ""),
-        )
+    if len(strays := _alone(ranks(keys, records.subject.codes))):
+        row = int(strays[0])
+        others = f", like {len(strays) - 1:,} more" if len(strays) > 1 else ""
         subject = quoted(records.subject[row])
         notes.append(f"Subject {subject} has only one row ({records.place(row)}){others}.")
-    name = listed([table.name for table in tables], most=3)
+    name = names_listed(tables)
     experiment = Experiment(game, name, tuple(groups), records.factors, tuple(notes))
     return replace(experiment, one_role=records.one_role, tables=tables, doubts=tuple(doubts))
 

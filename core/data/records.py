@@ -11,7 +11,7 @@ from core.data.choices import read_choices
 from core.data.columns import constant, first_rows, ranks
 from core.data.experiment import SYNTHETIC, Doubt
 from core.data.labels import find_name, merged, whole_number
-from core.data.sheet import FIELDS, Column, NeedsMapping, Sheet
+from core.data.sheet import FIELDS, REQUIRED, Column, NeedsMapping, Sheet
 from core.errors import listed, quoted
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
@@ -60,7 +60,6 @@ def check_records(tables: tuple[Sheet, ...], game: Game, counts: str | None) -> 
         periods.append(_read(table, "period", whole_number, "{} is not a whole number."))
         players = np.zeros_like(periods[-1]) if one_role else _players(table, game)
         infosets.append(_infosets(table, game, players))
-        checkpoint()
         choices = read_choices(table, game, infosets[-1], counts)
         actions.append(first_row[infosets[-1]] + choices.positions)
         shares.append(choices.shares)
@@ -77,18 +76,15 @@ def check_records(tables: tuple[Sheet, ...], game: Game, counts: str | None) -> 
     if one_role:
         readings.append("The game is symmetric and no roles are given, so all share one role.")
     checkpoint()
-    factors = {}
     titles = (title for table in tables for title in table.columns)
     others = dict.fromkeys(title for title in titles if title not in FIELDS or title == CHANCE)
-    for title in others:
-        factors[title] = merged([_column(table, title, "") for table in tables], True)
-        checkpoint()
+    factors = {title: merged([_column(t, title, "") for t in tables], True) for title in others}
     if len(tables) > 1:
         factors.setdefault(
             "file", merged([constant(table.name, len(table.lines)) for table in tables])
         )
     # Files that name no groups are separate sessions.
-    groups = [_column(table, "group", _stem(table) if tables[1:] else "1") for table in tables]
+    groups = [_column(table, "group", table.stem if tables[1:] else "1") for table in tables]
     records = Records(
         tables,
         merged([_treatments(table) for table in tables], in_order_of_appearance=True),
@@ -109,30 +105,22 @@ def check_records(tables: tuple[Sheet, ...], game: Game, counts: str | None) -> 
     return _with_chance(records, game)
 
 
-def _stem(table: Sheet) -> str:
-    return table.name.rsplit(".", 1)[0]
-
-
 def _files_overlap(records: Records) -> bool:
     """Whether two files have the same subject, or the same seat of a match, in one period."""
     if len(records.tables) == 1:
         return False
     file = np.repeat(np.arange(len(records.tables)), [len(t.lines) for t in records.tables])
-    when = ranks(records.treatment.codes, records.group.codes, ranks_of(records.period))
+    when = ranks(records.treatment.codes, records.group.codes, ranks(records.period))
     who = ranks(when, records.subject.codes, records.infoset)
     seat = ranks(when, records.match.codes, records.infoset)
-    named = records.match.where(map(bool, records.match.labels))
+    named = records.match.filled
     return bool((file != file[first_rows(who)][who]).any()) or (
         not records.one_role and bool((named & (file != file[first_rows(seat)][seat])).any())
     )
 
 
-def ranks_of(values: Ints) -> Ints:
-    return np.unique(values, return_inverse=True)[1]
-
-
 def _with_own_groups(records: Records, groups: list[Column]) -> Records:
-    stems = [_stem(table) for table in records.tables]
+    stems = [table.stem for table in records.tables]
     if len({stem.casefold() for stem in stems}) < len(stems):
         stems = [f"{stem} ({at})" for at, stem in enumerate(stems, 1)]
     own = [
@@ -178,9 +166,7 @@ def _column(table: Sheet, title: str, default: str) -> Column:
 
 
 def _check_filled(table: Sheet, one_role: bool) -> None:
-    required = (
-        ["period", "subject", "choice"] if one_role else ["period", "subject", "role", "choice"]
-    )
+    required = REQUIRED if one_role else ("period", "subject", "role", "choice")
     if missing := [f'"{title}"' for title in required if title not in table.columns]:
         found = listed([quoted(title) for title in table.columns], most=12)
         noun = "column {} is" if len(missing) == 1 else "columns {} are"
@@ -189,10 +175,8 @@ def _check_filled(table: Sheet, one_role: bool) -> None:
             f"The header has {found}."
         )
     for title in (*required, *(t for t in ("treatment", "group", "match") if _has(table, t))):
-        column = table.columns[title]
-        if "" in column.labels:
-            row = int(np.argmax(column.codes == column.labels.index("")))
-            error = table.error(row, title, "the cell is empty.")
+        if not (filled := table.columns[title].filled).all():
+            error = table.error(int(np.argmin(filled)), title, "the cell is empty.")
             raise NeedsMapping(str(error)) if title == "choice" else error  # perhaps a drop-out
 
 

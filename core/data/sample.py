@@ -26,7 +26,7 @@ _DESIGN = (
 )
 _GROUPS = 18
 _PAY = ["average", "random"]
-_SPREAD, _NOISE, _NOISE_MEMORY = 0.8, 0.05, 0.9
+_SPREAD, _NOISE, _NOISE_PERSISTENCE = 0.8, 0.05, 0.9
 _MAX_NODES = 500
 
 
@@ -45,14 +45,10 @@ def make_sample(game: Game, seed: int) -> Experiment:
             rule = RULES[PAPER_RULES[rule_of[index]]]()
             matching = population.matches(game, (seed, index))
             engine = Engine(game, rule, population.starts(game, (seed, index)), matching)
-            stretches = []
-            for stretch in engine.run(periods):
-                stretches.append(stretch.play[..., 0])
-                checkpoint()
-            choices = np.concatenate(stretches)
+            choices = np.concatenate([stretch.play[..., 0] for stretch in engine.run(periods)])
             noise = np.zeros(choices.shape[1:])
             for period in range(1, periods):
-                noise = _NOISE_MEMORY * noise + random.normal(0.0, _NOISE, noise.shape)
+                noise = _NOISE_PERSISTENCE * noise + random.normal(0.0, _NOISE, noise.shape)
                 choices[period] = np.maximum(choices[period] + noise, 1e-9)
             for rows in game.rows:
                 weights = choices[:, rows].transpose(1, 0, 2)

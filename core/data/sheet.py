@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.arrays import Bools, Ints
-from core.errors import InputError
+from core.errors import InputError, listed
 
 FIELDS = ("treatment", "group", "period", "subject", "role", "match", "choice", "infoset")
 REQUIRED = ("period", "subject", "choice")
@@ -35,6 +35,11 @@ class Column:
     def __getitem__(self, row: int) -> str:
         return self.labels[int(self.codes[row])]
 
+    @property
+    def filled(self) -> Bools:
+        """For each row, whether its cell holds something."""
+        return self.where(map(bool, self.labels))
+
     def where(self, tests: Iterable[bool]) -> Bools:
         """For each row, the test of its label."""
         return np.fromiter(tests, bool, len(self.labels))[self.codes]
@@ -49,10 +54,18 @@ class Sheet:
     notes: tuple[str, ...] = ()  # what an import left out
     titles: dict[str, str] = field(default_factory=dict)  # the file's own, of imported fields
 
+    @property
+    def stem(self) -> str:
+        return self.name.rsplit(".", 1)[0]
+
     def error(self, row: int, column: str, cause: str) -> CellError:
         title = self.titles.get(column) or column
         place = f'{self.name}, line {self.lines[row]}, column "{title}"'
         return CellError(place, row, column, cause)
+
+
+def names_listed(tables: Sequence[Sheet]) -> str:
+    return listed([table.name for table in tables], most=3)
 
 
 def tidy(text: str) -> str:

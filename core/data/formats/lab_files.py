@@ -63,7 +63,7 @@ def column_of(table: Sheet, wanted: str) -> Column:
     if (title := title_in(table, wanted)) is not None:
         return table.columns[title]
     if wanted == FILE:
-        return constant(table.name.rsplit(".", 1)[0], len(table.lines))
+        return constant(table.stem, len(table.lines))
     titles = listed([quoted(title) for title in table.columns], most=20)
     raise InputError(f"{table.name}: there is no column {quoted(wanted)}. The table has {titles}.")
 

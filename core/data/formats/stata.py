@@ -34,7 +34,7 @@ def read_stata(path: Path, name: str) -> dict[str, Sheet]:
             labels = labelled.iloc[first_rows(codes)[-len(texts) :], at]
             texts = [x if isinstance(x, str) else t for x, t in zip(labels, texts, strict=True)]
         columns[title] = column = relabelled(codes, [*map(tidy, texts), ""])
-        filled |= column.where(map(bool, column.labels))
+        filled |= column.filled
         checkpoint(at / len(frame.columns))
     table = Sheet(name, 0, columns, np.arange(len(frame)) + 1)
     return {"": rows_of(table, filled)}

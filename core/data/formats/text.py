@@ -28,7 +28,7 @@ from core.jobs import checkpoint
 
 _SEPARATORS = ",;\t|"
 _MAX_LINE_CHARACTERS = 2_000_000  # oTree's wide export has a title for each field and round
-_CELLS_A_PIECE = 40_000  # pandas holds the interpreter's lock for a whole piece
+_CELLS_A_PIECE = 40_000  # held as text, before each distinct one is kept once
 _LEAST_ROWS_A_PIECE = 100  # each column of a piece has a cost of its own
 _CHARACTERS_A_COUNT = 500_000
 _SPARE_COLUMNS = 2  # to catch rows that are longer than the header

@@ -9,7 +9,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,6 @@ from core.errors import InputError, listed
 from core.jobs import checkpoint, tracked
 
 MAX_CELLS = 50_000_000  # rows that hold something, times columns that do
-_CELLS_A_STEP = 2_000
 _Rows = Iterator[Sequence[object]]
 
 
@@ -91,23 +90,21 @@ class _FilledCells:
 def _filled_columns(
     rows: _Rows, first_line: int, stated_rows: int, name: str
 ) -> dict[int, _FilledCells]:
-    columns, filled_rows, work = defaultdict[int, _FilledCells](_FilledCells), 0, 0
+    columns, filled_rows = defaultdict[int, _FilledCells](_FilledCells), 0
     for line, row in enumerate(rows, first_line):
-        cells = [(at, text) for at, text in enumerate(_texts(row)) if text] if row else []
+        check_rows(line - first_line + 1, name)
+        if not row:  # a stray cell far below leaves a million of these
+            continue
+        cells = [(at, text) for at, text in enumerate(_texts(row)) if text]
         if cells:
             filled_rows += 1
-            for at, text in cells:
-                column = columns[at]
-                column.lines.append(line)
-                column.codes.append(column.known.setdefault(text, len(column.known)))
-            if filled_rows * len(columns) > MAX_CELLS:
-                raise InputError(f"{name}: the sheet is over the limit of {MAX_CELLS:,} cells.")
-        work += len(row) + 1
-        if work > _CELLS_A_STEP:
-            work = 0
-            check_rows(line - first_line, name)
-            checkpoint(min(line / stated_rows, 1.0))
-    check_rows(filled_rows, name)
+        for at, text in cells:
+            column = columns[at]
+            column.lines.append(line)
+            column.codes.append(column.known.setdefault(text, len(column.known)))
+        if filled_rows * len(columns) > MAX_CELLS:
+            raise InputError(f"{name}: the sheet is over the limit of {MAX_CELLS:,} cells.")
+        checkpoint(min(line / stated_rows, 1.0))
     return dict(columns)
 
 
@@ -127,8 +124,5 @@ def _table(name: str, header: int, titles: list[str], filled: dict[int, _FilledC
                 columns[title] = column
             outside = np.setdiff1d(cells.lines, lines).tolist()
             strays += [f"{get_column_letter(at + 1)}{line}" for line in outside]
-    table = Sheet(name, header, columns, lines)
-    if strays:
-        where = listed(strays, most=3)
-        return replace(table, notes=(f"Cells outside the table left out ({where}).",))
-    return table
+    notes = (f"Cells outside the table left out ({listed(strays, most=3)}).",) if strays else ()
+    return Sheet(name, header, columns, lines, notes)

@@ -1,6 +1,7 @@
 """z-Tree's ".xls" files: tables interleaved, each row led by its date, treatment and table."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ from core.jobs import checkpoint
 
 LEADING = ("date", "treatment", "table")
 _START = re.compile(r"[0-9]{6}\w{0,9}\t-?[0-9]+\t[A-Za-z]\w*\t[A-Za-z]")
-_CELLS_A_PIECE = 40_000
+_CELLS_A_PIECE = 40_000  # held as text, before each distinct one is kept once
 _Rows = list[tuple[int, list[str]]]
 
 
@@ -24,11 +25,9 @@ def split_tables(rows: Iterable[list[str]], name: str) -> dict[str, Sheet]:
     """A table holds the rows of all treatments. "-", z-Tree's missing value, becomes empty."""
     headers: dict[tuple[str, ...], tuple[str, ...]] = {}
     waiting: dict[tuple[str, tuple[str, ...]], _Rows] = {}
-    pieces: dict[str, list[Sheet]] = {}
+    pieces: dict[str, list[Sheet]] = defaultdict(list)
     for line, cells in enumerate(rows, 1):
-        if line % 200 == 0:
-            check_rows(line, name)
-            checkpoint()
+        check_rows(line, name)
         while cells and not cells[-1].strip():
             cells.pop()
         if not cells:
@@ -42,17 +41,14 @@ def split_tables(rows: Iterable[list[str]], name: str) -> dict[str, Sheet]:
             continue
         if len(own) > len(header):
             raise InputError(f"{name}, line {line}: the row has more cells than its header.")
-        if len(own) < len(header):
-            cells += [""] * (len(header) - len(own))
+        cells += [""] * (len(header) - len(own))
         piece = waiting.setdefault((key[2], header), [])
         piece.append((line, cells))
         if len(piece) * len(cells) > _CELLS_A_PIECE:
-            pieces.setdefault(key[2], []).append(
-                _piece(name, header, waiting.pop((key[2], header)))
-            )
+            pieces[key[2]].append(_piece(name, header, waiting.pop((key[2], header))))
+            checkpoint()
     for (title, header), piece in waiting.items():
-        pieces.setdefault(title, []).append(_piece(name, header, piece))
-        checkpoint()
+        pieces[title].append(_piece(name, header, piece))
     if not pieces:
         raise InputError(f"{name}: there are no rows below the headers.")
     return {title: stacked(parts) for title, parts in pieces.items()}

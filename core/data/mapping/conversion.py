@@ -10,6 +10,7 @@ from core.data.chance import CHANCE
 from core.data.columns import (
     chained,
     constant,
+    count_within,
     first_rows,
     joined,
     ranks,
@@ -20,13 +21,12 @@ from core.data.columns import (
 )
 from core.data.experiment import MAX_FACTOR_LEVELS, SYNTHETIC
 from core.data.formats.lab_files import FILE, column_of, title_in
-from core.data.labels import merged, number, plain, sameness
+from core.data.labels import merged, number, plain, row_keys, sameness
 from core.data.mapping.mapping import PARTNER, Filter, Mapping, Meaning, role_of
 from core.data.sheet import FIELDS, Column, Sheet, check_rows
 from core.errors import InputError, listed, quoted
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
-from core.jobs import checkpoint
 
 _MISSING = {"", "-", ".", "na", "n/a", "#n/a", "nan"}
 
@@ -72,7 +72,6 @@ def select_columns(source: Sheet, mapping: Mapping, game: Game | None, alone: bo
             columns[field] = joined(parts, ", ")
         else:
             columns[field] = joined(parts, "/")
-        checkpoint()
     titles_of = {field: "+".join(titles) for field, titles in chosen.items()}
     for field in sorted(by_role):
         columns[field], titles_of[field] = _by_role(source, kept, mapping, field, columns["role"])
@@ -86,7 +85,6 @@ def select_columns(source: Sheet, mapping: Mapping, game: Game | None, alone: bo
             ):
                 is_taken = name in FIELDS or name in columns
                 columns[f"{name} in the file" if is_taken else name] = _plain(factor)
-            checkpoint()
     table = Sheet(source.name, 1, columns, lines, tuple(notes), titles_of)
     return _seated(table, mapping.seats, game) if mapping.seats else table
 
@@ -117,14 +115,13 @@ def _by_role(
 
 def is_reshuffled(role: Column, subjects: Ints, periods: Ints) -> bool:
     """Whether some subject's role changes, and never within a period."""
+    subjects, periods, roles = (part[role.filled] for part in (subjects, periods, role.codes))
 
     def count(*parts: Ints) -> int:
-        return int(
-            ranks(*(part[role.where(map(bool, role.labels))] for part in parts)).max(initial=0)
-        )
+        return int(ranks(*parts).max(initial=0))
 
-    changes = count(subjects, role.codes) > count(subjects)
-    return changes and count(subjects, periods, role.codes) == count(subjects, periods)
+    changes = count(subjects, roles) > count(subjects)
+    return changes and count(subjects, periods, roles) == count(subjects, periods)
 
 
 def without_reshuffled_seats(table: Sheet, game: Game | None) -> Sheet:
@@ -132,9 +129,8 @@ def without_reshuffled_seats(table: Sheet, game: Game | None) -> Sheet:
     if not game or "role" not in table.columns or not is_symmetric(game):
         return table
     columns = dict(table.columns)
-    role, who = columns.pop("role"), ("treatment", "group", "subject")
-    subjects = ranks(*(merged([columns[field]]).codes for field in who if field in columns))
-    if not is_reshuffled(merged([role]), subjects, merged([columns["period"]]).codes):
+    role, subjects = columns.pop("role"), row_keys([table], "treatment", "group", "subject")
+    if not is_reshuffled(merged([role]), subjects, row_keys([table], "period")):
         return table
     titles = dict(table.titles)
     note = (
@@ -160,7 +156,7 @@ def translate(table: Sheet, mapping: Mapping, game: Game | None) -> Sheet:
         text, key = "" if is_missing(choice[row], game) else choice[row], sameness(choice[row])
         texts.append(actions.get((sameness(role[row]), key), actions.get(("", key), text)))
     columns["choice"] = relabelled(keys, texts)
-    chose = columns["choice"].where(map(bool, columns["choice"].labels))
+    chose = columns["choice"].filled
     table = replace(table, columns=columns)
     if chose.all():
         return table
@@ -195,7 +191,7 @@ def pair_up(table: Sheet) -> tuple[Sheet, Ints]:
     nobody = np.array([label.casefold() in _MISSING for label in people.labels])
     members = np.sort(np.where(nobody[ids], ids[0], ids), axis=0)
     columns["match"] = joined([taken(Column(people.labels, m), m >= 0) for m in members], " & ")
-    when = ranks(*(merged([columns[field]]).codes for field in FIELDS[:3] if field in columns))
+    when = row_keys([table], "treatment", "group", "period")
     visits = ranks(np.tile(when, len(ids)), ids.ravel()).reshape(ids.shape)
     match, match_of = columns["match"].codes, np.full(visits.max() + 1, -1)
     match_of[visits[0]] = match
@@ -246,9 +242,9 @@ def _seated(table: Sheet, seats: int, game: Game | None) -> Sheet:
         }
         for seat in range(1, seats + 1)
     ]
-    when = ranks(*(merged([shared[field]]).codes for field in FIELDS[:3] if field in shared))
+    when = row_keys([table], "treatment", "group", "period")
     order, place = np.argsort(when, kind="stable"), np.empty(rows, dtype=np.intp)
-    place[order] = np.arange(rows) - np.searchsorted(when[order], when[order])
+    place[order] = count_within(when[order])
     shared["match"] = Column([str(at + 1) for at in range(place.max() + 1)], place)
     whole = stacked([replace(table, columns=shared | seat) for seat in own])
     if game and is_symmetric(game):  # or a subject would learn apart in each seat

@@ -8,11 +8,11 @@ import numpy as np
 
 from core.arrays import Ints
 from core.data.choices import read_choices
-from core.data.columns import first_rows, ranks, rows_of
+from core.data.columns import first_rows, rows_of
 from core.data.doubts import refuse_doubts
 from core.data.experiment import Experiment
 from core.data.formats.lab_files import LabFile
-from core.data.labels import find_name, merged, whole_number
+from core.data.labels import find_name, row_keys, whole_number
 from core.data.letter_case import has_case_twins, with_letter_case
 from core.data.loading import read_experiment
 from core.data.mapping.conversion import (
@@ -153,13 +153,12 @@ def _check_rows(table: Sheet, result: Imported, case_is_open: bool) -> None:
     before = result.problem_count
     for title in FIELDS[:6]:
         if column := table.columns.get(title):
-            empty = column.where(not label for label in column.labels)
-            result.refuse_rows(table, np.flatnonzero(empty), title, "the cell is empty.")
+            result.refuse_rows(table, np.flatnonzero(~column.filled), title, "the cell is empty.")
     period = table.columns["period"]
     broken = period.where(bool(label) and whole_number(label) is None for label in period.labels)
     result.refuse_rows(table, np.flatnonzero(broken), "period", "{} is not a whole number.")
     if result.problem_count == before:
-        keys = _keys([table], "treatment", "group", "period", "subject", "role", "infoset")
+        keys = row_keys([table], "treatment", "group", "period", "subject", "role", "infoset")
         again = np.flatnonzero(first_rows(keys)[keys] != np.arange(len(keys)))
         cause = "subject {} already has a row in this period and group."
         if case_is_open:
@@ -172,8 +171,9 @@ def _list_cells(table: Sheet, game: Game, counts: str | None, result: Imported) 
     for _ in range(_MOST_KINDS):
         try:
             check_records((table,), game, counts)
+            return
         except CellError as error:
-            keys = _keys([table], "period" if error.column == "period" else "role", error.column)
+            keys = row_keys([table], "period" if error.column == "period" else "role", error.column)
             alike = keys == keys[error.row]
             result.refuse_rows(table, np.flatnonzero(alike), error.column, error.cause)
             if alike.all():
@@ -181,22 +181,14 @@ def _list_cells(table: Sheet, game: Game, counts: str | None, result: Imported) 
             table = rows_of(table, ~alike)
         except InputError:
             return
-        else:
-            return
-
-
-def _keys(tables: Sequence[Sheet], *titles: str) -> Ints:
-    there = [title for title in titles if all(title in table.columns for table in tables)]
-    parts = [merged([table.columns[title] for table in tables]).codes for title in there]
-    return ranks(np.zeros(sum(len(table.lines) for table in tables), dtype=np.intp), *parts)
 
 
 def _summary(tables: Sequence[Sheet]) -> str:
     counts = {
         "row": sum(len(table.lines) for table in tables),
-        "subject": _keys(tables, "treatment", "group", "subject").max() + 1,
-        "group": _keys(tables, "treatment", "group").max() + 1,
-        "period": _keys(tables, "period").max() + 1,
-        "treatment": _keys(tables, "treatment").max() + 1,
+        "subject": row_keys(tables, "treatment", "group", "subject").max() + 1,
+        "group": row_keys(tables, "treatment", "group").max() + 1,
+        "period": row_keys(tables, "period").max() + 1,
+        "treatment": row_keys(tables, "treatment").max() + 1,
     }
     return ", ".join(f"{n:,} {noun}{'s' if n != 1 else ''}" for noun, n in counts.items()) + "."

@@ -114,7 +114,7 @@ def _played_treatments(table: Sheet, given: Mapping) -> tuple[Filter, ...]:
     treatment = table.columns["treatment"]
     for title in (*given.sources("choice"), *_choices(table))[:1]:
         choice = column_of(table, title)
-        played = np.unique(treatment.codes[choice.where(map(bool, choice.labels))]).tolist()
+        played = np.unique(treatment.codes[choice.filled]).tolist()
         if len(played) < len(treatment.labels):
             return tuple(Filter("treatment", treatment.labels[code]) for code in played)
     return ()

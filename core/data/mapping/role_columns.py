@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 from core.arrays import Bools, Ints
 from core.data.chance import CHANCE
-from core.data.columns import first_rows, ranks, taken
+from core.data.columns import first_rows, taken
 from core.data.formats.lab_files import column_of, title_in
-from core.data.labels import find_name, merged, number
+from core.data.labels import find_name, number, row_keys
 from core.data.mapping.conversion import is_missing, meaning_of
 from core.data.mapping.mapping import Mapping, role_field
 from core.data.mapping.meanings import action_named, is_yes_or_no
@@ -37,8 +37,7 @@ def whole_match_columns(table: Sheet, mapping: Mapping) -> list[str]:
     if mapping.seats or not mapping.sources("choice") or mapping.has_role_columns:
         return []
     title, choice = table.titles["choice"], table.columns["choice"]
-    when = ("treatment", "group", "period", "match")
-    matches = ranks(*(merged([table.columns[f]]).codes for f in when if f in table.columns))
+    matches = row_keys([table], "treatment", "group", "period", "match")
     role = table.columns.get("role")
     has_roles = role is not None and not is_alike_in_matches(role, matches)
     if not is_alike_in_matches(choice, matches) or not (has_roles or is_group_field(title)):
@@ -58,11 +57,8 @@ def whole_match_columns(table: Sheet, mapping: Mapping) -> list[str]:
 
 def whole_match_message(table: Sheet, titles: Sequence[str]) -> str:
     role = table.columns.get("role")
-    others = (
-        f" The same holds for {listed([quoted(t) for t in titles[1:]], most=4)}."
-        if titles[1:]
-        else ""
-    )
+    names = listed([quoted(title) for title in titles[1:]], most=4)
+    others = f" The same holds for {names}." if names else ""
     return (
         f"{table.name}, column {quoted(titles[0])}: all who met have the same value, so one would "
         f"get another's choice.{others} Give each role its column, with \"Each role has its own "
