@@ -9,7 +9,7 @@ from core.analysis.observed import counts_of
 from core.analysis.outcomes import mean_outcomes
 from core.arrays import Floats, ratio
 from core.data.experiment import Experiment, Group
-from core.game.numbers import counted_positions
+from core.game.numbers import shown_rows
 from core.jobs import checkpoint
 from core.simulate.matching import home_rows
 
@@ -18,15 +18,11 @@ CLOSE = 1e-9
 
 def shown_actions(experiment: Experiment, counts: str | None) -> list[tuple[int, str]]:
     """The row and name of each action, but of two only the counted one."""
-    game, found = experiment.game, []
-    sets = list(zip(game.infosets, game.rows, strict=True))[: 1 if experiment.one_role else None]
-    for infoset, rows in sets:
-        who = player_name(experiment, infoset.player)
-        if len(game.player_infosets[infoset.player]) > 1:
-            who += f" ({infoset.number})"
-        positions = range(len(rows)) if len(rows) > 2 else counted_positions(infoset, counts)
-        found += [(rows[at], f"{who}: {infoset.names[at]}") for at in positions]
-    return found
+    game = experiment.game
+    rows = shown_rows(game, counts)
+    if experiment.one_role:
+        return [(row, f"Everyone: {game.row_names[row]}") for row in rows if row in game.rows[0]]
+    return [(row, game.action_title(row)) for row in rows]
 
 
 def player_name(experiment: Experiment, player: int) -> str:

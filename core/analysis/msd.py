@@ -89,7 +89,7 @@ class Observed:
     def _weights(self, records: Floats, over_blocks: OverBlocks) -> Floats:
         """Of each squared gap in the totals. A unit's sets that have records weigh the same."""
         game = self.game
-        known = np.minimum.reduceat(records, [rows.start for rows in game.rows], axis=1) > 0
+        known = np.minimum.reduceat(records, game.first_rows, axis=1) > 0
         sets = np.stack([known[:, list(own)].sum(axis=1) for own in game.player_infosets], axis=1)
         terms = np.count_nonzero(sets if over_blocks == "mean" else sets.any(axis=0))
         parts = 2 * np.square(records) * sets[:, list(game.row_player)]

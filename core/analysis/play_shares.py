@@ -33,7 +33,7 @@ def play_shares(experiment: Experiment, groups: Sequence[Group]) -> tuple[Floats
     """Shape (groups, SHARES), and why any is NaN. No match is left out for being hard to judge."""
     game, notes = experiment.tree, []
     shares = np.full((len(groups), len(SHARES)), np.nan)
-    starts, played = [rows.start for rows in game.rows], {}
+    starts, played = game.first_rows, {}
     for at, group in enumerate(groups):
         largest = np.maximum.reduceat(group.choices, starts, axis=1)[group.counted[:, starts]]
         shares[at, 0] = np.mean(largest >= 1 - CLOSE)

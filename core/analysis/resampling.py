@@ -6,7 +6,6 @@ import numpy as np
 
 from core.arrays import Floats
 from core.game.action_sets import ActionSets
-from core.solve.corners import rows_by_name
 
 FEWEST_GROUPS = 5
 RESAMPLES = 2000
@@ -24,7 +23,7 @@ def why_no_interval(groups: int) -> str:
 def resampled_totals(game: ActionSets, counts: Floats, seed: int) -> Iterator[Floats]:
     """From counts of shape (groups, actions): batches of shape (resamples, actions)."""
     # Sorted, so that a seed draws the same groups in any order of the groups and of the actions.
-    counts = counts[np.lexsort(counts.T[rows_by_name(game)].round(9))]
+    counts = counts[np.lexsort(counts.T[game.name_order].round(9))]
     random, even = np.random.default_rng(seed), np.full(len(counts), 1 / len(counts))
     for _ in range(RESAMPLES // _RESAMPLES_A_STEP):
         yield random.multinomial(len(counts), even, _RESAMPLES_A_STEP) @ counts

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints, ratio, read_only
 
 
 def distinct_names(labels: tuple[str, ...], blank: str = "{}") -> tuple[str, ...]:
@@ -57,6 +57,24 @@ class ActionSets:
         return tuple(map(range, ends, ends[1:]))
 
     @cached_property
+    def first_rows(self) -> Ints:
+        return read_only(np.array([rows.start for rows in self.rows], dtype=np.intp))
+
+    @cached_property
+    def rows_by_name(self) -> tuple[list[int], ...]:
+        """Each set's rows in an order that does not depend on the file's order of actions."""
+        sets = zip(self.rows, self.infosets, strict=True)
+        return tuple([rows[at] for at in infoset.by_name] for rows, infoset in sets)
+
+    @cached_property
+    def name_order(self) -> list[int]:
+        return [row for rows in self.rows_by_name for row in rows]
+
+    @cached_property
+    def row_names(self) -> tuple[str, ...]:
+        return tuple(name for infoset in self.infosets for name in infoset.names)
+
+    @cached_property
     def row_infoset(self) -> tuple[int, ...]:
         return tuple(index for index, rows in enumerate(self.rows) for _ in rows)
 
@@ -85,6 +103,17 @@ class ActionSets:
         infoset = self.infosets[index]
         name, owned = self.player_names[infoset.player], self.player_infosets[infoset.player]
         return f"{name} ({infoset.number})" if len(owned) > 1 else name
+
+    def action_title(self, row: int) -> str:
+        return f"{self.mover_name(self.row_infoset[row])}: {self.row_names[row]}"
+
+    def set_totals(self, amounts: Floats, axis: int = 0) -> Floats:
+        """For each action along the axis, the sum over its information set."""
+        return np.add.reduceat(amounts, self.first_rows, axis).take(self.row_infoset, axis)
+
+    def shares(self, amounts: Floats, axis: int = 0) -> Floats:
+        """Scaled to sum to 1 at each information set; NaN where they sum to 0."""
+        return ratio(amounts, self.set_totals(amounts, axis))
 
     def uniform(self) -> Floats:
         sizes = np.fromiter(map(len, self.rows), int)

@@ -12,7 +12,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import InputError, listed, quoted
-from core.game.action_sets import InfoSet
+from core.game.action_sets import ActionSets, InfoSet
 from core.game.tree import Game
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}/0*[1-9]\d{0,30}|(\d{1,30}\.?\d*|\.\d+)([eE][-+]?\d\d?)?)")
@@ -81,6 +81,15 @@ def counted_rows(game: Game, counts: str | None) -> list[int]:
         rows[position]
         for rows, infoset in zip(game.rows, game.infosets, strict=True)
         for position in counted_positions(infoset, counts)
+    ]
+
+
+def shown_rows(game: ActionSets, counts: str | None) -> list[int]:
+    """Every action of a choice, but of two only the counted one."""
+    return [
+        rows[at]
+        for rows, infoset in zip(game.rows, game.infosets, strict=True)
+        for at in (range(len(rows)) if len(rows) > 2 else counted_positions(infoset, counts))
     ]
 
 

@@ -24,11 +24,7 @@ _Term = tuple[Fraction, list[int]]  # a coefficient, and the profile rows that m
 class _Table:
     def __init__(self, game: Game, polynomials: Iterable[Iterable[_Term]]) -> None:
         # Factors and terms go by name, so that rounding never depends on a file's order.
-        named = [
-            rows[position]
-            for rows, infoset in zip(game.rows, game.infosets, strict=True)
-            for position in infoset.by_name
-        ]
+        named = game.name_order
         rank = {row: at for at, row in enumerate(named)}
         sums: list[dict[tuple[int, ...], Fraction]] = []
         for terms in polynomials:

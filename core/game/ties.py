@@ -65,10 +65,9 @@ class Ties:
     ) -> Floats:
         """How far each action's value is below the best at its set, and 0 on a tie."""
         game = self.game
-        starts = np.array([rows.start for rows in game.rows], dtype=np.intp)
 
         def highest(values: Floats) -> Floats:
-            return np.maximum.reduceat(values, starts)[list(game.row_infoset)]
+            return np.maximum.reduceat(values, game.first_rows)[list(game.row_infoset)]
 
         values = getattr(self.centred, kind)(profiles)
         gaps = highest(values) - values

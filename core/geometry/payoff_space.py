@@ -7,7 +7,7 @@ import numpy as np
 
 from core.analysis.observed import counts_of
 from core.analysis.outcomes import mean_outcomes
-from core.arrays import Floats, ratio, read_only
+from core.arrays import Floats, read_only
 from core.data.experiment import Experiment, Group
 from core.errors import InputError
 from core.game.tree import Game
@@ -136,6 +136,5 @@ def observed_payoffs(experiment: Experiment) -> tuple[ObservedPayoffs, ...]:
 def _mean_play(experiment: Experiment, groups: list[Group]) -> Floats:
     game = experiment.game
     counts = np.sum(list(map(counts_of, groups)), axis=0)[home_rows(game, experiment.one_role)]
-    totals = np.add.reduceat(counts, [rows.start for rows in game.rows])
-    shares = ratio(counts, totals[list(game.row_infoset)])
+    shares = game.shares(counts)
     return np.where(np.isnan(shares), game.uniform(), shares)

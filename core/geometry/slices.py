@@ -183,9 +183,8 @@ def end_table(game: Game, rule: str, settings: Settings) -> EndTable:
 def looked_up_ends(plane: Plane, table: EndTable) -> EndMap:
     game, count, ends = plane.space.game, table.grid.count, table.ends
     starts = plane.lattice(np.linspace(0, 1, min(count, _FINEST_STEPS) + 1))
-    for rows, infoset in zip(game.rows, game.infosets, strict=True):
-        named = [rows[at] for at in infoset.by_name]
-        starts[named] = whole_steps(starts[named], count)
+    for rows in game.rows_by_name:
+        starts[rows] = whole_steps(starts[rows], count)
     at = table.grid.numbers(starts)
     on_plane = Ends(ends.kinds[at], ends.sets[at], ends.steps[at])
     return _end_map(plane, table.rule, table.found, on_plane, None)

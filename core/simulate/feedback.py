@@ -43,7 +43,7 @@ def blocks_of(game: ActionSets) -> list[Block]:
     floors = np.minimum(values.lowest, -values.base) + 0.0
     for _, alike in groupby(sorted(range(len(game.infosets)), key=size), key=size):
         sets = list(alike)
-        rows = [[game.rows[index][at] for at in game.infosets[index].by_name] for index in sets]
+        rows = [game.rows_by_name[index] for index in sets]
         players = [game.infosets[index].player for index in sets]
         floor, tie = floors[players, None, None], values.tie[players, None, None]
         owners, own_floor = np.array(players)[:, None, None], floor if floor.any() else None
@@ -66,7 +66,7 @@ def joined(blocks: list[NDArray[Any]]) -> NDArray[Any]:
 def other_rows(game: ActionSets) -> Ints:
     """Shape (the most that any has, players): the rows of the others, by name; -1 fills."""
     _check_watched(len(game.players) * game.action_count)
-    named = np.array([game.rows[i][at] for i, s in enumerate(game.infosets) for at in s.by_name])
+    named = np.array(game.name_order)
     lists = [named[np.array(game.row_player) != player] for player in range(len(game.players))]
     rows = np.full((max(1, *map(len, lists)), len(lists)), -1)
     for player, own in enumerate(lists):

@@ -62,7 +62,7 @@ def binary_equilibria(game: Game, floors: tuple[Fraction, ...]) -> list[Componen
 def is_perfect_point(game: Game, equilibrium: tuple[float, ...]) -> bool | None:
     """None unless its probabilities are simple fractions, which floats give back exactly."""
     form, trembles = _completely_mixed(game)
-    floats = [equilibrium[game.rows[at][game.infosets[at].by_name[-1]]] for at in form.infosets]
+    floats = [equilibrium[game.rows_by_name[at][-1]] for at in form.infosets]
     point = tuple(Fraction(value).limit_denominator(_FINEST_GRID) for value in floats)
     if any(abs(exact - value) > _ROUNDING for exact, value in zip(point, floats, strict=True)):
         return None

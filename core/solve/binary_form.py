@@ -16,7 +16,6 @@ from core.arrays import Floats
 from core.game.tree import Game
 from core.jobs import checkpoint
 from core.solve.polynomials import ONE, ZERO, Point, Polynomial
-from core.solve.surds import Exact
 
 _Moves = tuple[tuple[int, int], ...]  # (axis, end) pairs
 
@@ -92,12 +91,9 @@ class BinaryForm:
         """Shape (actions, points)."""
         profiles = np.ones((self.game.action_count, len(points)))
         for axis, index in enumerate(self.infosets):
-            firsts: dict[Exact, int] = {}  # few values differ, and a fraction is slow to hash
-            alike = [firsts.setdefault(point[axis], at) for at, point in enumerate(points)]
-            for end, position in enumerate(self.game.infosets[index].by_name):
+            for end, row in enumerate(self.game.rows_by_name[index]):
                 line = self._probability(axis, end)
-                rounded = {at: float(line.at(points[at])) for at in firsts.values()}
-                profiles[self.game.rows[index][position]] = [rounded[at] for at in alike]
+                profiles[row] = [float(line.at(point)) for point in points]
         return profiles
 
     def _probability(self, axis: int, end: int) -> Polynomial:

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from core.game.action_sets import ActionSets
 from core.game.tree import Game
 from core.jobs import checkpoint
 from core.solve.components import Component, Perfection, component_of
@@ -64,12 +63,12 @@ class Corners:
             # Each free action has its turn, so that the points span the set's bounds.
             for turn in range(max((len(game.rows[at]) for at in free), default=1)):
                 for at in free:
-                    for place, position in enumerate(game.infosets[at].by_name):
-                        fixed[game.rows[at][position]] = float(place == turn % len(game.rows[at]))
+                    for place, row in enumerate(game.rows_by_name[at]):
+                        fixed[row] = float(place == turn % len(game.rows[at]))
                 points.append(np.array(fixed))
             checkpoint()
         table = np.array(points).T
-        _, order = np.unique(-table[rows_by_name(game)], axis=1, return_index=True)
+        _, order = np.unique(-table[game.name_order], axis=1, return_index=True)
         return component_of(table[:, order], perfect, (), self._patches)
 
     def _patches(self) -> Iterator[Patch]:
@@ -95,12 +94,8 @@ def corners_of(form: StrategicForm, group: list[Mixtures]) -> Corners:
     return Corners(form, list(distinct.values()), group, known)
 
 
-def rows_by_name(game: ActionSets) -> list[int]:
-    """A profile's rows in an order that does not depend on the file's order of actions."""
-    return [rows[at] for s, rows in zip(game.infosets, game.rows, strict=True) for at in s.by_name]
-
-
 def in_order(game: Game, components: list[Component]) -> list[Component]:
     """By their first points, whatever order the solver met them in."""
-    rows = rows_by_name(game)
-    return sorted(components, key=lambda component: (-component.points[rows, 0]).tolist())
+    return sorted(
+        components, key=lambda component: (-component.points[game.name_order, 0]).tolist()
+    )

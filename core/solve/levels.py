@@ -49,7 +49,7 @@ def find_levels(game: Game, highest: int, search: int = MAX_LEVEL) -> Levels:
     seen, cycle = {np.packbits(profiles[0] > 0).tobytes(): 0}, None
     reply = profiles[0]
     for level in range(1, last + 1):
-        reply = best_reply(game, reply)
+        reply = best_replies(game, reply[:, None], "conditional")[:, 0]
         first = seen.setdefault(np.packbits(reply > 0).tobytes(), level)
         if first < level:
             cycle = Cycle(first, level - first)
@@ -69,14 +69,6 @@ def find_levels(game: Game, highest: int, search: int = MAX_LEVEL) -> Levels:
     return Levels(game, play, ends, worth, cycle, last)
 
 
-def best_reply(game: Game, profile: Floats) -> Floats:
-    """At each information set, the best actions by conditional value share evenly."""
-    return best_replies(game, profile[:, None], "conditional")[:, 0]
-
-
 def best_replies(game: Game, profiles: Floats, kind: ValueKind) -> Floats:
-    """For profiles of shape (actions, batch)."""
-    starts = np.array([rows.start for rows in game.rows], dtype=np.intp)
-    best = ties_of(game).best(profiles, kind).astype(float)
-    reply: Floats = best / np.add.reduceat(best, starts)[list(game.row_infoset)]
-    return reply
+    """For profiles of shape (actions, batch). The best actions at each set share evenly."""
+    return game.shares(ties_of(game).best(profiles, kind).astype(float))

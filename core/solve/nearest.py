@@ -13,7 +13,6 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.game.tree import Game
 from core.solve.components import Component
-from core.solve.corners import rows_by_name
 from core.solve.equilibria import Equilibria
 from core.solve.patches import Patch
 
@@ -83,7 +82,7 @@ def _best_without_equilibrium(game: Game, shares: Floats, floor: Floats) -> tupl
 def _search(
     equilibria: Equilibria, target: Floats, loss: _Loss, same_as: Ints | None
 ) -> Nearest | None:
-    named = rows_by_name(equilibria.game)
+    named = equilibria.game.name_order
     candidates = []
     for component in equilibria.components:
         for patch in component.patches:

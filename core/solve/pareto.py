@@ -95,12 +95,8 @@ def is_efficient(game: Game, profiles: Floats) -> Bools:
     """
     known = ~np.isnan(profiles).any(axis=0)
     used = profiles[:, known] > _UNUSED
-    packed = np.packbits(np.vstack([used, np.ones((1, used.shape[1]), bool)]), axis=0).T.copy()
-    keys = packed.view(f"V{packed.shape[1]}")[:, 0]
-    _, first, pattern = np.unique(keys, return_index=True, return_inverse=True)
-    even = used[:, first].astype(float)
-    for rows in game.rows:
-        even[rows] /= even[rows].sum(axis=0)
+    patterns, pattern = np.unique(used, axis=1, return_inverse=True)
+    even = game.shares(patterns.astype(float))
     frontier, paid = _Frontier(game), ties_of(game).table @ evaluator(game).outcomes(even)
     verdicts = frontier.judge(_scaled(game, paid))
     efficient = np.zeros(profiles.shape[1], dtype=bool)

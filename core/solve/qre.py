@@ -96,7 +96,7 @@ class Branch:
     def _solved(self, index: int, lam: float) -> Floats:
         first, second = self._points[index : index + 2]
         point = at_parameter(self._curve, first, second, lam * self.payoff_range)
-        return _summing_to_one(self.game, np.exp(point[:-1, None]))[:, 0]
+        return self.game.shares(np.exp(point[:-1]))
 
 
 def parse_lambda(text: str) -> float:
@@ -146,7 +146,7 @@ def trace_branch(game: Game, form: Form = "strategic") -> Branch:
         checkpoint()
     traced = read_only(np.array(points))
     lambdas = read_only(traced[:, -1] / payoff_range)
-    profiles = read_only(_summing_to_one(game, np.exp(traced[:, :-1].T)))
+    profiles = read_only(game.shares(np.exp(traced[:, :-1].T)))
     limit = (
         _limit(game, profiles[:, -1], _drift(traced)) if traced[-1, -1] * least > _TELLING else None
     )
@@ -184,12 +184,6 @@ def _on_unit_scale(game: Game) -> tuple[Floats, float, float]:
     return table, float(widest), float(least / widest)
 
 
-def _summing_to_one(game: Game, profiles: Floats) -> Floats:
-    totals = np.add.reduceat(profiles, [rows.start for rows in game.rows])
-    shares: Floats = profiles / totals[list(game.row_infoset)]
-    return shares
-
-
 def _drift(points: Floats) -> Floats:
     """How far each probability has moved over the last tenfold rise of lambda."""
     since = np.flatnonzero(points[:, -1] <= points[-1, -1] / 10)[-1]
@@ -206,4 +200,4 @@ def _limit(game: Game, last: Floats, drift: Floats) -> Floats | None:
     # Any number is within 1/q² of a fraction with a denominator q, so that would be no evidence.
     telling = _SETTLED / np.array([fraction.denominator for fraction in fractions]) ** 2
     limit = np.where(np.abs(simple - last) <= np.minimum(2 * drift + 1e-14, telling), simple, last)
-    return read_only(_summing_to_one(game, limit[:, None])[:, 0])
+    return read_only(game.shares(limit))

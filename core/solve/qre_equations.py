@@ -162,7 +162,7 @@ class LogitCurve:
         self._before = np.array(own_last_moves(game) if strategic else [NO_MOVE] * len(game.rows))
         self._values = values
         self._sets = np.array(game.row_infoset, dtype=np.intp)
-        self._starts = np.array([rows.start for rows in game.rows], dtype=np.intp)
+        self._starts = game.first_rows
         self._rows = np.arange(size)
         self._last = b"", np.empty(0)  # one value, since threads share a traced curve
         plans = plans_after(game) if strategic else [1] * size

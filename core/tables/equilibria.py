@@ -6,7 +6,7 @@ from fractions import Fraction
 from core.analysis.marks import Mark, Marks
 from core.analysis.trembles import Shrinking
 from core.arrays import Floats
-from core.game.numbers import counted_positions
+from core.game.numbers import shown_rows
 from core.game.tree import Game
 from core.solve.equilibria import Equilibria
 from core.tables.profiles import ACTION, action_keys, keys_of, set_records
@@ -39,28 +39,27 @@ def probability_text(value: float) -> str:
 def equilibrium_table(
     game: Game, marks: Marks | None, counts: str | None, trembles: tuple[Fraction, ...]
 ) -> Table:
-    columns = {}
-    for infoset, rows in zip(game.infosets, game.rows, strict=True):
-        several = len(game.player_infosets[infoset.player]) > 1
-        who = f"{infoset.player + 1}{f' ({infoset.number})' if several else ''}"
-        for at in range(len(rows)) if len(rows) > 2 else counted_positions(infoset, counts):
-            columns[rows[at]] = f"{who}: {infoset.names[at]}"
-        if len(columns) > _MOST_COLUMNS:
-            break
-    shown = list(columns)[:_MOST_COLUMNS]
+    every = shown_rows(game, counts)
+    shown = every[:_MOST_COLUMNS]
     lines = []
     for number, mark in enumerate(marks.sets if marks else (), 1):
         ends = mark.spans["probabilities"]
         spans = (dict.fromkeys(probability_text(float(end[row])) for end in ends) for row in shown)
         lines.append((f"{number}. {mark.kind}", *(" to ".join(span) for span in spans)))
     notes = [marks.note if marks else ""]
-    if len(columns) > len(shown):
+    if len(every) > len(shown):
         notes.append(
             f"The first {_MOST_COLUMNS} actions are shown. The command equilibria gives all."
         )
     title = "Equilibria of the perturbed game" if any(trembles) else "Equilibrium sets"
-    header = ("Set", *(columns[row] for row in shown))
+    header = ("Set", *(_short_title(game, row) for row in shown))
     return Table(title, header, tuple(lines), tuple(filter(None, notes)))
+
+
+def _short_title(game: Game, row: int) -> str:
+    infoset = game.infosets[game.row_infoset[row]]
+    which = f" ({infoset.number})" if len(game.player_infosets[infoset.player]) > 1 else ""
+    return f"{infoset.player + 1}{which}: {game.row_names[row]}"
 
 
 def tremble_numbers(

@@ -22,12 +22,13 @@ _COLUMNS = ("treatment", "group", "period", "subject", "role", "infoset", "match
 def generated_table(experiment: Experiment, plays: int, counts: str | None) -> Table:
     """`plays` is the design's."""
     game = experiment.tree
-    firsts = [rows.start for rows in game.rows]
     if plays > 1 and (most := max(map(len, game.rows))) > 2:
         raise InputError(
             f"A data file cannot hold a mixture of {most} actions. Set the plays a period to 1."
         )
-    if (count := sum(group.counted[:, firsts].sum() for group in experiment.groups)) > MAX_ROWS:
+    if (
+        count := sum(group.counted[:, game.first_rows].sum() for group in experiment.groups)
+    ) > MAX_ROWS:
         raise InputError(
             f"This design has {count:,} rows, and a data file may have {MAX_ROWS:,}. "
             "Use fewer groups, subjects or periods."

@@ -11,7 +11,7 @@ from core.analysis.resampling import RESAMPLES
 from core.data.experiment import Experiment, is_synthetic
 from core.errors import listed
 from core.fitting.level_fit import FITTED_LEVELS, LevelFit, fit_levels
-from core.game.numbers import counted_rows
+from core.game.numbers import shown_rows
 from core.game.tree import Game
 from core.jobs import tracked
 from core.solve.levels import Levels, find_levels
@@ -44,16 +44,9 @@ def report_levels(game: Game, counts: str | None, highest: int) -> LevelReport:
     return LevelReport(levels, _level_table(levels, counts), reasons)
 
 
-def _action(game: Game, row: int) -> str:
-    index = game.row_infoset[row]
-    return game.infosets[index].names[row - game.rows[index].start]
-
-
 def _level_table(levels: Levels, counts: str | None) -> Table:
     game, cycle = levels.game, levels.cycle
-    # Of two actions only the counted one has a column.
-    among_more = (row for rows in game.rows if len(rows) > 2 for row in rows)
-    counted = sorted({*counted_rows(game, counts), *among_more})
+    counted = shown_rows(game, counts)
     actions, outcomes = counted[:_MOST_ACTIONS], game.leaf_names[:_MOST_OUTCOMES]
     numbers = np.vstack([levels.profiles[actions], levels.outcomes[: len(outcomes)]]).T.tolist()
     steps = [cycle and cycle.step(level) for level in range(len(numbers))]
@@ -66,11 +59,10 @@ def _level_table(levels: Levels, counts: str | None) -> Table:
         )
         if len(shown) < len(every)
     ]
-    names = [f"{game.mover_name(game.row_infoset[row])}: {_action(game, row)}" for row in actions]
     repeats = cycle is not None and cycle.length > 1
     return Table(
         "Level-k responses",
-        ("Level", "Cycle step", *names, *outcomes),
+        ("Level", "Cycle step", *map(game.action_title, actions), *outcomes),
         tuple((level, steps[level] or np.nan, *row) for level, row in enumerate(numbers)),
         (levels.summary, *notes),
         breaks=frozenset(
@@ -87,7 +79,7 @@ def _reason(levels: Levels, level: int) -> str:
     game, parts = levels.game, []
     for index, rows in enumerate(game.rows[:_MOST_SETS_IN_WORDS]):
         values, play = levels.values[rows, level - 1], levels.profiles[rows, level]
-        used = [_action(game, rows[at]) for at in np.flatnonzero(play)]
+        used = [game.row_names[rows[at]] for at in np.flatnonzero(play)]
         if len(used) == len(rows) > 1:
             parts.append(f"{game.mover_name(index)} is indifferent")
             continue

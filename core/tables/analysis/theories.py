@@ -203,10 +203,7 @@ def as_published(game: Game, table: TableName) -> Finding:
     assert found is not None
     series, own = found
     numbers, first = [str(at + 1) for at in range(len(series.games))], series.games[0]
-    rows = {
-        first.rows[at].start: f"{first.mover_name(at)}: {infoset.names[0]}"
-        for at, infoset in enumerate(first.infosets)
-    }
+    rows = {rows.start: first.action_title(rows.start) for rows in first.rows}
     observed = np.stack([series.observed, 1 - series.observed], axis=2).reshape(len(numbers), -1)
     play = _compare("game", numbers, series.games, rows, observed)
     source = f"Observed means from {series.citation}"

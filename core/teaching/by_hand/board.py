@@ -66,13 +66,13 @@ class Board:
 
     def sections(self) -> tuple[Section, ...]:
         work: list[Section] = []
-        for heard in self.traced_steps:
-            if isinstance(heard, Asked):
-                work += self._values(heard)
-            elif isinstance(heard, Noted):
-                work += self._equations(heard.title, heard.terms, heard.of_others)
+        for traced in self.traced_steps:
+            if isinstance(traced, Asked):
+                work += self._values(traced)
+            elif isinstance(traced, Noted):
+                work += self._equations(traced.title, traced.terms, traced.of_others)
             else:
-                work.append(Section(heard.title, (self._step(heard),)))
+                work.append(Section(traced.title, (self._step(traced),)))
         return (*self._given(), *work, *self._equations(RESULT, self.result))
 
     def _listed(self, values: list[float], player: int | None) -> Written:
@@ -86,11 +86,7 @@ class Board:
         if not of_others:
             return [(at, self.names[at]) for at in self.order]
         game, rows = self.game, other_rows(self.game)[:, self.turn.player].tolist()
-        sets = [(at, row, game.row_infoset[row]) for at, row in enumerate(rows) if row >= 0]
-        return [
-            (at, f"{game.mover_name(own)}: {game.infosets[own].names[row - game.rows[own].start]}")
-            for at, row, own in sets
-        ]
+        return [(at, game.action_title(row)) for at, row in enumerate(rows) if row >= 0]
 
     def _given(self) -> Iterator[Section]:
         turn, player = self.turn, self.turn.player
@@ -105,9 +101,10 @@ class Board:
                 yield Section(title, (Line("", kept, player=player),), given=True)
         if turn.draw is not None:
             yield Section("The draw", (self._draw(turn.draw),), given=True)
-        watched = [at for at, own in enumerate(self.game.infosets) if own.player != player]
-        others = sorted(self.sums.sets_used.union(watched * self._watched) - {turn.infoset})
-        if others:
+        used = set(self.sums.sets_used)
+        if self._watched:
+            used |= {at for at, own in enumerate(self.game.infosets) if own.player != player}
+        if others := sorted(used - {turn.infoset}):
             left_out = len(others) - _MOST_OTHERS
             note = f"{left_out:,} more information sets count too." if left_out > 0 else ""
             yield Section("The others", tuple(map(self._other, others[:_MOST_OTHERS])), True, note)

@@ -94,7 +94,7 @@ def _with_own(turn: Turn, own: Floats) -> Tracer:
 def _mistakes(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[], Tracer]]]:
     """Each with the title of its step, if that is known beforehand, and what the student did."""
     turn, unit = board.turn, np.eye(len(board.names))
-    steps = [heard for heard in board.traced_steps if isinstance(heard, Stepped)]
+    steps = [step for step in board.traced_steps if isinstance(step, Stepped)]
     for step in steps[::-1] if len(board.names) > 1 else ():
         best, worst = compared(step)
         toward = unit[best] - unit[worst]
@@ -106,7 +106,7 @@ def _mistakes(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[]
             faults = [("moved past a bound", 1), ("stepped in the wrong direction", -1)]
         for did, sign in faults:
             yield step.title, did, partial(_OtherStep, turn, step.title, sign * toward)
-    for asked in (heard for heard in board.traced_steps if isinstance(heard, Asked)):
+    for asked in (step for step in board.traced_steps if isinstance(step, Asked)):
         if asked.kind == "payoff":
             yield "Payoff", "used ex-ante values for the payoff", partial(_ValueForPayoff, turn)
         else:
@@ -123,12 +123,12 @@ def _mistakes(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[]
 
 
 def _first_wrong_step(board: Board, mistaken: Tracer) -> str:
-    right = {heard.title: heard.terms for heard in board.traced_steps if isinstance(heard, Noted)}
-    for heard in mistaken.traced_steps:
-        if isinstance(heard, Noted) and heard.title in right:
-            mine, true = ([t.value for t in terms] for terms in (heard.terms, right[heard.title]))
+    right = {step.title: step.terms for step in board.traced_steps if isinstance(step, Noted)}
+    for step in mistaken.traced_steps:
+        if isinstance(step, Noted) and step.title in right:
+            mine, true = ([t.value for t in terms] for terms in (step.terms, right[step.title]))
             if mine != true:
-                return heard.title
+                return step.title
     return RESULT
 
 

@@ -67,7 +67,7 @@ def play_session(game: Game, session: Session, known: Played | None = None) -> P
     own_rows = [row for index in setup.sets(game) for row in game.rows[index]]
     for now in range(len(periods), len(session.choices)):
         at = checkpoints[-1]
-        # A trial period, to hear what the bots intend.
+        # A trial period, to see what the bots intend.
         counts = _whole_counts(game, next(engine.run(now + 1, at)).play[0, ..., 0])
         counts[own_rows, HUMAN_SLOT] = session.choices[now]
         seats = engine.matching.seats(range(now, now + 1))[0]
@@ -79,22 +79,16 @@ def play_session(game: Game, session: Session, known: Played | None = None) -> P
     return Played(game, session, tuple(periods), tuple(checkpoints))
 
 
-def _by_name(game: Game, index: int) -> list[int]:
-    return [game.rows[index][at] for at in game.infosets[index].by_name]
-
-
 def _whole_counts(game: Game, probabilities: Floats) -> Ints:
     counts = np.empty(probabilities.shape, dtype=np.intp)
-    for index in range(len(game.infosets)):
-        rows = _by_name(game, index)
+    for rows in game.rows_by_name:
         counts[rows] = whole_steps(probabilities[rows], PLAYS_A_PERIOD)
     return counts
 
 
 def _sampled_play(game: Game, period: Period) -> Floats:
     pure = np.zeros(period.counts.shape)
-    first = np.array([rows.start for rows in game.rows])
-    np.put_along_axis(pure, first[:, None] + period.sampled_moves, 1.0, axis=0)
+    np.put_along_axis(pure, game.first_rows[:, None] + period.sampled_moves, 1.0, axis=0)
     return pure
 
 
@@ -132,7 +126,7 @@ def _period(
 def _shuffled(game: Game, counts: Ints, keys: Floats) -> Ints:
     """Shape (sets, slots, plays): the position of the action, each exactly as often as chosen."""
     in_order = [
-        [np.repeat(infoset.by_name, own) for own in counts[_by_name(game, index)].T]
+        [np.repeat(infoset.by_name, own) for own in counts[game.rows_by_name[index]].T]
         for index, infoset in enumerate(game.infosets)
     ]
     return np.take_along_axis(np.array(in_order), np.argsort(keys, axis=2), axis=2)
