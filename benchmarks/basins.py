@@ -10,8 +10,7 @@ from time import process_time
 import numpy as np
 
 from core.game.library import load_game
-from core.geometry.basins import count_basins
-from core.geometry.basins_kinds import IMPERFECT, PERFECT
+from core.geometry.basins import IMPERFECT, PERFECT, count_basins
 from core.rules.impulse_response import ImpulseResponse
 
 TARGET = 5

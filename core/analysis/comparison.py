@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from core.analysis.measures import outcomes_by_period, why_no_matches
 from core.analysis.msd import Observed, Scoring, block_totals, mean_where_known
-from core.analysis.outcomes import outcomes_by_period
 from core.analysis.replay import replay
 from core.analysis.starts import is_frozen
-from core.arrays import Bools, Floats, ratio, read_only
+from core.arrays import Bools, Floats, read_only
 from core.data.experiment import Experiment, Group
 from core.jobs import checkpoint, stage
 from core.rules.registry import PAPER_RULES, RULES
@@ -84,7 +84,7 @@ def compare_groups(comparison: Comparison, first: str = "") -> Iterator[Compared
         overlays.append(_observed(experiment, group, block))
         checkpoint()
     msd = np.full((len(groups), len(rules)), np.nan)
-    why = next((group.why_no_replay for group in groups if group.seats is None), "")
+    why = why_no_matches(groups)
     stuck = not why and is_frozen(experiment, comparison.treatment, scoring.initial)
     pooled = _pooled(overlays) if overlays else None
 
@@ -143,10 +143,7 @@ def _pooled(overlays: Sequence[Overlay]) -> Overlay:
 
 def _mean(paths: Sequence[Floats]) -> Floats:
     """Groups weigh the same, and a shorter group counts for as long as it lasts."""
-    shape = max(path.shape for path in paths)
-    totals, counts = np.zeros(shape), np.zeros(shape)
-    for path in paths:
-        known = ~np.isnan(path)
-        totals[: len(path)] += np.where(known, path, 0.0)
-        counts[: len(path)] += known
-    return read_only(ratio(totals, counts))
+    padded = np.full((len(paths), *max(path.shape for path in paths)), np.nan)
+    for own, path in zip(padded, paths, strict=True):
+        own[: len(path)] = path
+    return read_only(mean_where_known(padded, 0))

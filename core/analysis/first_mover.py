@@ -14,8 +14,9 @@ from core.game.ties import ROUNDING, ties_of
 from core.game.tree import ChanceMove, Game, Node
 from core.game.values import evaluator
 from core.jobs import checkpoint, tracked
+from core.solve.binary import solves_exactly
 from core.solve.binary_form import is_absent_minded
-from core.solve.equilibria import find_equilibria, solves_exactly
+from core.solve.equilibria import find_equilibria
 from core.solve.pareto import is_efficient
 
 _STEPS = 60

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from core.analysis.msd import Initial, block_totals, mean_where_known
 from core.analysis.starts import default_initial
-from core.arrays import Floats, Ints
+from core.arrays import Floats
 from core.data.experiment import Experiment, Group
 from core.data.matches import is_partly_recorded, payoffs_of
 from core.errors import InputError
@@ -25,7 +25,7 @@ from core.simulate.matching import Matching, Recorded
 from core.simulate.randomness import Party
 
 _SLOTS_A_BATCH = 500
-_CELLS_A_BATCH = 54_000  # in smaller steps, threads mostly wait for the interpreter
+_CELLS_A_BATCH = 54_000
 _MAX_TOTALS = 100_000_000
 
 
@@ -93,17 +93,8 @@ class GroupBatch:
         ]
         return np.concatenate(padded, axis=2)
 
-    def totals(
-        self,
-        plays: Iterable[tuple[range, Floats | list[Floats]]],
-        block: int,
-        runs: int,
-        place: Ints | None = None,
-    ) -> Floats:
-        """The counted play in each block: (blocks, actions, slots, runs).
-
-        With `place`, the plays are as a `Stretch` holds them, and the totals are in that order too.
-        """
+    def totals(self, plays: Iterable[tuple[range, Floats]], block: int, runs: int) -> Floats:
+        """The counted play in each block: (blocks, actions, slots, runs)."""
         shape = (-(-self.periods // block), *self.start.shape, runs)
         if np.prod(shape, dtype=float) > _MAX_TOTALS:
             raise InputError(
@@ -111,22 +102,12 @@ class GroupBatch:
                 f"{_MAX_TOTALS:,}. Use longer blocks or fewer runs."
             )
         totals, counted = np.zeros(shape), self.counted[..., None]
-        if place is not None:
-            counted = counted[:, np.argsort(place)]
-        # In most periods all slots count, from the first group that is not over.
-        live = counted.any(axis=(1, 3)).argmax(axis=1)
-        whole = counted.sum(axis=(1, 2, 3)) == shape[1] * (shape[2] - live)
         for periods, stretch in plays:
             if len(stretch) < len(periods):  # the same play all along
                 totals += block_totals(counted, block) * stretch
                 continue
-            for period, flat in zip(periods, stretch, strict=True):
-                play = flat if place is None else flat.reshape(shape[1:])
-                if whole[period]:
-                    own = totals[period // block, :, live[period] :]
-                    own += play[:, live[period] :]
-                else:
-                    totals[period // block] += play * counted[period]
+            for period, play in zip(periods, stretch, strict=True):
+                totals[period // block] += play * counted[period]
             checkpoint(periods.stop / self.periods)
         return totals
 

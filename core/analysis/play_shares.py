@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.analysis.measures import CLOSE, groups_why
+from core.analysis.measures import CLOSE, why_no_matches
 from core.arrays import Bools, Floats
 from core.data.experiment import Experiment, Group
 from core.data.matches import matches_of
@@ -38,7 +38,7 @@ def play_shares(experiment: Experiment, groups: Sequence[Group]) -> tuple[Floats
         largest = np.maximum.reduceat(group.choices, starts, axis=1)[group.counted[:, starts]]
         shares[at, 0] = np.mean(largest >= 1 - CLOSE)
         if group.seats is None:
-            notes.append(f"Only pure play is known without matches. {groups_why(groups)}")
+            notes.append(f"Only pure play is known without matches. {why_no_matches(groups)}")
         elif (profiles := matches_of(game, group, experiment.one_role).profiles).size:
             played[at] = profiles
         checkpoint()

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.analysis.group_batch import GroupBatch, in_batches
+from core.analysis.group_batch import in_batches
 from core.analysis.msd import Observed, Scoring
 from core.arrays import Floats
 from core.data.experiment import Experiment, Group
-from core.jobs import checkpoint, tracked
+from core.jobs import tracked
 from core.rules.rule import Rule
 
 
@@ -25,20 +25,12 @@ def replay(
     runs = scoring.runs if rule.draws_actions else 1
     fits: dict[Group, Fit] = {}
     for batch in tracked(list(in_batches(experiment, groups, scoring.initial, runs))):
-        fits |= _fits(batch, rule, scoring, runs, seed)
-    return fits
-
-
-def _fits(
-    batch: GroupBatch, rule: Rule, scoring: Scoring, runs: int, seed: int
-) -> dict[Group, Fit]:
-    engine = batch.engine(rule, runs, seed)
-    plays = ((stretch.periods, stretch.held) for stretch in engine.run(batch.periods))
-    totals = batch.totals(plays, scoring.block, runs, engine.place)
-    fits = {}
-    for group, slots in batch.slots.items():
-        observed = Observed(engine.game, group, scoring.block)
-        own = totals[: len(observed.totals), engine.place, slots]
-        fits[group] = Fit(observed.role_means(own), float(observed.msd_by_run(own, scoring).mean()))
-        checkpoint()
+        engine = batch.engine(rule, runs, seed)
+        plays = ((stretch.periods, stretch.play) for stretch in engine.run(batch.periods))
+        totals = batch.totals(plays, scoring.block, runs)
+        for group, slots in batch.slots.items():
+            observed = Observed(experiment.game, group, scoring.block)
+            own = totals[: len(observed.totals), :, slots]
+            msd = float(observed.msd_by_run(own, scoring).mean())
+            fits[group] = Fit(observed.role_means(own), msd)
     return fits

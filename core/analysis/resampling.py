@@ -9,7 +9,7 @@ from core.game.action_sets import ActionSets
 
 FEWEST_GROUPS = 5
 RESAMPLES = 2000
-_RESAMPLES_A_STEP = 100
+_RESAMPLES_A_BATCH = 100  # bounds the memory of a fit to them
 
 
 def why_no_interval(groups: int) -> str:
@@ -25,8 +25,8 @@ def resampled_totals(game: ActionSets, counts: Floats, seed: int) -> Iterator[Fl
     # Sorted, so that a seed draws the same groups in any order of the groups and of the actions.
     counts = counts[np.lexsort(counts.T[game.name_order].round(9))]
     random, even = np.random.default_rng(seed), np.full(len(counts), 1 / len(counts))
-    for _ in range(RESAMPLES // _RESAMPLES_A_STEP):
-        yield random.multinomial(len(counts), even, _RESAMPLES_A_STEP) @ counts
+    for _ in range(RESAMPLES // _RESAMPLES_A_BATCH):
+        yield random.multinomial(len(counts), even, _RESAMPLES_A_BATCH) @ counts
 
 
 def interval(estimates: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Two-sided rank tests, on one number for each independent group.
 
 A p is twice the smaller tail of the permutation distribution, as in SciPy. Its exact tests take no
-ties, so with ties the distribution of the mid-ranks' sum is counted here.
+ties, so the distribution of the mid-ranks' sum is counted here.
 """
 
 from dataclasses import dataclass
@@ -27,8 +27,6 @@ class Test:
 
 
 def mann_whitney(first: Floats, second: Floats) -> Test:
-    from scipy.stats import mannwhitneyu
-
     first, second = (values[~np.isnan(values)] for values in (first, second))
     sizes = len(first), len(second)
     if 2 / comb(sum(sizes), sizes[0]) > _LEVEL:
@@ -44,10 +42,7 @@ def mann_whitney(first: Floats, second: Floats) -> Test:
     if 2 * (len(ranks) * count) ** 2 > _MOST_WORK:
         p = _sampled_p(_sampled_sums(ranks, count), observed)
         return Test("Mann-Whitney, permutation", sizes, statistic, p)
-    if len(set(ranks)) == len(ranks):
-        p = float(mannwhitneyu(one, other, method="exact").pvalue)
-    else:
-        p = _exact_p(_sums_of_some(ranks, count), observed)
+    p = _exact_p(_sums_of_some(ranks, count), observed)
     return Test("Mann-Whitney, exact", sizes, statistic, p)
 
 
@@ -59,8 +54,6 @@ def differences(first: Floats, second: Floats) -> Floats:
 
 
 def wilcoxon(first: Floats, second: Floats) -> Test:
-    from scipy.stats import wilcoxon as signed_ranks
-
     gaps = differences(first, second)
     sizes = len(gaps), len(gaps)
     if 2 * 0.5 ** len(gaps) > _LEVEL:
@@ -70,12 +63,7 @@ def wilcoxon(first: Floats, second: Floats) -> Test:
     if len(ranks) ** 3 > _MOST_WORK:
         p = _sampled_p(_sampled_signs(ranks), observed)
         return Test("Wilcoxon, permutation", sizes, observed / 2, p)
-    if len(set(ranks)) == len(ranks):
-        signed = ranks * np.sign(gaps)
-        # SciPy's upper tail loses a small p to rounding, so the lower one is asked for.
-        p = float(signed_ranks(-signed if signed.sum() > 0 else signed, method="exact").pvalue)
-    else:
-        p = _exact_p(_sums_of_any(ranks), observed)
+    p = _exact_p(_sums_of_any(ranks), observed)
     return Test("Wilcoxon, exact", sizes, observed / 2, p)
 
 

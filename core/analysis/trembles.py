@@ -9,7 +9,8 @@ import numpy as np
 from core.errors import InputError
 from core.game.numbers import parse_number
 from core.game.tree import Game
-from core.solve.equilibria import Component, Equilibria, find_equilibria
+from core.solve.components import Component
+from core.solve.equilibria import Equilibria, find_equilibria
 
 _SAME_SET = 0.15  # no probability is taken to move further between neighbouring trembles
 _SIZES = (
@@ -36,14 +37,14 @@ class Shrinking:
         sets, point = self.found[start].components, np.array(profile)
         apart = [float(np.maximum(each.low - point, point - each.high).max()) for each in sets]
         near = min(apart, default=_SAME_SET) < _SAME_SET
-        kept = {id(sets[int(np.argmin(apart))])} if near else set()  # arrays cannot be hashed
+        kept = {sets[int(np.argmin(apart))]} if near else set()
         for joins in (*self.joins[start:], *reversed(self.joins[:start])):
-            kept.update(*(map(id, pair) for pair in joins if kept.intersection(map(id, pair))))
+            kept.update(*(pair for pair in joins if kept.intersection(pair)))
         found = tuple(
-            replace(one, components=tuple(each for each in one.components if id(each) in kept))
+            replace(one, components=tuple(each for each in one.components if each in kept))
             for one in self.found
         )
-        chain = tuple(tuple(pair for pair in joins if id(pair[0]) in kept) for joins in self.joins)
+        chain = tuple(tuple(pair for pair in joins if pair[0] in kept) for joins in self.joins)
         return replace(self, found=found, joins=chain)
 
 
@@ -89,9 +90,7 @@ def proportions(trembles: tuple[Fraction, ...]) -> tuple[Fraction, ...]:
 
 def shrink_trembles(game: Game, shares: tuple[Fraction, ...]) -> Shrinking:
     sizes = _sizes_for(game)
-    found: list[Equilibria] = []
-    for size in sizes:
-        found.append(find_equilibria(game, tuple(size * share for share in shares)))
+    found = [find_equilibria(game, tuple(size * share for share in shares)) for size in sizes]
     joins = tuple(_joins(first.components, second.components) for first, second in pairwise(found))
     return Shrinking(game, tuple(map(float, sizes)), tuple(found), joins)
 

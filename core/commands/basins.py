@@ -3,12 +3,7 @@
 import argparse
 from dataclasses import replace
 
-from core.commands.options import (
-    add_rule_parameters,
-    add_setting,
-    at_least,
-    game_and_counted,
-)
+from core.commands.options import add_rule_parameters, add_setting, at_least, game_and_counted
 from core.rules.parameters import STEP
 from core.rules.registry import RULES, make_rules
 from core.scenario.scenario import Scenario

@@ -5,11 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from core.commands.options import (
-    add_data,
-    chosen_game,
-    parse_setting,
-)
+from core.commands.options import add_data, chosen_game, parse_setting
 from core.data.choices import PLAYS_A_PERIOD
 from core.data.formats.lab_files import LabFile, is_from_ztree, read_lab_files, title_in
 from core.data.mapping.importing import import_files
@@ -22,8 +18,6 @@ from core.errors import InputError, listed, quoted
 from core.game.library import DEFAULT_GAME
 from core.jobs import stage
 from core.tables.table import Row, Table
-
-_ROWS_A_PIECE = 10_000
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -136,12 +130,10 @@ def _with_options(mapping: Mapping, options: argparse.Namespace, file: LabFile) 
 
 def _rows(tables: Sequence[Sheet], titles: Sequence[str]) -> Iterator[Row]:
     for table in tables:
-        for start in range(0, len(table.lines), _ROWS_A_PIECE):
-            piece = slice(start, start + _ROWS_A_PIECE)
-            cells = [
-                [column.labels[code] for code in column.codes[piece].tolist()]
-                if (column := table.columns.get(title))
-                else [""] * len(table.lines[piece])
-                for title in titles
-            ]
-            yield from zip(*cells, strict=True)
+        cells = [
+            [column.labels[code] for code in column.codes.tolist()]
+            if (column := table.columns.get(title))
+            else [""] * len(table.lines)
+            for title in titles
+        ]
+        yield from zip(*cells, strict=True)

@@ -2,11 +2,7 @@
 
 import argparse
 
-from core.commands.options import (
-    add_start,
-    game_and_counted,
-    start_profile,
-)
+from core.commands.options import add_start, game_and_counted, start_profile
 from core.tables.profiles import players_table
 from core.tables.table import Table
 

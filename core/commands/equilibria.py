@@ -2,9 +2,7 @@
 
 import argparse
 
-from core.commands.options import (
-    game_and_counted,
-)
+from core.commands.options import game_and_counted
 from core.game.numbers import parse_number
 from core.solve.equilibria import find_equilibria
 from core.tables.equilibria import component_table

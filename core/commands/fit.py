@@ -27,7 +27,7 @@ from core.fitting.study import Anchor, Method, Study
 from core.jobs import stage
 from core.rules.registry import RULES, make_rules, parameters_of
 from core.settings import setting_of
-from core.solve.qre import Form
+from core.solve.qre_equations import Form
 from core.tables.fits import estimate_records, has_intervals
 from core.tables.table import Table, rows_of
 

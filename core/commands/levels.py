@@ -3,11 +3,7 @@
 import argparse
 from dataclasses import replace
 
-from core.commands.options import (
-    add_setting,
-    at_least,
-    game_and_counted,
-)
+from core.commands.options import add_setting, at_least, game_and_counted
 from core.scenario.view_settings import LevelsSettings
 from core.settings import setting_of
 from core.solve.levels import find_levels

@@ -3,11 +3,10 @@
 import argparse
 from typing import get_args
 
-from core.commands.options import (
-    game_and_counted,
-)
+from core.commands.options import game_and_counted
 from core.scenario.view_settings import QreSettings
-from core.solve.qre import Form, parse_lambda, trace_branch
+from core.solve.qre import parse_lambda, trace_branch
+from core.solve.qre_equations import Form
 from core.tables.qre import branch_table
 from core.tables.table import Table
 

@@ -3,10 +3,7 @@
 import argparse
 
 from core.commands.fit import add_study_options, studies_of
-from core.commands.options import (
-    check_word,
-    files_and_names,
-)
+from core.commands.options import check_word, files_and_names
 from core.errors import InputError, quoted
 from core.fitting.models import RIVALS, model_titles
 from core.fitting.ranking import rank_models

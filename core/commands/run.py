@@ -4,10 +4,27 @@ import sys
 from importlib import import_module
 
 from core.commands.options import command_parser
-from core.commands.progress import ProgressLine
 from core.jobs import Task
 from core.tables.csv import write_csv
 from core.tables.table import Table
+
+
+class ProgressLine:
+    """A percentage on stderr that rewrites itself, shown only in a terminal."""
+
+    def __init__(self) -> None:
+        self._shown: int | None = None
+
+    def __call__(self, done: float) -> None:
+        percent = int(100 * done)
+        if percent != self._shown and sys.stderr.isatty():
+            self._shown = percent
+            # The cursor goes back to the line's start, so that the next row overwrites this.
+            print(f"{percent:3d}%", end="\r", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._shown is not None:
+            print("    ", end="\r", file=sys.stderr, flush=True)
 
 
 def run_command(name: str, arguments: list[str]) -> None:

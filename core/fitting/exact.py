@@ -15,7 +15,8 @@ from core.fitting.models import STATIC
 from core.fitting.qre_fit import fit_lambda
 from core.fitting.study import Method, Study
 from core.game.tree import as_tree
-from core.solve.qre import Form, trace_branch
+from core.solve.qre import trace_branch
+from core.solve.qre_equations import Form
 from core.workers import as_finished
 
 _SEARCHES = 2  # a fit with its intervals takes about as long as this many rankings of the model

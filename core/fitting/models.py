@@ -19,9 +19,8 @@ from core.rules.anchored import Anchored, Averaging
 from core.rules.registry import RULES
 from core.rules.rule import Rule
 from core.rules.steps import StepRule
-from core.solve.hierarchy import MOST_TAU, cognitive_hierarchy
 from core.solve.impulse_balance import impulse_balance
-from core.solve.levels import find_levels
+from core.solve.levels import MOST_TAU, cognitive_hierarchy, find_levels
 from core.solve.qre import trace_branch
 
 # Some periods, and the play in them: (periods, actions, slots, points). An axis may be just 1 long.

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
+from core.analysis.measures import mean_outcomes
 from core.analysis.observed import counts_of
-from core.analysis.outcomes import mean_outcomes
 from core.arrays import Floats, read_only
 from core.data.experiment import Experiment, Group
 from core.errors import InputError
@@ -75,7 +75,6 @@ def payoff_planes(game: Game, pair: Pair | None) -> Planes:
         frontier = tuple(outline(face[both]) for face in efficient)
         outcomes, names = _outcomes(game, game.payoff_table[both])
         planes.append(Plane((across, up), outcomes, names, outline(points[both]), frontier))
-        checkpoint()
     return Planes(game, tuple(planes), note)
 
 

@@ -9,19 +9,17 @@ from core.arrays import Bools, Floats, Ints
 from core.game.ties import ties_of
 from core.game.tree import Game
 from core.game.values import TIE
-from core.geometry.basins import Ends, followed_ends, tabled_ends
-from core.geometry.basins_kinds import NO_SET
+from core.geometry.basins import NO_SET, Ends, followed_ends, tabled_ends
 from core.geometry.space import Space
 from core.jobs import checkpoint
 from core.rules.registry import RULES
 from core.rules.steps import whole_steps
-from core.simulate.basins import check_work, lone_players
+from core.simulate.basins import batches, check_work, lone_players
 from core.simulate.basins_grid import Grid, grid_fits
 from core.solve.equilibria import Equilibria, find_equilibria
 
 Settings = tuple[tuple[str, float], ...]
 _REPLY_CELLS, _ARROW_STEPS, _FOLLOWED_STEPS, _FINEST_STEPS = 160, 10, 50, 200
-_CELLS_A_BATCH = 100_000
 _LABEL_CELLS = 40
 _MOST_TABLE_WORK = 200_000_000  # starts × nodes
 
@@ -108,9 +106,8 @@ def best_replies(plane: Plane) -> Replies:
     space, game = plane.space, plane.space.game
     ticks = (np.arange(_REPLY_CELLS) + 0.5) / _REPLY_CELLS
     profiles, parts = plane.lattice(ticks), []
-    batch = max(1, _CELLS_A_BATCH // len(game.nodes))
-    for low in range(0, profiles.shape[1], batch):
-        below = ties_of(game).shortfalls(profiles[:, low : low + batch])
+    for batch in batches(game, profiles.shape[1]):
+        below = ties_of(game).shortfalls(profiles[:, batch])
         parts.append(below[list(space.others)] - below[list(space.rows)])
         checkpoint()
     gains = np.concatenate(parts, axis=1).reshape(-1, len(ticks), len(ticks))

@@ -14,7 +14,7 @@ from core.simulate.engine import MAX_PERIODS, Intervention, Runs
 from core.simulate.population import Population, Profile, Slot
 from core.simulate.randomness import SeedNumber
 from core.solve.levels import DEFAULT_MAX_LEVEL, MAX_LEVEL
-from core.solve.qre import Form
+from core.solve.qre_equations import Form
 from core.teaching.play.session import Session, Setup
 
 Layer = Literal["equilibria", "pareto", "paths", "qre", "observed"]

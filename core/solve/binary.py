@@ -28,7 +28,7 @@ _ROUNDING, _FINEST_GRID = 1e-14, 10_000
 _Signs = tuple[int, ...]  # of each axis's gain
 
 
-def is_small_binary(game: Game) -> bool:
+def solves_exactly(game: Game) -> bool:
     """Whether the game has at most three choices, each of two actions and met once in a play."""
     choices = choice_sets(game)
     return (
@@ -44,19 +44,15 @@ def binary_equilibria(game: Game, floors: tuple[Fraction, ...]) -> list[Componen
     plan_gaps = [a - b for plans in form.plan_payoffs.values() for a, b in combinations(plans, 2)]
     nash: list[Cell] = []
     trembles: dict[_Signs, list[Cell]] = defaultdict(list)  # the completely mixed cells
-    cells = decompose(len(form.infosets), [*form.gains, *plan_gaps])
-    for cell in cells:
+    for cell in decompose(len(form.infosets), [*form.gains, *plan_gaps]):
         checkpoint()
         signs = tuple(sign(gain.at(cell.sample)) for gain in form.gains)
         if _is_best_reply(cell.sample, signs) and _no_plan_pays_more(form, cell.sample):
             nash.append(cell)
         if 0 not in cell.sample and 1 not in cell.sample:
             trembles[signs].append(cell)
-    found = []
-    for group in sorted(connected_sets(nash), key=lambda group: min(c.sample for c in group)):
-        checkpoint()
-        found.append(_component(form, group, _perfection(group, trembles)))
-    return found
+    groups = sorted(connected_sets(nash), key=lambda group: min(cell.sample for cell in group))
+    return [_component(form, group, _perfection(group, trembles)) for group in groups]
 
 
 def is_perfect_point(game: Game, equilibrium: tuple[float, ...]) -> bool | None:

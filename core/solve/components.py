@@ -13,7 +13,7 @@ Perfection = Literal["yes", "no", "partly", "undecided"]
 _LISTING_ORDER: tuple[Perfection, ...] = ("yes", "partly", "undecided", "no")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Component:
     """One connected set of Nash equilibria in behaviour strategies."""
 

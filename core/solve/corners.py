@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
@@ -16,20 +15,20 @@ from core.solve.strategic_form import Behaviour, Mixture, Mixtures, StrategicFor
 class Corners:
     """At a set that a corner leaves out, every choice gives an equilibrium."""
 
-    def __init__(
-        self,
-        form: StrategicForm,
-        corners: list[Behaviour],
-        group: list[Mixtures],
-        play: dict[tuple[int, Mixture], Behaviour],
-    ) -> None:
-        self.game, self.corners = form.game, corners
-        self._group, self._play = group, play
-        self._floors = form.floors
-
-    @cached_property
-    def _choices(self) -> list[range]:
-        return [rows for rows in self.game.rows if len(rows) > 1]
+    def __init__(self, form: StrategicForm, group: list[Mixtures]) -> None:
+        self.game, self._floors, self._group = form.game, form.floors, group
+        self._choices = [rows for rows in self.game.rows if len(rows) > 1]
+        self._play: dict[tuple[int, Mixture], Behaviour] = {}
+        distinct: dict[frozenset[tuple[int, Fraction]], Behaviour] = {}
+        for equilibrium in group:
+            corner: Behaviour = {}
+            for key in enumerate(equilibrium):
+                if key not in self._play:
+                    self._play[key] = form.behaviour(*key)
+                corner |= self._play[key]
+            distinct[frozenset(corner.items())] = corner
+            checkpoint()
+        self.corners = list(distinct.values())
 
     def _free(self, corner: Behaviour) -> list[range]:
         return [rows for rows in self._choices if rows.start not in corner]
@@ -78,20 +77,6 @@ class Corners:
             for key, own in self._play.items()
         }
         return blends(self.game, self._group, play)
-
-
-def corners_of(form: StrategicForm, group: list[Mixtures]) -> Corners:
-    known: dict[tuple[int, Mixture], Behaviour] = {}
-    distinct: dict[frozenset[tuple[int, Fraction]], Behaviour] = {}
-    for equilibrium in group:
-        corner: Behaviour = {}
-        for key in enumerate(equilibrium):
-            if key not in known:
-                known[key] = form.behaviour(*key)
-            corner |= known[key]
-        distinct[frozenset(corner.items())] = corner
-        checkpoint()
-    return Corners(form, list(distinct.values()), group, known)
 
 
 def in_order(game: Game, components: list[Component]) -> list[Component]:

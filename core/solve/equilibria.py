@@ -7,22 +7,12 @@ from fractions import Fraction
 from core.errors import InputError
 from core.game.tree import Game
 from core.jobs import last
-from core.solve.binary import binary_equilibria
-from core.solve.binary import is_small_binary as solves_exactly
+from core.solve.binary import binary_equilibria, solves_exactly
 from core.solve.binary_form import is_absent_minded
-from core.solve.components import Component, Perfection, perfect_first
+from core.solve.components import Component, perfect_first
 from core.solve.partial import MAX_PURE, branch_limit, pure_equilibria, with_limit
 from core.solve.strategic_form import StrategicForm
 from core.solve.two_player import is_small_two_player, two_player_equilibria
-
-__all__ = [
-    "Component",
-    "Equilibria",
-    "Perfection",
-    "find_equilibria",
-    "search_equilibria",
-    "solves_exactly",
-]
 
 _INCOMPLETE = "The list of equilibria may be incomplete:"
 _SEEKING = "The game is too large to solve in full, so only some equilibria are sought."

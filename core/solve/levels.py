@@ -1,4 +1,7 @@
-"""Level-k: level 0 is uniform, and each level best-responds to the one below."""
+"""Level-k: level 0 is uniform, and each level best-responds to the one below.
+
+In a cognitive hierarchy (Camerer, Ho and Chong 2004), a level answers the mix of those below it.
+"""
 
 from dataclasses import dataclass
 
@@ -12,6 +15,8 @@ from core.jobs import checkpoint
 
 DEFAULT_MAX_LEVEL = 12
 MAX_LEVEL = 1000
+MOST_TAU = 10.0
+_LEVELS = 45  # the Poisson weight beyond them is under 1e-15 for any allowed tau
 
 
 @dataclass(frozen=True)
@@ -72,3 +77,17 @@ def find_levels(game: Game, highest: int, search: int = MAX_LEVEL) -> Levels:
 def best_replies(game: Game, profiles: Floats, kind: ValueKind) -> Floats:
     """For profiles of shape (actions, batch). The best actions at each set share evenly."""
     return game.shares(ties_of(game).best(profiles, kind).astype(float))
+
+
+def cognitive_hierarchy(game: Game, tau: Floats) -> Floats:
+    """The population's play, of shape (actions, taus). Levels are Poisson with mean tau."""
+    weight = total = np.ones_like(tau)
+    mix = game.uniform()[:, None] * total
+    for level in range(1, _LEVELS):
+        weight = weight * tau / level
+        if weight.max() < 1e-17:
+            break
+        mix = mix + weight * best_replies(game, mix / total, "ex_ante")
+        total = total + weight
+    play: Floats = mix / total
+    return play

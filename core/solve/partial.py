@@ -8,9 +8,8 @@ import numpy as np
 from core.arrays import Floats
 from core.errors import InputError
 from core.game.tree import Game
-from core.jobs import checkpoint
 from core.solve.components import Component, component_of
-from core.solve.corners import corners_of, in_order
+from core.solve.corners import Corners, in_order
 from core.solve.dominance import never_perfect
 from core.solve.patches import Patch
 from core.solve.qre import trace_branch
@@ -29,14 +28,13 @@ def pure_equilibria(form: StrategicForm, table: Table) -> tuple[list[Component],
         best = payoffs == payoffs.max(axis=axis, keepdims=True)
         stable &= best
         strict &= best.sum(axis=axis, keepdims=True) == 1
-        checkpoint()
     cells = np.argwhere(stable).tolist()
     points: list[Mixtures] = [tuple(((at, 1),) for at in cell) for cell in cells[:MAX_PURE]]
     excluded = never_perfect(form.game, form.floors) if cells else set()
     found = []
     # A forgetful player may be unable to mix two strategies.
     for group in linked(points) if form.recalls else [[point] for point in points]:
-        corners = corners_of(form, group)
+        corners = Corners(form, group)
         is_strict = strict[tuple(mixture[0][0] for mixture in group[0])]
         verdict = corners.perfection(excluded, bool(is_strict))
         found.append(corners.component(verdict))
@@ -45,14 +43,12 @@ def pure_equilibria(form: StrategicForm, table: Table) -> tuple[list[Component],
 
 def branch_limit(game: Game) -> Floats | None:
     """Where the quantal response branch ends, if its regret confirms it as an equilibrium."""
-    checkpoint()
     try:
         limit = trace_branch(game).limit
     except InputError:  # too large to trace
-        limit = None
-    if limit is not None:
-        confirmed = are_equilibria(game, limit[:, None], _REGRET)
-        limit = limit if confirmed[0] else None
+        return None
+    if limit is None or not are_equilibria(game, limit[:, None], _REGRET)[0]:
+        return None
     return limit
 
 

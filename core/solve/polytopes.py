@@ -66,7 +66,6 @@ def _rays_meeting(rays: list[_Ray]) -> dict[int, int]:
     for at, (_, tight) in enumerate(rays):
         for constraint in _bits(tight):
             meeting[constraint] |= 1 << at
-        checkpoint()
     return meeting
 
 

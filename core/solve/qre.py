@@ -17,10 +17,8 @@ from core.game.ties import ties_of
 from core.game.tree import Game
 from core.jobs import checkpoint
 from core.solve.continuation import at_parameter, between, follow
-from core.solve.qre_equations import Form, LogitCurve, logit_curve, refuse_if_large
+from core.solve.qre_equations import Form, LogitCurve, refuse_if_large
 from core.solve.strategies import has_perfect_recall
-
-__all__ = ["Branch", "Form", "parse_lambda", "trace_branch"]
 
 # These three are lambda times the least difference between two payoffs of one player.
 _TELLING = 100  # before this, a profile that stands still may not have begun to move
@@ -120,7 +118,7 @@ def trace_branch(game: Game, form: Form = "strategic") -> Branch:
         )
     refuse_if_large(game, form)
     payoffs, payoff_range, least = _on_unit_scale(game)
-    curve = logit_curve(game, form, payoffs)
+    curve = LogitCurve(game, form, payoffs)
     points, far_failures = [curve.start], 0
     cause = "no step from there, however short, stays on it"
     for tries, point in enumerate(follow(curve, curve.start)):
@@ -164,11 +162,8 @@ def _on_unit_scale(game: Game) -> tuple[Floats, float, float]:
     Each player's count from their middle ordinary one, so outliers leave the rest their digits.
     """
     columns = list(zip(*game.leaf_payoffs, strict=True))
-    levels, gaps = [], []
-    for column in columns:
-        checkpoint()
-        levels.append(sorted(set(column)))
-        gaps += [high - low for low, high in pairwise(levels[-1])]
+    levels = [sorted(set(column)) for column in columns]
+    gaps = [high - low for own in levels for low, high in pairwise(own)]
     widest = max(own[-1] - own[0] for own in levels) or Fraction(1)
     least = min(gaps, default=widest)
     if not Fraction(1, _MOST_SPREAD) <= widest <= _MOST_SPREAD or widest / least > _MOST_SPREAD:
@@ -178,7 +173,6 @@ def _on_unit_scale(game: Game) -> tuple[Floats, float, float]:
     for column, centred, ordinary in zip(columns, ties.table, ties.is_ordinary, strict=True):
         leaves = np.flatnonzero(ordinary)[np.unique(centred[ordinary], return_index=True)[1]]
         middle = column[leaves[len(leaves) // 2]]
-        checkpoint()
         scaled += [float((payoff - middle) / widest) for payoff in column]
     table = np.array(scaled).reshape(len(columns), -1)
     return table, float(widest), float(least / widest)

@@ -7,7 +7,6 @@ end the player's moves with that action pay. Logit on such sums splits into one 
 where an action also counts the log-sum-exp of the player's next sets. So no strategy is listed.
 """
 
-from array import array
 from collections.abc import Sequence
 from fractions import Fraction
 from math import log
@@ -31,31 +30,18 @@ _EPSILON = np.finfo(float).eps / 2
 
 # The moves on a stretch of a play: a player's by its row, and chance's by its probability.
 _Moves = Sequence[int | Fraction]
-
-
-class _Stretches:
-    """Stretches of play as they are found, each with the row to whose value it adds."""
-
-    def __init__(self) -> None:
-        self.rows, self.lengths, self.factors = array("q"), array("q"), array("q")
-        self.log_chances = array("d")
-
-    def add(self, moves: _Moves, row: int) -> None:
-        own = [move for move in moves if isinstance(move, int)]
-        self.rows.append(row)
-        self.lengths.append(len(own))
-        self.factors.extend(own)
-        self.log_chances.append(_log_chance(moves) if len(own) < len(moves) else 0.0)
+_Stretch = tuple[_Moves, int]  # with the row to whose value it adds
 
 
 class _Products:
     """The probabilities of many stretches of play."""
 
-    def __init__(self, stretches: _Stretches, actions: int) -> None:
-        self.rows = np.array(stretches.rows, dtype=np.intp)
-        self._chance = np.array(stretches.log_chances, dtype=float)
-        self._factor = np.array(stretches.factors, dtype=np.intp)
-        self._product = np.repeat(np.arange(len(self.rows)), np.array(stretches.lengths, np.intp))
+    def __init__(self, stretches: list[_Stretch], actions: int) -> None:
+        factors = [[move for move in moves if isinstance(move, int)] for moves, _ in stretches]
+        self.rows = np.array([row for _, row in stretches], dtype=np.intp)
+        self._chance = np.array([_log_chance(moves) for moves, _ in stretches], dtype=float)
+        self._factor = np.array([row for own in factors for row in own], dtype=np.intp)
+        self._product = np.repeat(np.arange(len(stretches)), list(map(len, factors)))
         self._cell = self.rows[self._product] * actions + self._factor
         self._actions = actions
 
@@ -86,33 +72,52 @@ def _moves_to(game: Game, node: int) -> list[int | Fraction]:
 class _SequenceValues:
     """What the plays pay in which an action is its player's last, were it certain to be taken."""
 
-    def __init__(self, plays: _Products, pays: Floats) -> None:
-        self._plays, self.pays = plays, pays
+    def __init__(self, game: Game, payoffs: Floats) -> None:
+        plays: list[_Stretch] = []
+        pays = []
+        for leaf, node in enumerate(game.leaves):
+            moves = _moves_to(game, node)
+            movers = [game.row_player[move] if isinstance(move, int) else None for move in moves]
+            for player, last in dict(zip(movers, moves, strict=True)).items():
+                if player is not None:
+                    others = [m for m, by in zip(moves, movers, strict=True) if by != player]
+                    plays.append((others, int(last)))
+                    pays.append(payoffs[player, leaf])
+            checkpoint()
+        self._plays, self.pays = _Products(plays, game.action_count), np.array(pays)
 
     def __call__(self, logs: Floats, pays: Floats) -> tuple[Floats, Floats]:
         terms = pays * np.exp(self._plays.logs(logs))
         return _sums(self._plays.rows, terms, len(logs)), self._plays.slopes(terms)
 
 
-def _sequence_values(game: Game, payoffs: Floats) -> _SequenceValues:
-    plays, pays = _Stretches(), []
-    for leaf, node in enumerate(game.leaves):
-        moves = _moves_to(game, node)
-        movers = [game.row_player[move] if isinstance(move, int) else None for move in moves]
-        for player, last in dict(zip(movers, moves, strict=True)).items():
-            if player is not None:
-                others = [m for m, by in zip(moves, movers, strict=True) if by != player]
-                plays.add(others, int(last))
-                pays.append(payoffs[player, leaf])
-        checkpoint()
-    return _SequenceValues(_Products(plays, game.action_count), np.array(pays))
-
-
 class _ConditionalValues:
     """Beliefs come from log probabilities, so they hold where the probabilities underflow."""
 
-    def __init__(self, ways: _Products, plays: _Products, through: Ints, pays: Floats) -> None:
-        self._ways, self._plays, self._through, self.pays = ways, plays, through, pays
+    def __init__(self, game: Game, payoffs: Floats) -> None:
+        edges: dict[int, int] = {}  # an edge is an action at one node of its set
+        ways: list[_Stretch] = []
+        for rows, members in zip(game.rows, game.members, strict=True):
+            found = ((node, _moves_to(game, node) if len(members) > 1 else []) for node in members)
+            reach = {node: moves for node, moves in found if _log_chance(moves) > -np.inf}
+            for position, row in enumerate(rows):
+                for node, moves in reach.items():
+                    edges[game.nodes[node].children[position]] = len(ways)
+                    ways.append((moves, row))
+        plays: list[_Stretch] = []
+        through, pays = [], []
+        for leaf, node in enumerate(game.leaves):
+            moves = _moves_to(game, node)
+            for depth, (at, position) in enumerate(game.path_to(node), 1):
+                if (edge := edges.get(game.nodes[at].children[position])) is not None:
+                    _, row = ways[edge]
+                    plays.append((moves[depth:], row))
+                    through.append(edge)
+                    pays.append(payoffs[game.row_player[row], leaf])
+            checkpoint()
+        self._ways = _Products(ways, game.action_count)
+        self._plays = _Products(plays, game.action_count)
+        self._through, self.pays = np.array(through, np.intp), np.array(pays)
         _, self._starts, self._run = np.unique(
             self._ways.rows, return_index=True, return_inverse=True
         )
@@ -127,44 +132,19 @@ class _ConditionalValues:
         return values, self._plays.slopes(terms) + self._ways.slopes(excess)
 
 
-def _conditional_values(game: Game, payoffs: Floats) -> _ConditionalValues:
-    edges: dict[int, int] = {}  # an edge is an action at one node of its set
-    ways, plays, through, pays = _Stretches(), _Stretches(), [], []
-    for rows, members in zip(game.rows, game.members, strict=True):
-        checkpoint()
-        found = ((node, _moves_to(game, node) if len(members) > 1 else []) for node in members)
-        reach = {node: moves for node, moves in found if _log_chance(moves) > -np.inf}
-        for position, row in enumerate(rows):
-            for node, moves in reach.items():
-                edges[game.nodes[node].children[position]] = len(ways.rows)
-                ways.add(moves, row)
-    for leaf, node in enumerate(game.leaves):
-        moves = _moves_to(game, node)
-        for depth, (at, position) in enumerate(game.path_to(node), 1):
-            if (edge := edges.get(game.nodes[at].children[position])) is not None:
-                plays.add(moves[depth:], ways.rows[edge])
-                through.append(edge)
-                pays.append(payoffs[game.row_player[ways.rows[edge]], leaf])
-        checkpoint()
-    products = _Products(ways, game.action_count), _Products(plays, game.action_count)
-    return _ConditionalValues(*products, np.array(through, np.intp), np.array(pays))
-
-
 def _sums(groups: Ints, terms: Floats, count: int) -> Floats:
     return np.asarray(np.bincount(groups, terms, count), dtype=float)
 
 
 class LogitCurve:
-    def __init__(
-        self, game: Game, form: Form, values: _SequenceValues | _ConditionalValues
-    ) -> None:
+    def __init__(self, game: Game, form: Form, payoffs: Floats) -> None:
+        """`payoffs` has shape (players, leaves), with a range of at most 1."""
         size, strategic = game.action_count, form == "strategic"
         self._before = np.array(own_last_moves(game) if strategic else [NO_MOVE] * len(game.rows))
-        self._values = values
+        self._values = (_SequenceValues if strategic else _ConditionalValues)(game, payoffs)
         self._sets = np.array(game.row_infoset, dtype=np.intp)
         self._starts = game.first_rows
         self._rows = np.arange(size)
-        self._last = b"", np.empty(0)  # one value, since threads share a traced curve
         plans = plans_after(game) if strategic else [1] * size
         totals = [sum(plans[row] for row in rows) for rows in game.rows]
         shares = (log(plans[row]) - log(totals[at]) for row, at in enumerate(game.row_infoset))
@@ -191,8 +171,8 @@ class LogitCurve:
     def rounding_error(self, point: Floats) -> float:
         """About how far rounding may move a probability. Lambda magnifies it where values tie."""
         logs, derivatives = point[:-1], self.equations(point)[1]
-        stakes = self._values(logs, np.abs(self._values.pays))[0]
-        worth = np.abs(self._contrast_with(self._likeliest(logs))) @ stakes
+        magnitudes = self._values(logs, np.abs(self._values.pays))[0]
+        worth = np.abs(self._contrast_with(self._likeliest(logs))) @ magnitudes
         noise = _EPSILON * (np.abs(derivatives) @ np.abs(point) + point[-1] * worth)
         sizes = np.abs(derivatives[:, :-1]).max(axis=1)
         try:
@@ -207,14 +187,11 @@ class LogitCurve:
 
     def _contrast_with(self, likeliest: Ints) -> Floats:
         """Takes each action, with the likeliest plan after it, less the same for its set's."""
-        chosen, contrast = self._last
-        if chosen != likeliest.tobytes():
-            plan = np.eye(len(self._rows))
-            for before, row in zip(self._before[::-1], likeliest[::-1], strict=True):
-                if before != NO_MOVE:
-                    plan[before] += plan[row]
-            contrast = plan - plan[likeliest[self._sets]]
-            self._last = likeliest.tobytes(), contrast
+        plan = np.eye(len(self._rows))
+        for before, row in zip(self._before[::-1], likeliest[::-1], strict=True):
+            if before != NO_MOVE:
+                plan[before] += plan[row]
+        contrast: Floats = plan - plan[likeliest[self._sets]]
         return contrast
 
     def longest_step(self, point: Floats, tangent: Floats) -> float:
@@ -224,15 +201,6 @@ class LogitCurve:
         # An action that is coming back into use must not arrive within one step.
         comeback = 2 * (rates / (1 - logs)).max()
         return 1 / float(max(change / _MOST_CHANGE, bend, comeback, -2 * growth, 1 / _MOST_GROWTH))
-
-
-def logit_curve(game: Game, form: Form, payoffs: Floats) -> LogitCurve:
-    """`payoffs` has shape (players, leaves), with a range of at most 1."""
-    if form == "strategic":
-        sequence = _sequence_values(game, payoffs)
-        return LogitCurve(game, form, sequence)
-    conditional = _conditional_values(game, payoffs)
-    return LogitCurve(game, form, conditional)
 
 
 def refuse_if_large(game: Game, form: Form) -> None:

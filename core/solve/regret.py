@@ -15,7 +15,7 @@ from core.solve.binary_form import is_absent_minded
 from core.solve.strategies import NO_MOVE, has_perfect_recall, own_last_moves
 
 _MAX_PLAN_NODES = 2_000_000  # strategies tried for a forgetful player, times the tree's nodes
-_CELLS_A_BATCH = 100_000
+_CELLS_A_BATCH = 100_000  # bounds the memory
 
 
 def regret(game: Game, profiles: Floats) -> Floats:
@@ -39,9 +39,8 @@ def is_regret_exact(game: Game) -> bool:
 
 def are_equilibria(game: Game, profiles: Floats, share: float = 1e-9) -> Bools:
     """Whether nobody gains more than a tie, widened by `share` of their own payoffs' scale."""
-    slack = ties_of(game).least(share)  # a large tree's takes a step of its own to build
+    slack = ties_of(game).least(share)
     stable = np.ones(profiles.shape[1], dtype=bool)
-    checkpoint()
     for player, gains in _gains(game, profiles, ROUNDING + share):
         stable &= gains <= slack[player]
         checkpoint()

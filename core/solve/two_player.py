@@ -10,7 +10,7 @@ from math import gcd
 from operator import mul
 
 from core.solve.components import Component, Perfection
-from core.solve.corners import corners_of, in_order
+from core.solve.corners import Corners, in_order
 from core.solve.dominance import never_perfect
 from core.solve.polytopes import (
     Budget,
@@ -45,7 +45,7 @@ def two_player_equilibria(form: StrategicForm, table: Table) -> list[Component] 
         search.run(by_dominance := _chooses_once(form))
     except OverBudgetError:
         return None
-    sets = [corners_of(form, group) for group in search.groups]
+    sets = [Corners(form, group) for group in search.groups]
     verdicts = search.verdicts
     if not by_dominance:
         excluded = never_perfect(form.game, form.floors)
@@ -77,7 +77,7 @@ class _Search:
             for partner in _vertices(own, replies, _support([vertex]), self._budget):
                 found.append((partner, vertex) if first else (vertex, partner))
                 self._budget.spend(_STEPS_PER_CORNER)
-        self.groups = list(linked(found))
+        self.groups = linked(found)
         if by_dominance:
             self.verdicts = [self._perfection(group) for group in self.groups]
 

@@ -14,7 +14,8 @@ from core.fitting.predictions import prediction_of, scored_of, with_yardstick
 from core.fitting.ranking import Ranking, Scored
 from core.fitting.study import Method, Study
 from core.scenario.view_settings import FitSettings
-from core.tables.profiles import ACTION, keys_of
+from core.tables.analysis.findings import treatment_title
+from core.tables.profiles import ACTION, keys_of, mean_records
 from core.tables.table import Cell, Record, Row, Table, marked, rows_of
 
 METHODS: dict[Method, str] = {"likelihood": "Likelihood", "msd": "Replay MSD"}
@@ -150,8 +151,7 @@ def _scores(
 
 def _titled(title: str, study: Study) -> str:
     level = f"{study.level[0]}: {study.level[1]}" if study.level else ""
-    treatment = ("treatment " if study.treatment.isdigit() else "") + study.treatment
-    return ", ".join(filter(None, (title, treatment, level)))
+    return ", ".join(filter(None, (title, treatment_title(study.treatment), level)))
 
 
 def _context(study: Study) -> tuple[tuple[str, Cell], ...]:
@@ -165,7 +165,10 @@ def fit_numbers(ranking: Ranking, settings: FitSettings, rows: Sequence[int]) ->
     whose = {"treatment": study.treatment, "condition": ": ".join(study.level or ())}
     records = [{"series": "ranking", **record} for record in ranking_records(ranking)]
     if picked and settings.shown == "play":
-        records += _play_records(ranking, picked, rows)
+        drawn, keys = prediction_of(ranking, picked), keys_of(study.experiment.tree, rows)
+        records += mean_records({"series": "observed"}, drawn.middles, drawn.observed, keys)
+        line: Record = {"series": "predicted", "model": picked.model}
+        records += mean_records(line, drawn.middles, drawn.predicted, keys)
     elif picked and settings.shown != "estimates":
         scores = _group_records if settings.shown == "groups" else _subject_records
         for scored in with_yardstick(ranking, picked):
@@ -174,18 +177,6 @@ def fit_numbers(ranking: Ranking, settings: FitSettings, rows: Sequence[int]) ->
     columns = ("series", *whose, *ranked, "group", "subject", "period")
     records = [{**record, **whose, **marked(synthetic)} for record in records]
     return Table.of_records((*columns, *ACTION, "probability"), records, synthetic)
-
-
-def _play_records(ranking: Ranking, scored: Scored, rows: Sequence[int]) -> Iterator[Record]:
-    drawn, keys = prediction_of(ranking, scored), keys_of(ranking.study.experiment.tree, rows)
-    for series, model, means in (
-        ("observed", "", drawn.observed),
-        ("predicted", scored.model, drawn.predicted),
-    ):
-        for period, mean in zip(drawn.middles, means, strict=True):
-            for row, key in keys.items():
-                point = {"period": period, **key, "probability": mean[row]}
-                yield {"series": series, "model": model, **point}
 
 
 def _group_records(ranking: Ranking, scored: Scored) -> Iterator[Record]:

@@ -44,6 +44,15 @@ def set_records(
             yield {"series": name, **key, "low": low[row], "high": high[row]}
 
 
+def mean_records(
+    line: Record, periods: Floats, means: Floats, keys: dict[int, Record]
+) -> Iterator[Record]:
+    """`means` has a profile for each of `periods`."""
+    for period, mean in zip(periods, means, strict=True):
+        for row, key in keys.items():
+            yield {**line, "period": period, **key, "probability": mean[row]}
+
+
 def profile_table(
     game: Game,
     column: str,

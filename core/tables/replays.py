@@ -16,7 +16,7 @@ from core.errors import InputError, quoted
 from core.jobs import tracked
 from core.rules.registry import RULES
 from core.rules.rule import Rule
-from core.tables.profiles import ACTION, keys_of
+from core.tables.profiles import ACTION, keys_of, mean_records
 from core.tables.table import Record, Table, marked
 
 
@@ -75,10 +75,7 @@ def overlay_numbers(
         lines += [("simulated", r, overlay.simulated[r]) for r in rules if r in overlay.simulated]
         for series, rule, means in lines:
             line = {"series": series, "rule": rule, "group": overlay.group or "", **whose}
-            for period, mean in zip(overlay.middles, means, strict=True):
-                for row, key in keys.items():
-                    point = {"period": period, **key, "probability": mean[row]}
-                    yield {**line, **point, **marked(synthetic)}
+            yield from mean_records(line | marked(synthetic), overlay.middles, means, keys)
 
     return Table.of_records(
         ("series", "rule", "treatment", "condition", "group", "period", *ACTION, "probability"),

@@ -1,11 +1,14 @@
 """What the report on the open data says. Its pictures are drawn by the window's own charts."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from core.analysis.request import TableName
-from core.data.experiment import is_synthetic
+from core.analysis.starts import STARTS
+from core.data.experiment import Experiment, is_synthetic
 from core.errors import InputError
+from core.files import RESOURCES
 from core.fitting.estimates import Fitted
 from core.fitting.exact import estimate
 from core.fitting.models import RIVALS
@@ -13,20 +16,20 @@ from core.fitting.ranking import Ranking, rank_models
 from core.fitting.study import Study
 from core.game.writing import efg_text
 from core.jobs import last, stage, tracked
-from core.rules.registry import PAPER_RULES
+from core.rules.registry import PAPER_RULES, RULES, parameters_of
 from core.scenario.requests import request_of, study_of
 from core.scenario.scenario import Scenario, Selection
 from core.scenario.view_settings import AnalysisSettings
 from core.tables.analysis.catalogue import TABLES, analyse
 from core.tables.analysis.findings import Picture
 from core.tables.fits import estimates_table, ranking_table
-from core.tables.html import html_page
-from core.tables.summary import column_notes, design_table, settings_table
 from core.tables.table import Table, marked_title
 from core.version import VERSION
 
 _LEADING = 3  # models whose estimates are given
 _RANKING = "Ranking out of sample"
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f]")
+_USUAL_START = f"{STARTS['observed']}, or {STARTS['mean']} if all are pure"
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +72,19 @@ def report_sections(scenario: Scenario, rankings: Iterable[Ranking] = ()) -> lis
 
 
 def report_html(scenario: Scenario, sections: list[Section], font_faces: str) -> str:
+    """Whatever goes into the template stays text, unless it is marked safe there."""
+    import jinja2  # only now, so that the window starts without it
+
     data = scenario.experiment
     assert data is not None
-    return html_page(
-        "report.html",
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(RESOURCES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    page = environment.get_template("report.html").render(
         title=marked_title(f"Report on {data.name}", data.synthetic),
         font_faces=font_faces,
         data=data,
@@ -83,6 +95,7 @@ def report_html(scenario: Scenario, sections: list[Section], font_faces: str) ->
         settings=settings_table(scenario, f"Selten Lab {VERSION}"),
         game_file=efg_text(scenario.game),
     )
+    return _CONTROLS.sub(" ", page)
 
 
 def left_out(title: str, error: InputError) -> Part:
@@ -146,3 +159,42 @@ def _estimates(ranking: Ranking) -> Part:
         table=estimates_table(fits) if fits else None,
         notes=tuple(problems),
     )
+
+
+def column_notes(experiment: Experiment) -> list[str]:
+    """Which columns an import took. A file in the data format needs no note."""
+    taken = (
+        ", ".join(f"{field} from {title}" for field, title in table.titles.items() if title)
+        for table in experiment.tables
+        if any(field != title.lower() for field, title in table.titles.items())
+    )
+    return [f"Columns: {each}." for each in dict.fromkeys(taken)]
+
+
+def design_table(experiment: Experiment) -> Table:
+    rows = []
+    for treatment in experiment.treatments:
+        groups = experiment.select(treatment)
+        periods, matched = [g.periods for g in groups], sum(g.seats is not None for g in groups)
+        rows.append((treatment, len(groups), matched, min(periods), max(periods)))
+    columns = ("Treatment", "Groups", "With matches", "Fewest periods", "Most periods")
+    return Table("Design", columns, tuple(rows), synthetic=experiment.synthetic)
+
+
+def settings_table(scenario: Scenario, version: str) -> Table:
+    scoring = scenario.scoring
+    general = (
+        ("Version", version),
+        ("Seed", str(scenario.seed)),
+        ("Counted action", scenario.counts or "the second"),
+        ("Replay start", STARTS[scoring.initial] if scoring.initial else _USUAL_START),
+        ("Replay score", scoring.label),
+        ("Runs of a rule that draws", str(scoring.runs)),
+    )
+    own = ((p.title, p.show(scenario.setting(p))) for p in parameters_of(list(RULES)).values())
+    note = (
+        "The replays use these parameters. The ranking and the estimates fit their own, apart from "
+        "those that are never fitted. All periods count, and all rows but those of bots."
+    )
+    rows, breaks = (*general, *own), frozenset({len(general)})
+    return Table("Settings", ("Setting", "Value"), rows, (note,), breaks=breaks)

@@ -7,8 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from core.data.experiment import is_synthetic
 from core.game.tree import Game
-from core.geometry.basins import count_basins, is_tabled
-from core.geometry.basins_kinds import ATTRACTORS
+from core.geometry.basins import ATTRACTORS, count_basins, is_tabled
 from core.geometry.slices import EndMap, Motion, Replies
 from core.geometry.space import Space
 from core.rules.rule import Rule

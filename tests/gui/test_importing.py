@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from core.data.mapping.mapping import read_mapping
-from core.tables.summary import column_notes
+from core.tables.report import column_notes
 from gui.app import wait_until_idle
 from gui.dialogs.encodings import EncodingDialog
 from tests.experiments import as_csv, horse_rows

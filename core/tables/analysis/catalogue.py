@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis.measures import groups_why, mean_play, outcome_shares
+from core.analysis.measures import mean_play, outcome_shares, why_no_matches
 from core.analysis.msd import mean_where_known
 from core.analysis.observed import Level, periods_title, select_groups
 from core.analysis.request import Request, TableName
@@ -59,7 +59,7 @@ def analyse(request: Request) -> Finding:
     treatment = None if kind.of_sample is None and not request.by else request.treatment
     samples = _samples(request, treatment)
     notes = []
-    if kind.needs_matches and (why := groups_why([g for s in samples for g in s.groups])):
+    if kind.needs_matches and (why := why_no_matches([g for s in samples for g in s.groups])):
         matched = (replace(s, groups=[g for g in s.groups if g.seats is not None]) for s in samples)
         if not (samples := [sample for sample in matched if sample.groups]):
             raise InputError(f"This table needs to know who met whom. {why}")
@@ -77,13 +77,11 @@ def analyse(request: Request) -> Finding:
         if len(samples) == 1:
             count = len(samples[0].groups)
             scope = [samples[0].name, *scope[-1:], f"{count:,} group{'s' if count != 1 else ''}"]
-    table = replace(
-        found.table,
+    return found.with_table(
         title=kind.title,
         notes=(f"Data: {', '.join(scope)}.", *notes, *found.table.notes),
         synthetic=any(is_synthetic(sample.treatment) for sample in samples),
     )
-    return replace(found, table=table)
 
 
 def _by_level(picture: Picture, samples: list[Sample]) -> Picture:

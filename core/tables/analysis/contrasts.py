@@ -5,11 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from core.analysis.measures import (
-    mean_play,
-    outcome_shares,
-    shown_actions,
-)
+from core.analysis.measures import mean_play, outcome_shares, shown_actions
 from core.analysis.msd import mean_where_known
 from core.analysis.play_shares import SHARES, play_shares
 from core.analysis.request import Request

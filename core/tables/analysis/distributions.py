@@ -4,19 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.analysis.measures import (
-    CLOSE,
-    mean_and_error,
-    outcome_shares,
-    shown_actions,
-)
+from core.analysis.measures import CLOSE, mean_and_error, outcome_shares, shown_actions
 from core.analysis.msd import mean_where_known
 from core.analysis.observed import period_slice
 from core.analysis.play_shares import SHARES, play_shares
 from core.analysis.request import Request
 from core.arrays import Floats, ratio
 from core.errors import InputError
-from core.jobs import checkpoint
 from core.tables.analysis.findings import Finding, Panel, Sample, Trace, finding
 from core.tables.table import Row
 
@@ -63,7 +57,6 @@ def strategies(request: Request, sample: Sample) -> Finding:
         choices, counted = group.choices[:, rows], group.counted[:, rows]
         below = [(counted & (choices <= bound + CLOSE)).sum(axis=(0, 2)) for bound in BOUNDS]
         by_group.append(ratio(np.array(below, dtype=float), counted.sum(axis=(0, 2))).T)
-        checkpoint()
     means, players = mean_where_known(np.array(by_group), 0), request.experiment.game.row_player
     traces = tuple(Trace(name, means[at], players[row]) for at, (row, name) in enumerate(shown))
     return finding(
@@ -89,7 +82,6 @@ def early_late(request: Request, sample: Sample) -> Finding:
         totals = group.choices[span][:, rows].sum(axis=2, where=counted), counted.sum(axis=2)
         lengths.append(len(counted))
         by_group.append(ratio(*(_ends(total.astype(float), length) for total in totals)))
-        checkpoint()
     values = np.array(by_group)
     means, groups = mean_where_known(values, 0), (~np.isnan(values)).any(axis=2).sum(axis=0)
     starts, first = range(0, length, _BLOCK), max(span.start or 0, 0)

@@ -1,12 +1,14 @@
 """What an analysis gives: a table and a picture."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, Self
 
 from core.analysis.observed import Level
 from core.arrays import Floats
 from core.data.experiment import Group
-from core.tables.table import Cell, Row, Table
+from core.tables.table import Cell, Record, Row, Table, marked
 
 Keys = tuple[tuple[str, Cell], ...]  # the columns that say whose rows these are, with their values
 
@@ -66,6 +68,9 @@ class Finding:
     table: Table
     picture: Picture
 
+    def with_table(self, **changes: Any) -> Self:
+        return replace(self, table=replace(self.table, **changes))
+
 
 def finding(
     columns: Sequence[str],
@@ -109,3 +114,30 @@ def joined(title: str, parts: Sequence[tuple[str, Keys, Finding]]) -> Finding:
         for panel in part.picture.panels
     ]
     return Finding(table, replace(first.picture, panels=tuple(panels)))
+
+
+def picture_numbers(own: Finding | None, published: Finding | None) -> Table:
+    synthetic = bool(own and own.table.synthetic)
+
+    def records(picture: Picture, whose: Record) -> Iterator[Record]:
+        for panel in picture.panels:
+            for trace in panel.traces:
+                line = {"measure": picture.measure, "panel": panel.title, "series": trace.label}
+                for at, category in enumerate(panel.categories):
+                    place = {**whose, **line, "category": category}
+                    record = {**place, "value": trace.values[at]}
+                    if trace.interval:
+                        record.update(low=trace.interval[0][at], high=trace.interval[1][at])
+                    yield record
+                    if trace.groups is not None:
+                        for dot, value in enumerate(trace.groups[:, at].tolist(), 1):
+                            yield {**place, "dot": dot, "value": value}
+
+    return Table.of_records(
+        ("source", "measure", "panel", "series", "category", "dot", "value", "low", "high"),
+        chain(
+            records(own.picture, {"source": "data", **marked(synthetic)}) if own else (),
+            records(published.picture, {"source": "paper"}) if published else (),
+        ),
+        synthetic,
+    )

@@ -1,7 +1,5 @@
 """Quantal response and level-k, fitted to each range of periods that the paper looks at."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from core.analysis.observed import action_counts, periods_title
@@ -9,7 +7,7 @@ from core.analysis.request import Request
 from core.arrays import Floats
 from core.fitting.level_fit import FITTED_LEVELS, fit_levels
 from core.fitting.qre_fit import fit_lambda
-from core.jobs import checkpoint, tracked
+from core.jobs import tracked
 from core.solve.qre import trace_branch
 from core.tables.analysis.findings import Finding, Panel, Sample, Trace, finding
 from core.tables.table import Row
@@ -29,7 +27,6 @@ def _counts(request: Request, sample: Sample, parts: tuple[str, ...]) -> dict[st
         counts = action_counts(request.experiment, sample.treatment, sample.level, periods)
         if len(counts) and not np.array_equal(counts, found.get("all", [])):
             found[range_name(periods)] = counts
-        checkpoint()
     return found
 
 
@@ -76,4 +73,4 @@ def levels(request: Request, sample: Sample) -> Finding:
         *(fit.note for fit in fits),
     )
     breaks = frozenset(range(0, len(rows), FITTED_LEVELS))
-    return replace(found, table=replace(found.table, breaks=breaks))
+    return found.with_table(breaks=breaks)

@@ -1,7 +1,6 @@
 """A paper's published numbers, in the same shapes as the tables of loaded data."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import combinations
 from math import nan
 from typing import Any
@@ -16,7 +15,6 @@ from core.analysis.significance import wilcoxon_normal_p
 from core.arrays import Floats
 from core.errors import InputError
 from core.game.tree import Game
-from core.jobs import checkpoint
 from core.rules.registry import PAPER_RULES
 from core.tables.analysis import contrasts, direction, distributions, models, rule_fits, theories
 from core.tables.analysis.catalogue import TABLES
@@ -58,18 +56,15 @@ def published_table(
         for name in paper.treatments if treatment is None else (treatment,):
             own = [row for row in records if row["treatment"] == name]
             parts.append((name, (("treatment", name),), _READERS[table](game, paper, own)))
-            checkpoint()
         found = joined("", parts)
     computed = table in _SOURCES
     source = f"{'Computed from' if computed else 'From'} {paper.citation}, {printed.place}"
     notes = (f"{source}{f', {treatment}' if treatment else ''}.", printed.note, *found.table.notes)
-    shown = replace(
-        found.table,
+    return found.with_table(
         title=f"{'From the paper' if computed else 'Published'}: {TABLES[table].title.lower()}",
         notes=tuple(filter(None, notes)),
         context=(("source", f"{paper.citation}, {printed.place}"), *found.table.context),
     )
-    return replace(found, table=shown)
 
 
 def _column(records: Records, key: str) -> Floats:
@@ -85,12 +80,9 @@ def _outcomes(game: Game, paper: Published, records: Records) -> Finding:
         if row["periods"] == "all":
             shares[leaf] = row["share"]
     panel = Panel("", game.leaf_names, (Trace("", shares),))
-    return _as_printed(finding(("outcome", "periods", "share"), rows, "Share of plays", panel))
-
-
-def _as_printed(found: Finding) -> Finding:
-    """No number gains digits that the paper does not have."""
-    return replace(found, table=replace(found.table, short=frozenset(found.table.columns)))
+    columns = ("outcome", "periods", "share")
+    # No number gains digits that the paper does not have.
+    return finding(columns, rows, "Share of plays", panel).with_table(short=frozenset(columns))
 
 
 def _strategies(game: Game, _: Published, records: Records) -> Finding:
@@ -111,7 +103,7 @@ def _shares(game: Game, _: Published, records: Records) -> Finding:
     shares = np.array([records[0].get(name) for name in SHARES], dtype=float)
     rows = [(name, records[0][name]) for name in SHARES if records[0].get(name) is not None]
     found = finding(("play", "share"), rows, "Share", Panel("", SHARES, (Trace("", shares),)))
-    return replace(found, table=replace(found.table, digits=2))
+    return found.with_table(digits=2)
 
 
 def _direction(game: Game, _: Published, records: Records) -> Finding:
@@ -130,7 +122,7 @@ def _lambda(game: Game, _: Published, records: Records) -> Finding:
     panel = Panel("", names, (Trace("", value, interval=(value - spread, value + spread)),))
     rows = zip(names, value.tolist(), spread.tolist(), strict=True)
     found = finding(("periods", "lambda", "s.d."), rows, "Lambda ± s.d.", panel, is_share=False)
-    return replace(found, table=replace(found.table, digits=2, short=frozenset({"s.d."})))
+    return found.with_table(digits=2, short=frozenset({"s.d."}))
 
 
 def _levels(game: Game, _: Published, records: Records) -> Finding:
@@ -143,7 +135,7 @@ def _levels(game: Game, _: Published, records: Records) -> Finding:
         models.WEIGHT,
         Panel("", names, traces),
     )
-    return replace(found, table=replace(found.table, digits=2))
+    return found.with_table(digits=2)
 
 
 def _msds(records: Records) -> Floats:
@@ -167,7 +159,7 @@ def _rules(game: Game, _: Published, records: Records) -> Finding:
         )
     )
     columns = (*found.table.columns[:-2], "exact p", "p", "test")
-    return replace(found, table=replace(found.table, columns=columns, rows=rows))
+    return found.with_table(columns=columns, rows=rows)
 
 
 def _treatments(game: Game, paper: Published, records: Records) -> Finding:
@@ -193,7 +185,7 @@ def _treatments(game: Game, paper: Published, records: Records) -> Finding:
     )
     columns = ("treatment", "against", "measure", "mean 1", "mean 2", "p")
     found = finding(columns, rows, contrasts.MEASURE, Panel("", tuple(measures), traces))
-    return replace(found, table=replace(found.table, short=frozenset({"mean 1", "mean 2"})))
+    return found.with_table(short=frozenset({"mean 1", "mean 2"}))
 
 
 _READERS: dict[TableName, Callable[[Game, Published, Records], Finding]] = {

@@ -37,8 +37,7 @@ def msd(request: Request, sample: Sample) -> Finding:
 
 
 def rules(request: Request, sample: Sample) -> Finding:
-    values = _replayed(request, sample)
-    return rules_finding(values, *_notes(request, sample))
+    return rules_finding(_replayed(request, sample), *_notes(request, sample))
 
 
 def _replayed(request: Request, sample: Sample) -> Floats:
@@ -88,4 +87,4 @@ def rules_finding(values: Floats, *notes: str) -> Finding:
         *notes,
         is_share=False,
     )
-    return replace(found, table=replace(found.table, digits=4, short=frozenset({"W"})))
+    return found.with_table(digits=4, short=frozenset({"W"}))

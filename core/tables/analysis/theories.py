@@ -147,7 +147,7 @@ def _distances(play: _Play) -> Finding:
     measure = f"Squared distance from observed play: the mean, and each {play.unit}"
     columns = ("theory", "squared distance", f"closest in {play.unit}s")
     found = finding(columns, rows, measure, panel, _DISTANCE, *play.notes, is_share=False)
-    return replace(found, table=replace(found.table, digits=4))
+    return found.with_table(digits=4)
 
 
 SHOWN: dict[TableName, Callable[[_Play], Finding]] = {
@@ -215,4 +215,4 @@ def as_published(game: Game, table: TableName) -> Finding:
     notes = (f"{source}. The predictions are computed.", *shown.table.notes)
     if table == "distances":
         notes += (_IN_THE_SOURCE,)
-    return replace(shown, table=replace(shown.table, title="Published", notes=notes))
+    return shown.with_table(title="Published", notes=notes)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.jobs import checkpoint
 from core.rules.registry import RULES
 from core.simulate.engine import Checkpoint
 from core.simulate.paths import Simulation, engine_for
@@ -50,17 +49,10 @@ def work_out(question: Question, resume: Checkpoint | None = None) -> Working:
     at = resume or engine.first
     for stretch in engine.run_with(simulation.interventions, question.period - 1, at):
         at = stretch.after
-        checkpoint()
     at = engine.intervened(at, simulation.interventions)
     played = next(engine.run(question.period, at))
-    boards = {}
-    for infoset in wanted:
-        boards[infoset] = Board(turn_of(engine, at, played, infoset, question.subject))
-        checkpoint()
-    marks = []
-    for row, typed in question.guesses:
-        marks.append(mark(boards[game.row_infoset[row]], row, typed))
-        checkpoint()
+    boards = {own: Board(turn_of(engine, at, played, own, question.subject)) for own in wanted}
+    marks = [mark(boards[game.row_infoset[row]], row, typed) for row, typed in question.guesses]
     missed = (
         game.row_infoset[one.row] for one in marks if not one.right and question.to_first_miss
     )

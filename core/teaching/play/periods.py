@@ -8,7 +8,6 @@ import numpy as np
 from core.arrays import Floats, Ints, read_only
 from core.data.choices import PLAYS_A_PERIOD
 from core.game.tree import Game
-from core.jobs import checkpoint
 from core.rules.registry import RULES
 from core.rules.steps import whole_steps
 from core.simulate.engine import Checkpoint, Engine
@@ -75,7 +74,6 @@ def play_session(game: Game, session: Session, known: Played | None = None) -> P
         taught = _sampled_play(game, periods[-1]) if rule.draws_actions else counts / PLAYS_A_PERIOD
         imposed = np.broadcast_to(taught, (now + 1, *taught.shape))
         checkpoints.append(next(engine.run(now + 1, at, imposed)).after)
-        checkpoint()
     return Played(game, session, tuple(periods), tuple(checkpoints))
 
 

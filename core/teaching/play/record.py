@@ -57,12 +57,7 @@ def record_columns(played: Played, counts: str | None) -> dict[str, list[str]]:
                 }
                 rows.append(row)
         checkpoint()
-    columns = {}
-    for title in rows[0]:
-        cells = [row[title] for row in rows]
-        texts = {cell: as_text(str(cell)) for cell in set(cells)}
-        columns[title] = [texts[cell] for cell in cells]
-    return columns
+    return {title: [as_text(str(row[title])) for row in rows] for title in rows[0]}
 
 
 def _choice(

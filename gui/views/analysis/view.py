@@ -8,8 +8,7 @@ from core.analysis.published import published_for
 from core.data.experiment import Experiment, is_synthetic
 from core.scenario.requests import request_of
 from core.tables.analysis.catalogue import TABLES, analyse, observed_play
-from core.tables.analysis.findings import Finding
-from core.tables.analysis.numbers import picture_numbers
+from core.tables.analysis.findings import Finding, picture_numbers
 from core.tables.analysis.printed import is_published, published_table
 from core.tables.table import Table
 from gui.game.tree.pane import Moment

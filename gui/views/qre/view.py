@@ -12,7 +12,8 @@ from core.arrays import Floats
 from core.errors import InputError
 from core.fitting.qre_fit import LambdaFit, fit_treatment
 from core.game.values import evaluator
-from core.solve.qre import Branch, Form, parse_lambda, trace_branch
+from core.solve.qre import Branch, parse_lambda, trace_branch
+from core.solve.qre_equations import Form
 from core.tables.qre import branch_numbers
 from core.tables.table import Table
 from gui.game.tree.pane import Moment

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTransform
 
 from core.arrays import Floats, Ints
-from core.geometry.basins_kinds import ATTRACTORS
+from core.geometry.basins import ATTRACTORS
 from core.geometry.slices import Basin, EndMap, Motion, Replies
 from gui import theme
 from gui.plots.axes import round_ticks

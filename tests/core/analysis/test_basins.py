@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
-from core.geometry.basins import count_basins
-from core.geometry.basins_kinds import ATTRACTORS, classify
+from core.geometry.basins import ATTRACTORS, classify, count_basins
 from core.rules.registry import make_rules
 from core.simulate.basins import NEVER, follow, settle
 from core.simulate.basins_grid import Grid

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from core.analysis.group_batch import in_batches
-from core.analysis.outcomes import mean_outcomes
+from core.analysis.measures import mean_outcomes
 from core.analysis.request import Request
 from core.data.generate import Design, generate
 from core.data.loading import load_experiment

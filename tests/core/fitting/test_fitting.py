@@ -18,9 +18,8 @@ from core.fitting.study import Study, tail_share
 from core.game.library import load_game
 from core.jobs import Cancelled, Task, last
 from core.rules.registry import RULES
-from core.solve.hierarchy import cognitive_hierarchy
 from core.solve.impulse_balance import impulse_balance
-from core.solve.levels import find_levels
+from core.solve.levels import cognitive_hierarchy, find_levels
 from core.solve.qre import trace_branch
 from tests.core.rules.test_beyond_the_paper import table_game
 from tests.games import HORSE

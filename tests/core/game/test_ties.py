@@ -18,8 +18,7 @@ from core.game.tree import Node, Outcome
 from core.rules.registry import RULES
 from core.simulate.engine import Engine
 from core.simulate.matching import Partners
-from core.solve.hierarchy import cognitive_hierarchy
-from core.solve.levels import find_levels
+from core.solve.levels import cognitive_hierarchy, find_levels
 from core.solve.pareto import is_efficient
 from core.solve.qre import trace_branch
 from core.solve.regret import are_equilibria

@@ -13,8 +13,8 @@ from core.game.tree import Game
 from core.rules.registry import RULES
 from core.simulate.engine import Engine
 from core.simulate.matching import Partners
-from core.solve.hierarchy import cognitive_hierarchy
 from core.solve.impulse_balance import impulse_balance
+from core.solve.levels import cognitive_hierarchy
 from core.solve.strategies import has_perfect_recall
 from tests import games
 from tests.core.rules.test_rules import path
