@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from html import escape
-from itertools import accumulate, pairwise
 from typing import Any
 
 from PySide6.QtCore import (
@@ -17,7 +16,15 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QFrame, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
 
 from core.tables.csv import csv_text, tab_separated
 from core.tables.latex import latex_text
@@ -37,7 +44,7 @@ from gui.widgets.file_dialogs import ask_and_save
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _NOTHING = Table("", (), ())
-_ROW_HEIGHT, _HEADER_HEIGHT, _GAP, _WIDEST = 22, 27, 14, 300
+ROW_HEIGHT, _HEADER_HEIGHT, _GAP, _WIDEST = 22, 27, 14, 300
 _ROWS_MEASURED = 100  # at each end of a long table
 
 
@@ -74,22 +81,35 @@ class TableModel(QAbstractTableModel):
     def headerData(
         self, section: int, side: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> Any:
-        named = side == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
-        return self.table.columns[section] if named else None
+        if side != Qt.Orientation.Horizontal:
+            return None
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            is_number = self.table.numeric_columns[section]
+            edge = Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
+            return edge | Qt.AlignmentFlag.AlignVCenter
+        name = " ".join(self.table.columns[section].split())
+        return name if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class _Delegate(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cells = self.parent()
+        assert isinstance(cells, TableCells)
+        if index.row() == cells.current_row:
+            painter.fillRect(option.rect, QColor(theme.TINT))
+        cells.paint_cell(painter, QRectF(option.rect), index.row(), index.column())
 
 
 class TableCells(QTableView):
-    """It paints itself, header too: Qt's own painting asks the model eight times for each cell."""
-
     row_picked = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, rows: TableModel | None = None) -> None:
         super().__init__(showGrid=False)
-        self.rows, self.current_row = TableModel(self), -1
+        self.setObjectName("results")
+        self.rows, self.current_row = rows or TableModel(), -1
         self._widths: list[float] = []
-        self._margin = _GAP / 2
         self.setModel(self.rows)
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setItemDelegate(_Delegate(self))
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -97,7 +117,7 @@ class TableCells(QTableView):
         self.verticalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setMinimumSectionSize(1)
         self.horizontalHeader().setSectionResizeMode(self.horizontalHeader().ResizeMode.Fixed)
-        self.horizontalHeader().viewport().installEventFilter(self)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalScrollBar().rangeChanged.connect(self.updateGeometry)
         # Scrolling would carry the rule at the lower edge along, across the rows.
         self.verticalScrollBar().valueChanged.connect(lambda: self.viewport().update())
@@ -108,85 +128,70 @@ class TableCells(QTableView):
         name_control(self, table.heading or "Table", "The up and down arrows go through the rows.")
         self._measure()
 
+    def highlight(self, row: int | None) -> None:
+        if (row := -1 if row is None else row) != self.current_row:
+            self.current_row = row
+            self.scrollTo(self.rows.index(row, max(self.columnAt(0), 0)))
+            self.viewport().update()
+
     def _measure(self) -> None:
         table, scale = self.rows.table, theme.scale_of(self)
         plain, bold = (QFontMetrics(theme.font(self, bold=bold)) for bold in (False, True))
         heads, rows = QFontMetrics(theme.font(self, 14)), range(len(table.cells))
         sample = {*rows[:_ROWS_MEASURED], *rows[-_ROWS_MEASURED:]}
-        self._widths, self._margin = [], _GAP / 2 * scale
+        self._widths = []
         for column, name in enumerate(table.columns):
             texts = {(table.text(at, column), (at, column) in table.marked) for at in sample}
             widths = [(bold if strong else plain).horizontalAdvance(t) for t, strong in texts]
             widest = max([heads.horizontalAdvance(name), *widths])
             self._widths.append(min(widest + 1, _WIDEST * scale) + _GAP * scale)
-        self.verticalHeader().setDefaultSectionSize(round(_ROW_HEIGHT * scale))
+        self.verticalHeader().setDefaultSectionSize(round(ROW_HEIGHT * scale))
         self.horizontalHeader().setFixedHeight(round(_HEADER_HEIGHT * scale))
         self._share_width()
         self.updateGeometry()
 
     def _share_width(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0)
+        spare, right = max(self.viewport().width() - sum(self._widths), 0), 0.0
         for column, width in enumerate(self._widths):
-            self.setColumnWidth(column, int(width + spare / len(self._widths)))
+            left, right = right, right + width + spare / len(self._widths)
+            self.setColumnWidth(column, round(right) - round(left))
+        self.updateGeometries()  # or the scroll bars keep the old widths until a timer fires
         self.viewport().update()
         self.horizontalHeader().viewport().update()
 
     def sizeHint(self) -> QSize:
         scale, rows = theme.scale_of(self), len(self.rows.table.cells)
-        height = round(_HEADER_HEIGHT * scale) + rows * round(_ROW_HEIGHT * scale)
+        height = round(_HEADER_HEIGHT * scale) + rows * round(ROW_HEIGHT * scale)
         if (bar := self.horizontalScrollBar()).maximum():
             height += bar.sizeHint().height()
         return QSize(round(sum(self._widths) + 16 * scale), height + 2)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(1, round((_HEADER_HEIGHT + _ROW_HEIGHT) * theme.scale_of(self)))
+        return QSize(1, round((_HEADER_HEIGHT + ROW_HEIGHT) * theme.scale_of(self)))
 
-    def _spans(self) -> list[tuple[int, int]]:
-        widths = map(self.columnWidth, range(len(self._widths)))
-        return list(pairwise(accumulate(widths, initial=-self.horizontalOffset())))
+    def paint_cell(self, painter: QPainter, cell: QRectF, row: int, column: int) -> None:
+        table, margin = self.rows.table, _GAP / 2 * theme.scale_of(self)
+        if row in table.breaks:
+            painter.fillRect(cell.adjusted(0, 0, 0, 1 - cell.height()), QColor(theme.RULE))
+        if row == len(table.cells) - 1:
+            painter.fillRect(cell.adjusted(0, cell.height() - 1, 0, 0), QColor(theme.INK))
+        painter.setFont(theme.font(self, bold=(row, column) in table.marked))
+        self.write(painter, cell.adjusted(margin, 0, -margin, 0), row, column)
 
-    def _write(self, painter: QPainter, column: int, cell: QRectF, text: str, colour: str) -> None:
-        inner = cell.adjusted(self._margin, 0, -self._margin, 0)
-        right = self.rows.table.numeric_columns[column]
-        at = QPointF(inner.right() if right else inner.left(), cell.center().y())
-        draw_text(painter, at, text, colour, RIGHT if right else LEFT, inner.width() + 2)
-
-    def eventFilter(self, watched: Any, event: QEvent) -> bool:
-        if event.type() != QEvent.Type.Paint or watched is not self.horizontalHeader().viewport():
-            return super().eventFilter(watched, event)
-        with QPainter(watched) as painter:
-            width, height = watched.width(), watched.height()
-            painter.fillRect(watched.rect(), QColor(theme.PAPER))
-            painter.fillRect(QRectF(0, 0, width, 1.5 * theme.scale_of(self)), QColor(theme.INK))
-            painter.fillRect(QRectF(0, height - 1, width, 1), QColor(theme.INK))
-            painter.setFont(theme.font(self, 14))
-            for column, (left, right) in enumerate(self._spans()):
-                name = " ".join(self.rows.table.columns[column].split())
-                self._write(painter, column, QRectF(left, 0, right - left, height), name, theme.INK)
-        return True
+    def write(self, painter: QPainter, box: QRectF, row: int, column: int) -> None:
+        x, align = (
+            (box.right(), RIGHT) if self.rows.table.numeric_columns[column] else (box.x(), LEFT)
+        )
+        at = QPointF(x, box.center().y())
+        draw_text(painter, at, self.rows.text(row, column), align=align, room=box.width() + 2)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        table, spans, width = self.rows.table, self._spans(), self.viewport().width()
-        first, height = max(self.rowAt(0), 0), self.verticalHeader().defaultSectionSize()
-        fonts = theme.font(self), theme.font(self, bold=True)
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(self.viewport().rect(), QColor(theme.PAPER))
-            for at in range(first, min(first + self.height() // height + 1, len(table.cells))):
-                top = self.rowViewportPosition(at)
-                if at == self.current_row:
-                    painter.fillRect(QRectF(0, top, width, height), QColor(theme.TINT))
-                if at in table.breaks:
-                    painter.fillRect(QRectF(0, top, width, 1), QColor(theme.RULE))
-                if at == len(table.cells) - 1:
-                    painter.fillRect(QRectF(0, top + height - 1, width, 1), QColor(theme.INK))
-                for column, (left, right) in enumerate(spans):
-                    if right > 0 and left < width:
-                        painter.setFont(fonts[(at, column) in table.marked])
-                        cell = QRectF(left, top, right - left, height)
-                        self._write(painter, column, cell, table.text(at, column), theme.INK)
-            if self.verticalScrollBar().value() < self.verticalScrollBar().maximum():
-                bottom = self.viewport().height() - 1
-                painter.fillRect(QRectF(0, bottom, width, 1), QColor(theme.RULE))
+        """A rule at the lower edge says that more rows follow."""
+        super().paintEvent(event)
+        if self.verticalScrollBar().value() < self.verticalScrollBar().maximum():
+            width, height = self.viewport().width(), self.viewport().height()
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(0, height - 1, width, 1, QColor(theme.RULE))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         move = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
@@ -245,12 +250,6 @@ class TablePanel(QWidget):
             self.cells.show_table(table)
         for export in (self.copy_button, self.csv_button, self.latex_button):
             export.setVisible(bool(table.cells))
-
-    def highlight(self, index: int | None) -> None:
-        if (index := -1 if index is None else index) != self.cells.current_row:
-            self.cells.current_row = index
-            self.cells.scrollTo(self.cells.rows.index(index, max(self.cells.columnAt(0), 0)))
-            self.cells.viewport().update()
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(tab_separated(self.table))

@@ -46,3 +46,13 @@ def test_a_scrolled_table_has_no_rule_across_its_rows(qtbot, themed):
     scrolled = on_screen()
     cells.viewport().update()
     assert scrolled == on_screen()
+
+
+def test_a_table_that_fits_has_nothing_to_scroll_across_as_soon_as_it_is_narrowed(qtbot, themed):
+    qtbot.addWidget(cells := TableCells())
+    cells.show_table(Table("", ("n", "m"), tuple((n, n) for n in range(50))))
+    cells.resize(300, 200)
+    with qtbot.waitExposed(cells):
+        cells.show()
+    cells.resize(289, 200)
+    assert cells.horizontalScrollBar().maximum() == 0

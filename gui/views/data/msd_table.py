@@ -1,41 +1,33 @@
 """The MSD of each group and rule, like the paper's Table A2.1."""
 
-from itertools import accumulate, pairwise
 from math import isnan
 from typing import Any
 
-from PySide6.QtCore import QEvent, QModelIndex, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QSizePolicy
 
 from core.analysis.comparison import Compared
 from core.rules.registry import PAPER_RULES, RULES
 from core.tables.replays import comparison_table
 from core.tables.table import Table
 from gui import theme
-from gui.theme.drawing import RIGHT, draw_text
 from gui.widgets.controls import name_picture
-from gui.widgets.table import Index, TableModel
+from gui.widgets.table import ROW_HEIGHT, Index, TableCells, TableModel
 
-_ROOT = QModelIndex()
 _SUMMARIES = 2  # rows below the groups
-_NAME_WIDTH, _NUMBER_WIDTH, _ROW_HEIGHT = 54, 46, 22
+_NAME_WIDTH, _NUMBER_WIDTH = 54, 46
+_EMPTY = Table("", ("group", *(RULES[name].short_title for name in PAPER_RULES)), ())
 
 
 class MsdModel(TableModel):
     """A row for each group, then the mean, then how often each rule has the minimum."""
 
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
-        self.rules, self.rule = PAPER_RULES, ""
-        self._header_font = parent.horizontalHeader().font
+    table, rules, rule = _EMPTY, PAPER_RULES, ""
 
     @property
     def names(self) -> list[str]:
         return [str(row[0]) for row in self.table.cells]
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 1 + len(self.rules)
 
     def text(self, row: int, column: int) -> str:
         """The columns are narrow, so a large number loses digits."""
@@ -66,82 +58,54 @@ class MsdModel(TableModel):
         if role == Qt.ItemDataRole.ToolTipRole and rule:
             return f"{rule.title}. Click to draw it."
         if role == Qt.ItemDataRole.FontRole and rule and rule.name == self.rule:
-            font = self._header_font()
+            font = QFont()
             font.setBold(True)
             font.setUnderline(True)
             return font
         return None
 
 
-class MsdTable(QTableView):
+class MsdTable(TableCells):
+    """Narrow, to stand beside the plots."""
+
     group_picked = Signal(object)  # a label, or None for all the groups
     rule_picked = Signal(str)
 
+    rows: MsdModel
+
     def __init__(self) -> None:
-        super().__init__(showGrid=False)
+        super().__init__(MsdModel())
         self.setObjectName("msd")
-        self.setTabKeyNavigation(False)
-        name_picture(
-            self,
-            "MSD of each group and rule",
-            "A row's lowest is marked. Click a row to see that group.",
-        )
-        self.rows, self.current_row = MsdModel(self), -1
-        self._compared: Compared | None = None
-        self.setModel(self.rows)
-        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        tip = "A row's lowest is marked. Click a row to see that group."
+        name_picture(self, "MSD of each group and rule", tip)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(1)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().sectionClicked.connect(self._pick_column)
-        self.clicked.connect(lambda index: self._pick_row(index.row()))
-        self._fit()
+        self.row_picked.connect(self._pick_row)
+        self._measure()
 
     def show_fits(self, compared: Compared | None, group: str | None, rule: str) -> None:
-        if compared is not self._compared:
-            self._compared = compared
-            if compared:
-                self.rows.rules = compared.comparison.rules
-            self.rows.show(comparison_table(compared) if compared else Table("", (), ()))
-            self._fit()
+        self.rows.rules = compared.comparison.rules if compared else PAPER_RULES
+        self.rows.rule = rule
+        self.rows.show(comparison_table(compared) if compared else _EMPTY)
+        self._measure()
         groups = self.rows.names[:-_SUMMARIES]
-        row = groups.index(group) if group is not None and group in groups else len(groups)
-        if row != self.current_row and row < len(groups):
-            self.scrollTo(self.rows.index(row, 0))
-        self.current_row, self.rows.rule = row, rule
+        if group is not None and group in groups:
+            self.highlight(groups.index(group))
+        else:
+            self.current_row = len(groups)  # the mean, without scrolling down to it
         self.viewport().update()
         self.horizontalHeader().viewport().update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """Row by row: Qt's own painting asks the model eight times for each cell."""
-        first, height = max(self.rowAt(0), 0), self.verticalHeader().defaultSectionSize()
-        rows = range(first, min(first + self.height() // height + 1, self.rows.rowCount()))
-        edges = list(accumulate(map(self.columnWidth, range(self.rows.columnCount()))))
-        with QPainter(self.viewport()) as painter:
-            for row in rows:
-                line = QRectF(0, self.rowViewportPosition(row), edges[-1], height)
-                self._paint_row(painter, row, line, edges)
-
-    def _paint_row(self, painter: QPainter, row: int, line: QRectF, edges: list[int]) -> None:
-        model, margin, middle = self.rows, 3 * theme.scale_of(self), line.center().y()
-        plain, bold = theme.font(self), theme.font(self, bold=True)
-        if row == self.current_row:
-            painter.fillRect(line, QColor(theme.TINT))
-        if row in model.table.breaks:
-            painter.fillRect(QRectF(0, line.top(), line.width(), 1), QColor(theme.INK))
-        painter.setFont(bold if row == self.current_row else plain)
-        draw_text(painter, QPointF(1, middle), model.text(row, 0), room=edges[0] - margin)
-        for column, (left, right) in enumerate(pairwise(edges), 1):
-            if marked := (row, column) in model.table.marked:
-                cell = QRectF(left, line.top(), right - left, line.height())
-                painter.fillRect(cell.adjusted(margin, 2, 0, -2), QColor(theme.MARKED))
-            painter.setFont(bold if marked else plain)
-            draw_text(
-                painter, QPointF(right - margin, middle), model.text(row, column), align=RIGHT
-            )
+    def paint_cell(self, painter: QPainter, cell: QRectF, row: int, column: int) -> None:
+        table, margin = self.rows.table, 3 * theme.scale_of(self)
+        if row in table.breaks:
+            painter.fillRect(cell.adjusted(0, 0, 0, 1 - cell.height()), QColor(theme.INK))
+        if marked := (row, column) in table.marked:
+            painter.fillRect(cell.adjusted(margin, 2, 0, -2), QColor(theme.MARKED))
+        painter.setFont(theme.font(self, bold=marked or (row, column) == (self.current_row, 0)))
+        self.write(painter, cell.adjusted(1, 0, -margin, 0), row, column)
 
     def _pick_row(self, row: int) -> None:
         groups = self.rows.names[:-_SUMMARIES]
@@ -151,24 +115,12 @@ class MsdTable(QTableView):
         if column:
             self.rule_picked.emit(self.rows.rules[column - 1])
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        move = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key())
-        if move and self.rows.names:
-            self._pick_row(max(self.current_row + move, 0))
-        else:
-            event.ignore()
-
-    def _fit(self) -> None:
+    def _measure(self) -> None:
         scale = theme.scale_of(self)
         longest = self.fontMetrics().horizontalAdvance(max(self.rows.names, key=len, default=""))
         name = min(max(longest + 10 * scale, _NAME_WIDTH * scale), 2 * _NAME_WIDTH * scale)
         widths = [round(name), *[round(_NUMBER_WIDTH * scale)] * len(self.rows.rules)]
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
-        self.verticalHeader().setDefaultSectionSize(round(_ROW_HEIGHT * scale))
+        self.verticalHeader().setDefaultSectionSize(round(ROW_HEIGHT * scale))
         self.setFixedWidth(sum(widths) + round(10 * scale))
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange and "rows" in vars(self):
-            self._fit()
-        super().changeEvent(event)

@@ -120,7 +120,7 @@ class EquilibriaView(View):
         if (listed := (game, sets.value, scenario.counts)) != self._listed:
             self._listed = listed
             self.table.show_table(equilibrium_table(game, sets.value, scenario.counts, trembles))
-        self.table.highlight(picked)
+        self.table.cells.highlight(picked)
         many = own is not None and len(own.sets) > (0 if own.note else _FEW_SETS)
         self._top_height = _TALL_TOP if many else _SHORT_TOP
         self._fit()

@@ -145,7 +145,7 @@ class LevelsView(View):
     def show_cursor(self, position: int) -> None:
         level = min(position, self.length) - 1
         self.strips.show_level(level)
-        self.table.highlight(level)
+        self.table.cells.highlight(level)
         self.reason.setText(self._report.reasons[level] if self._report else "")
 
     def numbers(self) -> Table | None:

@@ -217,7 +217,7 @@ class PlayView(View):
             self.cursor_picked.emit(position)
         if self._pages.currentIndex():
             self.chart.show_period(self._played, min(position, self.length), self._role)
-            self.table.highlight(self.length - position if self.length else None)
+            self.table.cells.highlight(self.length - position if self.length else None)
 
     def numbers(self) -> Table | None:
         if self._played is None or self.chart.period is None:
