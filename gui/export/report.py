@@ -90,8 +90,7 @@ def _with_paths(
     try:
         view = offscreen.view
         assert isinstance(view, DataView)
-        view.table.hide()
-        view.table_title.hide()
+        view.fits.hide()
         yield from (progress for _ in offscreen.prepare())
         view.show_cursor(0)
         yield progress

@@ -34,7 +34,7 @@ def path(write):
 @pytest.fixture
 def view(window, path):
     window.commands["Fit"].trigger()
-    assert window.view.invitation.open_button.isVisible()
+    assert window.view.open_button.isVisible()
     drop(window.view, path)
     return window.view
 
@@ -101,7 +101,7 @@ def test_estimates_are_the_commands_and_replay_with_the_same_msd(view, window, p
 
 def test_the_overlay_and_the_parts_agree_with_the_data(view):
     choose(view, "reinforcement")
-    lines = view.details.prediction.plot.figure.lines
+    lines = view.details.plot.figure.lines
     later = [r[6] / 100 for r in ROWS if r[0] == "A" and r[4] == 3 and 2 <= r[2] <= 10]
     assert [line.dashed for line in lines] == [False] * 3 + [True] * 3
     assert lines[2].y[0] == pytest.approx(np.mean(later))

@@ -1,6 +1,7 @@
 """The short cuts of painting leave the picture as it should be."""
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from benchmarks.inputs import write_tree
 from core.game.library import load_game
@@ -49,10 +50,12 @@ def test_a_scrolled_table_has_no_rule_across_its_rows(qtbot, themed):
 
 
 def test_a_table_that_fits_has_nothing_to_scroll_across_as_soon_as_it_is_narrowed(qtbot, themed):
-    qtbot.addWidget(cells := TableCells())
+    qtbot.addWidget(page := QWidget())
+    cells = TableCells()
+    cells.setParent(page)
     cells.show_table(Table("", ("n", "m"), tuple((n, n) for n in range(50))))
     cells.resize(300, 200)
-    with qtbot.waitExposed(cells):
-        cells.show()
+    with qtbot.waitExposed(page):
+        page.show()
     cells.resize(289, 200)
     assert cells.horizontalScrollBar().maximum() == 0

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.analysis.observed import PERIOD_RANGES, period_slice, periods_title
 from core.analysis.published import published_for
@@ -12,6 +12,7 @@ from core.simulate.engine import MAX_PERIODS
 from core.tables.analysis.catalogue import TABLES
 from core.tables.analysis.printed import is_published
 from gui.state.store import Store
+from gui.views.shared.layouts import horizontal, titled
 from gui.widgets.controls import Choice, Count, label, row
 
 _CUSTOM = "1-20"
@@ -21,7 +22,6 @@ class AnalysisPickers(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self._offered: Experiment | None = None
         tables = [
             (name, f"{kind.title} ({kind.in_paper})" if kind.in_paper else kind.title)
             for name, kind in TABLES.items()
@@ -45,18 +45,18 @@ class AnalysisPickers(QWidget):
         self.periods.chosen.connect(lambda periods: self._edit(periods=periods))
         self.first.valueChanged.connect(lambda n: self._span(n, max(n, self.last.value())))
         self.last.valueChanged.connect(lambda n: self._span(min(n, self.first.value()), n))
-        self._paper = _titled("Published", self.published)
+        self._paper = titled("Published", self.published)
         self._custom = row(self.first, label("to", "muted"), self.last)
-        self._data = _line(
-            (_titled("Treatment", self.treatment), 8),
-            (_titled("Factor", self.factor), 5),
+        self._data = horizontal(
+            (titled("Treatment", self.treatment), 8),
+            (titled("Factor", self.factor), 5),
             (self.periods, 4),
-            (self._custom, 0),
+            self._custom,
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        layout.addWidget(_line((_titled("Table", self.table), 1), (row(self._paper), 1)))
+        layout.addWidget(horizontal((titled("Table", self.table), 1), (row(self._paper), 1)))
         layout.addWidget(self._data)
 
     def _edit(self, **changes: object) -> None:
@@ -78,11 +78,8 @@ class AnalysisPickers(QWidget):
 
     def refresh(self) -> None:
         scenario = self._store.scenario
-        settings, request, paper = (
-            scenario.analysis,
-            request_of(scenario),
-            published_for(scenario.game),
-        )
+        settings, request = scenario.analysis, request_of(scenario)
+        paper = published_for(scenario.game)
         self.table.show_value(settings.table)
         self._paper.setVisible(paper is not None and is_published(scenario.game, settings.table))
         if paper:
@@ -96,8 +93,7 @@ class AnalysisPickers(QWidget):
         self._data.setVisible(request is not None)
         if request is None:
             return
-        if request.experiment is not self._offered:
-            self._offer(request.experiment)
+        self._offer(request.experiment)
         self.treatment.show_value(request.treatment)
         self.factor.show_value((request.level, request.by))
         custom = settings.periods not in PERIOD_RANGES
@@ -109,7 +105,7 @@ class AnalysisPickers(QWidget):
             self.last.show_value(span.stop)
 
     def _offer(self, experiment: Experiment) -> None:
-        self._offered, levels = experiment, experiment.levels()
+        levels = experiment.levels()
         self.treatment.offer([*((t, t) for t in experiment.treatments), (None, "All treatments")])
         self.factor.offer(
             [
@@ -119,17 +115,3 @@ class AnalysisPickers(QWidget):
             ]
         )
         self.factor.setEnabled(bool(levels))
-
-
-def _titled(title: str, picker: Choice) -> QWidget:
-    return row(label(title, "muted"), picker, stretch=1)
-
-
-def _line(*widgets: tuple[QWidget, int]) -> QWidget:
-    line = QWidget()
-    layout = QHBoxLayout(line)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(14)
-    for widget, stretch in widgets:
-        layout.addWidget(widget, stretch)
-    return line

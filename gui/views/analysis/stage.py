@@ -144,6 +144,6 @@ class AnalysisStage(QScrollArea):
                 chart.setGeometry(0, at * (top // 2), width, top // 2 - under)
             else:
                 chart.setGeometry(sides[at][0], 0, sides[at][1], top - under)
-            down = at * (heights[0] + under) * (spans is whole)
+            down = heights[0] + under if at and spans is whole else 0
             table.setGeometry(spans[at][0], top + down, spans[at][1], heights[at])
         return top + below

@@ -1,8 +1,5 @@
 """The Analysis view: each table as a picture and in numbers, beside the published one."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QVBoxLayout, QWidget
-
 from core.analysis.observed import periods_title
 from core.analysis.published import published_for
 from core.data.experiment import Experiment, is_synthetic
@@ -18,15 +15,18 @@ from gui.views.analysis import INFO
 from gui.views.analysis.pickers import AnalysisPickers
 from gui.views.analysis.stage import AnalysisStage
 from gui.views.base import View
+from gui.views.shared.data_parts import data_buttons
 from gui.views.shared.differences import difference_link
+from gui.views.shared.layouts import (
+    empty_page,
+)
+from gui.views.shared.requests import STOPPED
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
     ShortLabel,
-    button,
     hidden_when_presenting,
     label,
     row,
-    sample_button,
 )
 
 
@@ -39,9 +39,11 @@ class AnalysisView(View):
         self._averaged: Experiment | None = None  # whose play the moment shows
         self.pickers, self.notice, self.stage = AnalysisPickers(store), Banner(), AnalysisStage()
         self.status, self.difference = ShortLabel("small"), difference_link(self, "msd")
-        self._offers = row(*self._offer("link"))
+        self._offers = row(*data_buttons(self, "link", "link"))
         self._foot = row(self.status, self._offers, self.difference, stretch=0)
-        self.invitation = self._invitation()
+        self._need, self._why = label("", "large"), label("", "muted", True)
+        self.open_button, self.sample_button = buttons = data_buttons(self)
+        self.invitation = empty_page(self._need, self._why, *buttons)
         self.body.addWidget(hidden_when_presenting(self.pickers))
         self.body.addWidget(self.notice)
         self.body.addWidget(self.stage, 1)
@@ -51,25 +53,6 @@ class AnalysisView(View):
     def set_presenting(self, presenting: bool) -> None:
         super().set_presenting(presenting)
         self.stage.show_tables(not presenting)
-
-    def _offer(self, role: str = "") -> tuple[QWidget, QWidget]:
-        return (
-            button("Open files…", "Open CSV data.", self.files_wanted.emit, role or "primary"),
-            sample_button(self.sample_wanted.emit, role),
-        )
-
-    def _invitation(self) -> QWidget:
-        page, self._need, self._why = QWidget(), label("", "large"), label("", "muted", True)
-        self.open_button, self.sample_button = self._offer()
-        layout = QVBoxLayout(page)
-        layout.setSpacing(14)
-        layout.addStretch(2)
-        for text in (self._need, self._why):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            layout.addWidget(text)
-        layout.addWidget(row(None, self.open_button, self.sample_button, None))
-        layout.addStretch(3)
-        return page
 
     def refresh(self) -> None:
         scenario = self.store.scenario
@@ -91,7 +74,7 @@ class AnalysisView(View):
             asked_for[published_table.__name__] = paper
         awaited = {job for job, got in asked_for.items() if not (got.value or got.problem)}
         if awaited & self.results.stopped:
-            self.stage.say("The work was stopped before it ended.")
+            self.stage.say(STOPPED)
         elif awaited:
             self.stage.say_soon("Analysing…")
         else:
@@ -113,11 +96,8 @@ class AnalysisView(View):
 
     def _published_treatment(self) -> str | None:
         scenario = self.store.scenario
-        settings, request, paper = (
-            scenario.analysis,
-            request_of(scenario),
-            published_for(scenario.game),
-        )
+        settings, request = scenario.analysis, request_of(scenario)
+        paper = published_for(scenario.game)
         if paper is None:
             return None
         if settings.published == "one" and settings.published_treatment in paper.treatments:

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.analysis.comparison import Compared, Overlay, compare_groups
 from core.analysis.starts import start_note
-from core.data.experiment import Experiment, is_synthetic
+from core.data.experiment import is_synthetic
 from core.rules.registry import RULES
 from core.tables.replays import overlay_numbers
 from core.tables.table import Table
@@ -21,14 +21,20 @@ from gui.views.base import View
 from gui.views.data import INFO
 from gui.views.data.msd_table import MsdTable
 from gui.views.data.multiples import Multiples
-from gui.views.shared.data_parts import Invitation, offer_parts, part_pickers, synthetic_badge
+from gui.views.shared.data_parts import (
+    data_buttons,
+    invitation,
+    offer_parts,
+    part_pickers,
+    synthetic_badge,
+)
 from gui.views.shared.differences import difference_link, is_papers_game
+from gui.views.shared.layouts import horizontal, one_at_a_time, vertical
 from gui.widgets.banner import Banner
 from gui.widgets.controls import (
     Choice,
     ShortLabel,
     button,
-    column,
     hidden_when_presenting,
     label,
     row,
@@ -44,18 +50,12 @@ class DataView(View):
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self.link = difference_link(self, "msd")
-        self._shown: object = None
         self.compared: Compared | None = None
-        self._offered: Experiment | None = None
         self.badge = synthetic_badge()
-        invitation = Invitation(
-            self, "You will see observed against simulated play, and how well each rule fits."
-        )
-        self.open_button, self.sample_button = invitation.open_button, invitation.sample_button
-        self._pages = QStackedWidget()
+        self.open_button, self.sample_button = buttons = data_buttons(self)
+        promise = "You will see observed against simulated play, and how well each rule fits."
+        self._pages = one_at_a_time(invitation(promise, *buttons), self._workspace())
         self.body.addWidget(self._pages)
-        self._pages.addWidget(invitation)
-        self._pages.addWidget(self._workspace())
         self.grid.period_picked.connect(self.cursor_picked)
 
     def _workspace(self) -> QWidget:
@@ -75,36 +75,26 @@ class DataView(View):
         self.table, self.variant = MsdTable(), ShortLabel("small")
         self.table.group_picked.connect(lambda group: self._select(group=group))
         self.table.rule_picked.connect(lambda rule: self.store.edit(rule=rule))
-        self._plots = QStackedWidget()
-        self._plots.addWidget(self.grid)
-        self._plots.addWidget(self.multiples)
-        pickers = QHBoxLayout()
+        self._plots = one_at_a_time(self.grid, self.multiples)
+        pickers = []
         for title, picker, stretch, least_letters in (
             ("Treatment", self.treatment, 13, 5),
             ("Factor", self.level, 7, 5),
             ("Group", self.group, 8, 7),
         ):
             picker.setMinimumContentsLength(least_letters)
-            pickers.addWidget(
-                row(hidden_when_presenting(label(title, "muted")), picker, stretch=1), stretch
-            )
-        pickers.setSpacing(14)
+            name = hidden_when_presenting(label(title, "muted"))
+            pickers.append((row(name, picker, stretch=1), stretch))
         self.table_title, self.reading = ShortLabel("heading"), ShortLabel("small")
-        body = QHBoxLayout()
-        body.addLayout(column(self.legend, self._plots), 1)
-        body.addLayout(column(self.table_title, self.table))
-        page = QWidget()
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        pickers.addWidget(self.badge)
-        layout.addLayout(pickers)
-        layout.addWidget(self.notice)
-        layout.addLayout(body, 1)
-        layout.addLayout(
-            column(self.variant, row(self.reading, hidden_when_presenting(self.link), stretch=0))
+        plots = vertical(self.legend, self._plots, spacing=0)
+        self.fits = vertical(self.table_title, self.table, spacing=0)
+        source = row(self.reading, hidden_when_presenting(self.link), stretch=0)
+        return vertical(
+            horizontal(*pickers, self.badge),
+            self.notice,
+            (horizontal((plots, 1), self.fits, spacing=4), 1),
+            vertical(self.variant, source, spacing=0),
         )
-        return page
 
     def _select(self, **changes: object) -> None:
         self.store.set(self.store.scenario.with_selection(**changes))
@@ -163,13 +153,8 @@ class DataView(View):
         self.table_title.setText(f"Fit {subject} (MSD)")
         if experiment is None:
             return
-        if experiment is not self._offered:
-            self._offered = experiment
-            self.reading.setText(" ".join([f"{experiment.name}:", *experiment.notes]))
-            offer_parts(self.treatment, self.level, experiment)
-        if (shown := (compared, selection, scenario.rules, scenario.counts)) == self._shown:
-            return
-        self._shown = shown
+        self.reading.setText(" ".join([f"{experiment.name}:", *experiment.notes]))
+        offer_parts(self.treatment, self.level, experiment)
         groups = (
             [((o.group, False), f"Group {o.group}") for o in compared.groups] if compared else []
         )

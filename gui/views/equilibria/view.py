@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout
 
 from core.analysis.incentives import judge
 from core.analysis.marks import Marks, mark_equilibria
@@ -25,11 +25,13 @@ from gui.views.equilibria import INFO
 from gui.views.equilibria.tremble_chart import TrembleChart
 from gui.views.equilibria.trembles import TremblePanel
 from gui.views.shared.differences import difference_link, is_papers_game
-from gui.views.shared.requests import ask_for_marks
+from gui.views.shared.layouts import (
+    horizontal,
+)
+from gui.views.shared.requests import STOPPED, ask_for_marks
 from gui.widgets.controls import ShortLabel, hidden_when_presenting, label, name_picture, row
 from gui.widgets.table import TablePanel
 
-_STOPPED = "The work was stopped before it ended."
 _FEW_SETS, _SHORT_TOP, _TALL_TOP = 4, 150, 214
 _MOST_LINES = 48  # in the picture: more are a blot, and slow to paint
 
@@ -41,7 +43,6 @@ class EquilibriaView(View):
         super().__init__(store, results)
         self.link = difference_link(self, "equilibria")
         self._top_height = _SHORT_TOP
-        self._listed: object = None
         self._judged: object = None  # the game of the last verdict
         self.table, self.chart, self.trembles = TablePanel(), TrembleChart(), TremblePanel(store)
         self.headline, self.reasons = label(role="heading", wrap=True), label(wrap=True)
@@ -59,12 +60,8 @@ class EquilibriaView(View):
         scroll.setWidget(verdict)
         name_picture(scroll, "Verdict", "Why the profile on the tree holds or fails.")
         scroll.viewport().setAutoFillBackground(False)
-        self._top = QWidget()
-        top = QHBoxLayout(self._top)
-        top.setContentsMargins(0, 0, 0, 4)
-        top.setSpacing(16)
-        top.addWidget(self.table, 5)
-        top.addWidget(scroll, 4)
+        self._top = horizontal((self.table, 5), (scroll, 4), spacing=16)
+        self._top.setContentsMargins(0, 0, 0, 4)
         self.body.addWidget(self._top)
         self.body.addWidget(self.chart, 1)
         self.body.addWidget(self.trembles)
@@ -117,9 +114,7 @@ class EquilibriaView(View):
         game, own = scenario.game, self._own_sets
         profile, picked = self._studied()
         self.trembles.refresh()
-        if (listed := (game, sets.value, scenario.counts)) != self._listed:
-            self._listed = listed
-            self.table.show_table(equilibrium_table(game, sets.value, scenario.counts, trembles))
+        self.table.show_table(equilibrium_table(game, sets.value, scenario.counts, trembles))
         self.table.cells.highlight(picked)
         many = own is not None and len(own.sets) > (0 if own.note else _FEW_SETS)
         self._top_height = _TALL_TOP if many else _SHORT_TOP
@@ -149,7 +144,7 @@ class EquilibriaView(View):
         chart.show_scales(axis, float(largest_tremble(game)), x_title, marks)
         if (sets.value is None or sets.value.is_pending) and not sets.problem:
             stopped = self.results.stopped & {"equilibria", mark_equilibria.__name__}
-            note = _STOPPED if stopped else "Finding the equilibria…"
+            note = STOPPED if stopped else "Finding the equilibria…"
         if not note and any(trembles) and any(mark.is_imperfect for mark in marks):
             note = "Small trembles leave no equilibrium near an imperfect set, so it is faded."
         self.caption.setText(note or "Click a set to see it on the tree, or a payoff to change it.")
@@ -162,7 +157,7 @@ class EquilibriaView(View):
                 return "There is no equilibrium at any of these trembles."
             return "With trembles this game cannot be solved in full, and no equilibrium was found."
         if shrink_trembles.__name__ in self.results.stopped:
-            return _STOPPED
+            return STOPPED
         return answer.problem or "Solving the game for each tremble…"
 
     def numbers(self) -> Table | None:

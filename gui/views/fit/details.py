@@ -3,25 +3,28 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QVBoxLayout, QWidget
 
 from core.fitting.estimates import Fitted
 from core.fitting.exact import estimate
 from core.fitting.models import RIVALS
-from core.fitting.predictions import scored_of, with_yardstick
+from core.fitting.predictions import prediction_of, scored_of, with_yardstick
 from core.fitting.ranking import Ranking, Scored
 from core.rules.registry import RULES
 from core.scenario.requests import study_of, with_fitted
 from core.scenario.scenario import ViewName
 from core.tables.fits import METHODS, estimates_table, group_table, subject_table, title_of
-from gui.theme.series import data_axis
+from gui.plots.figure import Figure, Line
+from gui.plots.legend import Legend
+from gui.plots.path_plot import PathPlot
+from gui.theme.series import Axis, data_axis
 from gui.views.base import View
 from gui.views.fit.paired_scores import PairedScores
-from gui.views.fit.prediction_plot import PredictionPlot
-from gui.widgets.controls import Choice, button, hidden_when_presenting, label, row, toggle
+from gui.views.shared.layouts import exclusive_buttons, one_at_a_time, titled, vertical
+from gui.views.shared.requests import STOPPED
+from gui.widgets.controls import Choice, button, hidden_when_presenting, label
 from gui.widgets.table import TablePanel
 
-STOPPED = "The work was stopped before it ended."
 _PAGES = {
     "play": ("Play", "Each choice as predicted from the periods before, in a held-out group."),
     "estimates": ("Estimates", "The parameters that fit all the groups best."),
@@ -39,17 +42,15 @@ class FitDetails(QWidget):
         super().__init__()
         self._store, self._results = view.store, view.results
         self.fitted: Fitted | None = None
-        self._drawn: object = None
-        self.pages = {
-            name: toggle(text, tip, partial(self._show_page, name))
-            for name, (text, tip) in _PAGES.items()
-        }
+        self.pages = exclusive_buttons(self, _PAGES, lambda name: self._edit(shown=name))
         self.close_button = button(
             "Close", "Show the ranking alone.", partial(self._edit, model=None), "link"
         )
         self.message = label("", "muted", True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.prediction, self.pairs = PredictionPlot(), PairedScores()
+        self.plot, self.pairs, legend = PathPlot(), PairedScores(), Legend()
+        self._play_page = vertical(legend, (self.plot, 1), spacing=0)
+        legend.show_key(None, ("Observed", "Predicted a period ahead"))
         self.scores, self.estimates = TablePanel(), TablePanel()
         self.scores.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.method = Choice(
@@ -62,21 +63,22 @@ class FitDetails(QWidget):
             name: button(text, tip, partial(self._use, name)) for name, (text, tip) in _USES.items()
         }
         self.status = label("", "muted", True)
-        self._estimates_page = _stacked(
-            (row(label("Fitted by", "muted"), self.method, stretch=1), 0),
-            (self.status, 0),
-            (self.estimates, 0),
-            (hidden_when_presenting(*self.uses.values(), None), 0),
+        self._estimates_page = vertical(
+            titled("Fitted by", self.method),
+            self.status,
+            self.estimates,
+            hidden_when_presenting(*self.uses.values(), None),
             (QWidget(), 1),
+            spacing=6,
         )
         # In a box layout, a table with a wrapped note would take the room for all its rows.
         self._scores_page = QSplitter(Qt.Orientation.Vertical, handleWidth=0)
         self._scores_page.addWidget(self.pairs)
         self._scores_page.addWidget(self.scores)
         self._scores_page.setSizes([550, 450])
-        self._stack = QStackedWidget()
-        for shown in (self.message, self.prediction, self._estimates_page, self._scores_page):
-            self._stack.addWidget(shown)
+        self._stack = one_at_a_time(
+            self.message, self._play_page, self._estimates_page, self._scores_page
+        )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
@@ -87,18 +89,13 @@ class FitDetails(QWidget):
     def _edit(self, **changes: object) -> None:
         self._store.edit_view("fit", **changes)
 
-    def _show_page(self, name: str) -> None:
-        self._edit(shown=name)
-        self.pages[name].setChecked(True)  # a click on the button that is down must leave it down
-
     def _use(self, view: ViewName) -> None:
         if self.fitted:
             self._store.set(with_fitted(self._store.scenario, self.fitted, view))
 
     def show_model(self, ranking: Ranking | None, model: str, stopped: bool) -> None:
         shown, scored = self._store.scenario.fit.shown, scored_of(ranking, model)
-        for name, page in self.pages.items():
-            page.setChecked(name == shown)
+        self.pages[shown].setChecked(True)
         if why := dict(ranking.left_out if ranking else ()).get(model):
             self._say(f"{title_of(model)} is left out. {why}")
         elif shown == "estimates" and model in RIVALS:
@@ -134,13 +131,10 @@ class FitDetails(QWidget):
     def _show_scored(self, ranking: Ranking, scored: Scored) -> None:
         scenario, both = self._store.scenario, with_yardstick(ranking, scored)
         shown = scenario.fit.shown
-        self._stack.setCurrentWidget(self.prediction if shown == "play" else self._scores_page)
-        if (drawn := (ranking.study, [s.model for s in both], shown)) == self._drawn:
-            return
-        self._drawn = drawn
+        self._stack.setCurrentWidget(self._play_page if shown == "play" else self._scores_page)
         if shown == "play":
             axis = data_axis(scenario.game, scenario.counts, ranking.study.experiment.one_role)
-            self.prediction.show_prediction(ranking, scored, axis)
+            self.plot.show_figure(_prediction_figure(ranking, scored, axis))
         else:
             scores = [s.by_group if shown == "groups" else s.by_subject for s in both]
             self.pairs.show_scores([s.title for s in both], scores, shown)
@@ -148,11 +142,12 @@ class FitDetails(QWidget):
             self.scores.show_table(table(ranking, both))
 
 
-def _stacked(*parts: tuple[QWidget, int]) -> QWidget:
-    page = QWidget()
-    layout = QVBoxLayout(page)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(6)
-    for widget, stretch in parts:
-        layout.addWidget(widget, stretch)
-    return page
+def _prediction_figure(ranking: Ranking, scored: Scored, axis: Axis) -> Figure:
+    """A model's held-out predictions over the observed play."""
+    drawn = prediction_of(ranking, scored)
+    lines = tuple(
+        Line(series, means[:, series.row], dashed)
+        for dashed, means in ((False, drawn.observed), (True, drawn.predicted))
+        for series in axis.drawn
+    )
+    return Figure(scored.title, axis, len(ranking.play), lines, drawn.middles, drawn.block)

@@ -1,8 +1,8 @@
 """The Fit view: every model ranked out of sample, and a closer look at one of them."""
 
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
-from core.data.experiment import Experiment, is_synthetic
+from core.data.experiment import is_synthetic
 from core.fitting.predictions import predicted_in, scored_of
 from core.fitting.ranking import Ranking, Scored, rank_models
 from core.scenario.requests import study_of
@@ -16,9 +16,22 @@ from gui.state.store import Store
 from gui.theme.series import data_axis
 from gui.views.base import View
 from gui.views.fit import INFO
-from gui.views.fit.details import STOPPED, FitDetails
+from gui.views.fit.details import FitDetails
 from gui.views.fit.ranking_chart import RankingChart
-from gui.views.shared.data_parts import Invitation, offer_parts, part_pickers, synthetic_badge
+from gui.views.shared.data_parts import (
+    data_buttons,
+    invitation,
+    offer_parts,
+    part_pickers,
+    synthetic_badge,
+)
+from gui.views.shared.layouts import (
+    horizontal,
+    one_at_a_time,
+    titled,
+    vertical,
+)
+from gui.views.shared.requests import STOPPED
 from gui.widgets.controls import HIDDEN_WHEN_PRESENTING, Choice, ShortLabel, label, row
 from gui.widgets.setting_controls import choice_for
 
@@ -31,21 +44,16 @@ class FitView(View):
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self.ranking: Ranking | None = None
-        self._offered: Experiment | None = None
-        self.invitation = Invitation(
-            self, "You will see which model best predicts groups that it was not fitted to."
-        )
+        self.open_button, self.sample_button = buttons = data_buttons(self)
         self.treatment, self.level = part_pickers(self)
         self.start, self.anchor = (self._control_for(name) for name in ("initial", "anchor"))
         self.badge, self.headline = synthetic_badge(), ShortLabel("heading")
         self.verdict, self.notes = label("", "muted", True), label("", "small", True)
         self.chart, self.details = RankingChart(), FitDetails(self)
         self.chart.picked.connect(lambda model: store.edit_view("fit", model=model))
-        self._plot = self.details.prediction.plot
-        self._plot.period_picked.connect(self.cursor_picked)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.invitation)
-        self._pages.addWidget(self._workspace())
+        self.details.plot.period_picked.connect(self.cursor_picked)
+        promise = "You will see which model best predicts groups that it was not fitted to."
+        self._pages = one_at_a_time(invitation(promise, *buttons), self._workspace())
         self.body.addWidget(self._pages)
 
     def _control_for(self, name: str) -> Choice:
@@ -54,33 +62,18 @@ class FitView(View):
         return control
 
     def _workspace(self) -> QWidget:
-        pickers = QWidget()
-        pickers.setObjectName(HIDDEN_WHEN_PRESENTING)
-        across = QHBoxLayout(pickers)
-        across.setContentsMargins(0, 0, 0, 2)
-        across.setSpacing(14)
-        for title, picker, stretch in (
-            ("Treatment", self.treatment, 8),
-            ("Factor", self.level, 6),
-            ("Start", self.start, 5),
-            ("Anchor", self.anchor, 5),
-        ):
-            across.addWidget(row(label(title, "muted"), picker, stretch=1), stretch)
-        body = QHBoxLayout()
-        body.setSpacing(14)
-        body.addWidget(self.chart, 8)
-        body.addWidget(self.details, 10)
-        page = QWidget()
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(3)
-        layout.addWidget(pickers)
-        layout.addWidget(row(self.headline, self.badge, stretch=0))
-        layout.addWidget(self.verdict)
-        layout.addLayout(body, 1)
-        self.notes.setObjectName(HIDDEN_WHEN_PRESENTING)
-        layout.addWidget(self.notes)
-        return page
+        pickers = horizontal(
+            (titled("Treatment", self.treatment), 8),
+            (titled("Factor", self.level), 6),
+            (titled("Start", self.start), 5),
+            (titled("Anchor", self.anchor), 5),
+        )
+        pickers.setContentsMargins(0, 0, 0, 2)
+        for part in (pickers, self.notes):
+            part.setObjectName(HIDDEN_WHEN_PRESENTING)
+        heading = row(self.headline, self.badge, stretch=0)
+        body = horizontal((self.chart, 8), (self.details, 10))
+        return vertical(pickers, heading, self.verdict, (body, 1), self.notes, spacing=3)
 
     def refresh(self) -> None:
         scenario = self.store.scenario
@@ -88,9 +81,7 @@ class FitView(View):
         self._pages.setCurrentIndex(int(study is not None))
         if study is None:
             return
-        if study.experiment is not self._offered:
-            self._offered = study.experiment
-            offer_parts(self.treatment, self.level, study.experiment)
+        offer_parts(self.treatment, self.level, study.experiment)
         self.treatment.show_value(study.treatment)
         self.level.show_value(study.level)
         self.start.show_value(study.initial)
@@ -130,7 +121,7 @@ class FitView(View):
         return len(scored.play) if (scored := self._played) else 0
 
     def show_cursor(self, period: int) -> None:
-        self._plot.show_cursor(period)
+        self.details.plot.show_cursor(period)
 
     def moment(self, period: int) -> Moment:
         if self.ranking is None or (scored := self._played) is None:

@@ -1,9 +1,7 @@
 """The board: each step's title in the margin, and its sums in the largest type that fits."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -83,6 +81,13 @@ def _set(
         yield Band(section, title, rows, margin, height, broken)
 
 
+def _fits(bands: list[Band], size: int, room: QSize) -> bool:
+    if size > _LEAST_UNBROKEN and any(band.broken for band in bands):
+        return False
+    is_low = sum(band.height for band in bands) <= room.height()
+    return is_low and all(band.width <= room.width() for band in bands)
+
+
 class Blackboard(QWidget):
     def __init__(self) -> None:
         super().__init__(accessibleName="The arithmetic")
@@ -121,7 +126,6 @@ class BoardPane(QScrollArea):
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
         self.board = Blackboard()
-        self._fitted: object = None
         self.sections: tuple[Section, ...] = ()
         self.setWidget(self.board)
         self.board.setAutoFillBackground(False)
@@ -136,8 +140,7 @@ class BoardPane(QScrollArea):
     def show_sections(self, sections: tuple[Section, ...], missed: frozenset[str]) -> None:
         if (sections, missed) != (self.sections, self.board.missed):
             self.sections, self.board.missed = sections, missed
-            self.board.update()
-            self._fit_if_visible()
+            self._fit()
 
     def show_end(self) -> None:
         def scroll() -> None:
@@ -146,41 +149,27 @@ class BoardPane(QScrollArea):
 
         QTimer.singleShot(0, self, scroll)  # once the layout has made room
 
-    def _fit_if_visible(self) -> None:
-        if self.isVisible():  # or else when it is shown
-            self._fit()
-
     def _fit(self) -> None:
-        room = self.maximumViewportSize()
-        if (wanted := (self.sections, self.font().key(), room)) == self._fitted:
+        if not self.isVisible():  # it is fitted when it is shown
             return
-        self._fitted = wanted
-        fitting = cache(lambda size: self._fitting(size, room))
-        largest = bisect_left(_SIZES, True, key=lambda size: fitting(size) is not None)
-        if (bands := fitting(_SIZES[min(largest, len(_SIZES) - 1)])) is None:
+        room = self.maximumViewportSize()
+        for size in _SIZES:
+            if _fits(bands := self._bands(size, room.width()), size, room):
+                break
+        else:
             bar = self.verticalScrollBar().sizeHint().width()
-            bands = list(self._bands(_SIZES[-1], room.width() - bar))
+            bands = self._bands(_SIZES[-1], room.width() - bar)
         self.board.bands = bands
         width = max((band.width for band in bands), default=0)
         self.board.setMinimumSize(int(width), int(sum(band.height for band in bands)))
         self.board.update()
 
-    def _bands(self, size: int, width: int) -> Iterator[Band]:
+    def _bands(self, size: int, width: int) -> list[Band]:
         scale = theme.scale_of(self)
         small = min(16, 0.8 * size + 1) * scale
-        return _set(Setter(self.font(), size * scale), self.sections, width, small)
-
-    def _fitting(self, size: int, room: QSize) -> list[Band] | None:
-        bands, height = [], 0.0
-        for band in self._bands(size, room.width()):
-            height += band.height
-            is_broken = band.broken and size > _LEAST_UNBROKEN
-            if height > room.height() or band.width > room.width() or is_broken:
-                return None
-            bands.append(band)
-        return bands
+        return list(_set(Setter(self.font(), size * scale), self.sections, width, small))
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _REFITTING:
-            self._fit_if_visible()
+            self._fit()
         return super().event(event)

@@ -1,7 +1,6 @@
 """The view By hand: the sums that lead from one period to the next, to read or to predict."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 from PySide6.QtGui import QResizeEvent
 
@@ -35,12 +34,6 @@ _PLOT_HEIGHT, _SECTION_HEIGHT = 170, 56
 _HORIZONS = (10, 25, 50, 100, 250, 1000, 10_000, 100_000)
 
 
-@lru_cache(maxsize=2)
-def _movers(game: Game) -> list[tuple[int, str]]:
-    return [(index, game.mover_name(index)) for index in range(len(game.infosets))]
-
-
-@lru_cache(maxsize=8)
 def _asked_with(game: Game, counts: str | None, infoset: int) -> tuple[Series, ...]:
     """The page of probabilities on which a set's begin."""
     axis = axis_of(game, counts, "probabilities")
@@ -57,7 +50,6 @@ class HandView(View):
         self.working: Working | None = None
         self._simulated: Simulated | None = None
         self._period = 1
-        self._plotted: object = None
         self.mover = Choice("Player", "Whose arithmetic is shown.")
         self.mover.setMinimumContentsLength(9)
         self.mover.chosen.connect(self._pick)
@@ -146,7 +138,8 @@ class HandView(View):
 
     def refresh(self) -> None:
         scenario = self.store.scenario
-        self.mover.offer(_movers(scenario.game))
+        game = scenario.game
+        self.mover.offer([(at, game.mover_name(at)) for at in range(len(game.infosets))])
         self.subject.offer(
             [(at, f"Subject {at + 1}") for at in range(scenario.population.subjects)]
         )
@@ -185,7 +178,7 @@ class HandView(View):
             self._write(working, asked)
         else:
             self.heading.setText("")
-            note = (Section("", (), note=answer.problem),) * bool(answer.problem)
+            note = (Section("", (), note=answer.problem),) if answer.problem else ()
             self.pane.show_sections(note, frozenset())
         self._plot()
 
@@ -215,7 +208,7 @@ class HandView(View):
             if m.row in names
         )
         missed = (m.section for m in marks if game.row_infoset[m.row] == working.infoset)
-        marked = (Section("Answers", lines),) * bool(lines)
+        marked = (Section("Answers", lines),) if lines else ()
         fresh = bool(marked) and self.pane.sections[-1:] != marked
         self.pane.show_sections(sections + marked, frozenset(filter(None, missed)))
         if fresh:
@@ -226,11 +219,10 @@ class HandView(View):
         self._fit_plot()
         scenario, simulated, axis = self.store.scenario, self._simulated, self._axis
         until = self._period + (not self._is_hidden(self._period))
-        shown = (simulated, self.runs.others, axis, until)
         if simulated and simulated.simulation.game != scenario.game:
             return  # the view is laid out as it opens, before it has refreshed
-        if simulated and not self.plot.isHidden() and shown != self._plotted:
-            self._plotted, curves = shown, simulated.paths[0].curves["probabilities"]
+        if simulated and not self.plot.isHidden():
+            curves = simulated.paths[0].curves["probabilities"]
             horizon = next((end for end in _HORIZONS if end > self._period), scenario.periods)
             subjects = scenario.population.subjects
             figure = Figure(

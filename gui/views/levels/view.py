@@ -1,8 +1,6 @@
 """The Levels view: what each level plays (Table 3), and their mixture in the data (Table 4)."""
 
-from functools import partial
-
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.analysis.observed import PERIOD_RANGES, periods_title
 from core.fitting.level_fit import FITTED_LEVELS
@@ -25,15 +23,19 @@ from gui.theme.series import axis_of
 from gui.views.base import View
 from gui.views.levels import INFO
 from gui.views.levels.level_charts import LevelStrips, MixtureBars
+from gui.views.shared.data_parts import data_buttons
+from gui.views.shared.layouts import (
+    exclusive_buttons,
+    one_at_a_time,
+    titled,
+    vertical,
+)
 from gui.widgets.controls import (
     Choice,
     ShortLabel,
-    button,
     hidden_when_presenting,
     label,
     row,
-    sample_button,
-    toggle,
 )
 from gui.widgets.setting_controls import count_for
 from gui.widgets.table import TablePanel
@@ -51,10 +53,7 @@ class LevelsView(View):
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self._report: LevelReport | None = None
-        self.pages = {
-            name: toggle(text, tip, partial(self._edit, shown=name))
-            for name, (text, tip) in _PAGES.items()
-        }
+        self.pages = exclusive_buttons(self, _PAGES, lambda name: self._edit(shown=name))
         self.highest = count_for(setting_of(LevelsSettings, "highest"))
         self.highest.setMaximum(_MOST_LEVELS)
         self.highest.valueChanged.connect(lambda level: self._edit(highest=level))
@@ -66,13 +65,8 @@ class LevelsView(View):
         )
         self.periods.setMinimumContentsLength(13)
         self.periods.chosen.connect(lambda periods: self._edit(periods=periods))
-        self._options = (
-            row(label("Up to level", "muted"), self.highest),
-            row(label("Periods", "muted"), self.periods),
-        )
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self._responses_page())
-        self._stack.addWidget(self._mixture_page())
+        self._options = titled("Up to level", self.highest), titled("Periods", self.periods)
+        self._stack = one_at_a_time(self._responses_page(), self._mixture_page())
         self.body.addWidget(hidden_when_presenting(*self.pages.values(), None, *self._options))
         self.body.addWidget(self._stack, 1)
 
@@ -80,28 +74,23 @@ class LevelsView(View):
         self.strips, self.reason, self.table = LevelStrips(), ShortLabel("small"), TablePanel()
         for source in (self.strips.picked, self.table.row_clicked):
             source.connect(lambda level: self.cursor_picked.emit(level + 1))
-        return _page((self.strips, 1), (self.reason, 0), (self.table, 2))
+        return vertical((self.strips, 1), self.reason, (self.table, 2), None)
 
     def _mixture_page(self) -> QWidget:
         self.bars, self.mixtures, self.hint = MixtureBars(), TablePanel(), label("", "muted", True)
         self.mixtures.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.open_button = button("Open files…", "Open CSV data.", self.files_wanted.emit)
-        self.sample_button = sample_button(self.sample_wanted.emit)
-        self._invitation = row(
-            self.hint, hidden_when_presenting(self.open_button, self.sample_button), stretch=0
-        )
-        return _page((self._invitation, 0), (self.bars, 0), (self.mixtures, 1))
+        self.open_button, self.sample_button = buttons = data_buttons(self, open_role="")
+        self._invitation = row(self.hint, hidden_when_presenting(*buttons), stretch=0)
+        return vertical(self._invitation, self.bars, (self.mixtures, 1), None)
 
     def _edit(self, **changes: object) -> None:
         self.store.edit_view("levels", **changes)
-        self.refresh()  # a click on the button that is down must leave it down
 
     def refresh(self) -> None:
         scenario = self.store.scenario
         game, settings = scenario.game, scenario.levels
         mixture = settings.shown == "mixture"
-        for name, page in self.pages.items():
-            page.setChecked(name == settings.shown)
+        self.pages[settings.shown].setChecked(True)
         self._stack.setCurrentIndex(int(mixture))
         self._options[0].setVisible(not mixture)
         self._options[1].setVisible(mixture and scenario.experiment is not None)
@@ -161,14 +150,3 @@ class LevelsView(View):
         levels, level = self._report.levels, min(position, self.length) - 1
         caption = f"Level {level} plays. The best responses to it make level {level + 1}."
         return Moment(caption, levels.profiles[:, level], levels.outcomes[:, level], explained=True)
-
-
-def _page(*parts: tuple[QWidget, int]) -> QWidget:
-    page = QWidget()
-    layout = QVBoxLayout(page)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(4)
-    for widget, stretch in parts:
-        layout.addWidget(widget, stretch)
-    layout.addStretch()
-    return page

@@ -1,12 +1,11 @@
 """The Payoffs view: the feasible set with its Pareto frontier, and the first mover's advantage."""
 
 from fractions import Fraction
-from functools import partial
 from itertools import combinations
 from math import comb
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from core.analysis.first_mover import (
     describe_ranges,
@@ -36,6 +35,13 @@ from gui.views.payoffs import INFO
 from gui.views.payoffs.commitment_chart import CommitmentChart
 from gui.views.payoffs.payoff_plane import MOST_TREATMENTS, PayoffKey, PayoffPlane
 from gui.views.shared.differences import difference_link, is_papers_game
+from gui.views.shared.layouts import (
+    exclusive_buttons,
+    one_at_a_time,
+    titled,
+    vertical,
+)
+from gui.views.shared.requests import STOPPED
 from gui.widgets.controls import (
     Choice,
     ShortLabel,
@@ -43,7 +49,6 @@ from gui.widgets.controls import (
     hidden_when_presenting,
     label,
     row,
-    toggle,
 )
 
 _MOST_PAIRED_PLAYERS = 20
@@ -61,44 +66,31 @@ class PayoffsView(View):
         super().__init__(store, results)
         self.link = difference_link(self, "equilibria")
         self._moment = Moment()
-        self.pages = {
-            name: toggle(text, tip, partial(self._edit, shown=name))
-            for name, (text, tip) in _PAGES.items()
-        }
+        self.pages = exclusive_buttons(self, _PAGES, lambda name: self._edit(shown=name))
         self.pair = Choice("Axes", "The two players whose payoffs are plotted.")
         self.pair.setMinimumContentsLength(18)
         self.pair.chosen.connect(lambda pair: self._edit(pair=pair))
-        self._axes = row(label("Axes", "muted"), self.pair)
+        self._axes = titled("Axes", self.pair)
         self.badge = label("Synthetic data", "badge")
         self.problem = label("", "muted", wrap=True)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._space, self._first_mover = self._space_page(), self._first_mover_page()
-        self._stack = QStackedWidget()
-        for widget in (self._space, self._first_mover, self.problem):
-            self._stack.addWidget(widget)
-        self.body.addWidget(
-            row(
-                hidden_when_presenting(*self.pages.values()),
-                None,
-                self.badge,
-                hidden_when_presenting(self._axes),
-            )
-        )
+        self._stack = one_at_a_time(self._space, self._first_mover, self.problem)
+        pages = hidden_when_presenting(*self.pages.values())
+        self.body.addWidget(row(pages, None, self.badge, hidden_when_presenting(self._axes)))
         self.body.addWidget(self._stack, 1)
 
     def _space_page(self) -> QWidget:
         self.planes = [PayoffPlane() for _ in range(comb(MOST_SIDE_BY_SIDE, 2))]
         self.key, self.notes = PayoffKey(), label("", "small", wrap=True)
-        page, self._grid, self._arranged = QWidget(), QGridLayout(), 0
+        plots = QWidget()
+        self._grid, self._arranged = QGridLayout(plots), 0
+        self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
         self._grid.addWidget(self.key, len(self.planes) // 2, 0, 1, 2)
         for at, plane in enumerate(self.planes):
             self._grid.addWidget(plane, *divmod(at, 2))
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(self._grid, 1)
-        layout.addWidget(self.notes)
-        return page
+        return vertical((plots, 1), self.notes, spacing=6)
 
     def _arrange(self, count: int) -> None:
         """Two plots a row. The key takes an empty place beside the last, or goes below."""
@@ -117,24 +109,17 @@ class PayoffsView(View):
             self._grid.addWidget(self.key, len(self.planes) // 2, 0, 1, 2)
 
     def _first_mover_page(self) -> QWidget:
-        self.chart, self.committed = CommitmentChart(), label("Commitment p", "muted")
+        self.chart = CommitmentChart()
         self.commitment = SliderField([step / 100 for step in range(101)], "{:.4g}".format)
         self.commitment.entered.connect(self._commit)
         self.chart.picked.connect(lambda probability: self._commit(f"{probability:.2f}"))
         self.reply, self.ranges = ShortLabel("small"), label("", wrap=True)
-        page = QWidget()
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.chart, 1)
-        layout.addWidget(row(self.committed, self.commitment, stretch=1))
-        layout.addWidget(row(self.reply, hidden_when_presenting(self.link), stretch=0))
-        layout.addWidget(self.ranges)
-        return page
+        slider = titled("Commitment p", self.commitment)
+        reply = row(self.reply, hidden_when_presenting(self.link), stretch=0)
+        return vertical((self.chart, 1), slider, reply, self.ranges, spacing=6)
 
     def _edit(self, **changes: object) -> None:
         self.store.edit_view("payoffs", **changes)
-        for name, page in self.pages.items():  # a click on the button that is down leaves it down
-            page.setChecked(name == self.store.scenario.payoffs.shown)
 
     def _commit(self, text: str) -> None:
         try:
@@ -146,8 +131,7 @@ class PayoffsView(View):
     def refresh(self) -> None:
         self.link.setVisible(is_papers_game(self.store.scenario))
         shown = self.store.scenario.payoffs.shown
-        for name, page in self.pages.items():
-            page.setChecked(name == shown)
+        self.pages[shown].setChecked(True)
         space = shown == "space"
         self._axes.setVisible(space and len(self.store.scenario.game.players) > 2)
         self.badge.setVisible(False)
@@ -227,7 +211,7 @@ class PayoffsView(View):
         return ""
 
     def _waiting(self, text: str) -> str:
-        return "The work was stopped before it ended." if self.results.stopped & _JOBS else text
+        return STOPPED if self.results.stopped & _JOBS else text
 
     def numbers(self) -> Table | None:
         scenario, page, first = self.store.scenario, self._stack.currentWidget(), self.planes[0]

@@ -8,9 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QFileDialog,
     QSizePolicy,
-    QStackedWidget,
     QTabBar,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -31,6 +29,7 @@ from gui.views.play import INFO
 from gui.views.play.entry import Entry
 from gui.views.play.feedback import FeedbackChart
 from gui.views.play.setup import SetupPage, enter_button, periods_text
+from gui.views.shared.layouts import one_at_a_time, vertical
 from gui.widgets.controls import Choice, ShortLabel, hidden_when_presenting
 from gui.widgets.file_dialogs import ask_and_save
 from gui.widgets.table import TablePanel
@@ -44,13 +43,10 @@ class PlayView(View):
         self.dialog: QFileDialog | None = None
         self._known: Played | None = None  # the last result, of whatever session
         self._played: Played | None = None  # the one on screen
-        self._tabled: object = None
         self._followed = 0  # the length at which the cursor last went to the end
         self.setup = SetupPage(store)
         self.setup.started.connect(self._focus)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.setup)
-        self._pages.addWidget(self._session_page())
+        self._pages = one_at_a_time(self.setup, self._session_page())
         self.body.addWidget(self._pages)
 
     def _session_page(self) -> QWidget:
@@ -83,16 +79,7 @@ class PlayView(View):
         actions = hidden_when_presenting(
             self.fit_button, self.save_button, self.role, None, self.end_button, self.new_button
         )
-        page = QWidget()
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addWidget(self.entry)
-        layout.addWidget(self.chart, 5)
-        layout.addWidget(self.table, 4)
-        layout.addWidget(self.conditions)
-        layout.addWidget(actions)
-        return page
+        return vertical(self.entry, (self.chart, 5), (self.table, 4), self.conditions, actions)
 
     @property
     def _session(self) -> Session:
@@ -189,9 +176,7 @@ class PlayView(View):
         for action in (self.fit_button, self.save_button):
             action.setEnabled(complete and bool(session.choices))
         self.end_button.setVisible(bool(session.choices) and not session.is_over)
-        if (tabled := (played, role, counts)) != self._tabled:
-            self._tabled = tabled
-            self.table.show_table(history(played, role, counts) if played else None)
+        self.table.show_table(history(played, role, counts) if played else None)
 
     def showEvent(self, event: QShowEvent) -> None:
         """The keyboard is ready at once, unless it is walking along the tabs."""

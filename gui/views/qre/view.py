@@ -1,10 +1,8 @@
 """The QRE view: the principal branch, and its point at a chosen lambda on the tree."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import inf, isnan
 from typing import Any
-
-from PySide6.QtGui import QHideEvent
 
 from core.analysis.marks import Marks
 from core.analysis.published import published_for
@@ -25,6 +23,7 @@ from gui.views.base import View
 from gui.views.qre import INFO
 from gui.views.qre.qre_chart import Estimate, LambdaScale, QreChart, scale_for
 from gui.views.shared.differences import difference_link, is_papers_game
+from gui.views.shared.layouts import exclusive_buttons
 from gui.views.shared.requests import ask_for_marks
 from gui.widgets.controls import (
     ShortLabel,
@@ -36,12 +35,10 @@ from gui.widgets.controls import (
     toggle,
 )
 
-# A small game's branch is worth waiting for, as painting the old one first doubles the time.
-_MOST_ACTIONS_AWAITED = 12
 _STOPS = 200
-_FORMS: dict[Form, str] = {
-    "strategic": "Logit on payoffs in the whole game (ex ante), as in the paper.",
-    "agent": "Logit on payoffs given that the move comes up (conditional).",
+_FORMS: dict[Form, tuple[str, str]] = {
+    "strategic": ("Strategic", "Logit on payoffs in the whole game (ex ante), as in the paper."),
+    "agent": ("Agent", "Logit on payoffs given that the move comes up (conditional)."),
 }
 
 
@@ -60,12 +57,9 @@ class QreView(View):
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self.chart, self.caption, self.fitted = QreChart(), ShortLabel("small"), ShortLabel("small")
-        self.forms = {
-            form: toggle(form.title(), tip, partial(self._set, form=form, crossing=0))
-            for form, tip in _FORMS.items()
-        }
+        self.forms = exclusive_buttons(self, _FORMS, lambda form: self._set(form=form, crossing=0))
         self.logarithmic = toggle(
-            "Log scale", "Show lambda on a logarithmic scale.", partial(self._switch_scale)
+            "Log scale", "Show lambda on a logarithmic scale.", self._switch_scale
         )
         self.lam = SliderField((0.0, inf), _lambda_text)
         self.lam.describe(
@@ -85,14 +79,9 @@ class QreView(View):
         )
         self.lam.entered.connect(self._enter)
         self.chart.picked.connect(self._pick)
-        self._is_watched = False  # an edit is waited for, but not the view's own coming
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._is_watched = False
 
     def _set(self, **changes: Any) -> None:
-        self.store.set(self.store.scenario.with_view_settings("qre", **changes))
-        self.refresh()  # a click on the button that is down must leave it down
+        self.store.edit_view("qre", **changes)
 
     def _switch_scale(self) -> None:
         self._set(logarithmic=not self.store.scenario.qre.logarithmic)
@@ -102,7 +91,7 @@ class QreView(View):
             self._set(lam=parse_lambda(text), crossing=0)
         except InputError as error:
             self.failed.emit(error)
-            self.refresh()
+        self.refresh()  # the field shows the value in force
 
     def _pick(self, lam: float, probability: float) -> None:
         """Where the branch folds, the point with a line nearest to the pointer."""
@@ -126,14 +115,8 @@ class QreView(View):
     def refresh(self) -> None:
         scenario, settings, chart = self.store.scenario, self.store.scenario.qre, self.chart
         game = scenario.game
-        drawn = chart.branch if self._is_watched else None
-        self._is_watched = self.isVisible()
-        before = (drawn.game.rows, drawn.form) if drawn and drawn.game != game else None
-        is_edit = before == (game.rows, settings.form)
-        wait = is_edit and game.action_count <= _MOST_ACTIONS_AWAITED
-        answer = self.results.ask(
-            "Tracing the branch", trace_branch, game, settings.form, wait=wait, name="qre"
-        )
+        request = game, settings.form
+        answer = self.results.ask("Tracing the branch", trace_branch, *request, name="qre")
         older, marks = answer.older, ask_for_marks(self.results, self.store.scenario.game)
         # After a payoff edit, the last branch stands in for a moment.
         branch = answer.value or (older if older and older.game.rows == game.rows else None)
@@ -153,8 +136,7 @@ class QreView(View):
 
     def _show_controls(self, scale: LambdaScale) -> None:
         settings = self.store.scenario.qre
-        for form, choice in self.forms.items():
-            choice.setChecked(form == settings.form)
+        self.forms[settings.form].setChecked(True)
         self.logarithmic.setChecked(settings.logarithmic)
         along_the_plot = (float(f"{scale.lam(at / _STOPS):.4g}") for at in range(_STOPS + 1))
         self.lam.set_stops((*along_the_plot, inf))
@@ -165,9 +147,9 @@ class QreView(View):
         sets = len(marks.sets) if marks else 0
         self.turn.setVisible(len(points) > 1)
         self.link.setVisible(is_papers_game(scenario))
+        folds = f"The branch folds: this is point {at + 1} of {len(points)} at this lambda."
         notes = [
-            f"The branch folds: this is point {at + 1} of {len(points)} at this lambda."
-            * (len(points) > 1),
+            folds if len(points) > 1 else "",
             branch.ended if branch else "",
             axis.left_out,
             f"The {sets} equilibrium sets are too many to mark." if sets > MOST_SETS else "",

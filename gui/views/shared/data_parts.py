@@ -1,35 +1,28 @@
 """What the views of an experiment share: the page without data, and the pickers."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.data.experiment import Experiment
 from gui.views.base import View
-from gui.widgets.controls import Choice, button, label, row, sample_button
+from gui.views.shared.layouts import empty_page
+from gui.widgets.controls import Choice, button, label, sample_button
 
 
-class Invitation(QWidget):
-    def __init__(self, view: View, promise: str) -> None:
-        super().__init__()
-        self.open_button = button(
-            "Open files…", "Open CSV data or a game.", view.files_wanted.emit, "primary"
-        )
-        self.sample_button = sample_button(view.sample_wanted.emit)
-        explanation = (
-            f"{promise}\nThe file has a row for each subject and period, with the columns\n"
-            "treatment, group, period, subject, role, match and choice."
-        )
-        layout = QVBoxLayout(self)
-        layout.setSpacing(14)
-        layout.addStretch(2)
-        for text in (
-            label("Drop an experiment's CSV file here", "large"),
-            label(explanation, "muted", True),
-        ):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            layout.addWidget(text)
-        layout.addWidget(row(None, self.open_button, self.sample_button, None))
-        layout.addStretch(3)
+def data_buttons(view: View, open_role: str = "primary", role: str = "") -> tuple[QWidget, QWidget]:
+    """They open the user's own files, and the sample."""
+    return (
+        button("Open files…", "Open CSV data or a game.", view.files_wanted.emit, open_role),
+        sample_button(view.sample_wanted.emit, role),
+    )
+
+
+def invitation(promise: str, *buttons: QWidget) -> QWidget:
+    explanation = (
+        f"{promise}\nThe file has a row for each subject and period, with the columns\n"
+        "treatment, group, period, subject, role, match and choice."
+    )
+    heading = label("Drop an experiment's CSV file here", "large")
+    return empty_page(heading, label(explanation, "muted", True), *buttons)
 
 
 def synthetic_badge() -> QWidget:

@@ -5,6 +5,8 @@ from core.game.tree import Game
 from core.simulate.paths import Simulated, Simulation, simulate_paths
 from gui.state.results import Answer, Results
 
+STOPPED = "The work was stopped before it ended."
+
 
 def ask_for_marks(results: Results, game: Game) -> Marks | None:
     answer: Answer[Marks] = results.ask(

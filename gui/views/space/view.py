@@ -3,9 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
-
 from core.arrays import Floats
 from core.errors import InputError, in_sentence, quoted
 from core.geometry.slices import EndMap
@@ -20,6 +17,7 @@ from gui.game.tree.pane import Moment
 from gui.state.results import Results
 from gui.state.store import Store
 from gui.views.base import View
+from gui.views.shared.layouts import empty_page, horizontal, vertical
 from gui.views.shared.requests import ask_for_paths
 from gui.views.space import INFO
 from gui.views.space.cube import Cube
@@ -80,34 +78,20 @@ class SpaceView(View):
     def _lay_out(self) -> None:
         self._holder = row(self.axis, self.level, stretch=1)
         self.axis.setMinimumContentsLength(9)
-        side = self._side = QVBoxLayout()
-        side.setContentsMargins(0, 8, 0, 0)
-        side.setSpacing(6)
         self.shading.setMinimumContentsLength(24)
-        side.addWidget(hidden_when_presenting(self.shading))
-        side.addWidget(self._holder)
-        side.addWidget(self.square, 1)
-        pictures = QHBoxLayout()
-        pictures.addWidget(self.cube, 3)
-        pictures.addLayout(side, 2)
-        self._whole = QWidget()
-        whole = QVBoxLayout(self._whole)
-        whole.setContentsMargins(0, 0, 0, 0)
-        whole.setSpacing(0)
-        whole.addWidget(row(*self.switches.values(), None, self.badge))
-        whole.addLayout(pictures, 1)
-        whole.addWidget(hidden_when_presenting(self.caption))
-        self._empty = QWidget()
-        empty = QVBoxLayout(self._empty)
+        side = vertical(
+            hidden_when_presenting(self.shading), self._holder, (self.square, 1), spacing=6
+        )
+        side.setContentsMargins(0, 8, 0, 0)
+        self._whole = vertical(
+            row(*self.switches.values(), None, self.badge),
+            (horizontal((self.cube, 3), (side, 2), spacing=0), 1),
+            hidden_when_presenting(self.caption),
+            spacing=0,
+        )
         back = button("Show paths", "Any game's paths can be drawn.", self._show_paths, "primary")
-        empty.setContentsMargins(90, 0, 90, 0)
-        empty.setSpacing(10)
-        empty.addStretch(1)
-        for text in (label("This game has no square or cube", "large"), self.why):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            empty.addWidget(text)
-        empty.addWidget(row(None, back, None))
-        empty.addStretch(1)
+        self._empty = empty_page(label("This game has no square or cube", "large"), self.why, back)
+        self._empty.setContentsMargins(90, 0, 90, 0)
         self.body.addWidget(self._whole)
         self.body.addWidget(self._empty)
 
@@ -149,8 +133,6 @@ class SpaceView(View):
         self.shading.show_value(scene.settings.shading)
         held = scene.plane.held
         self.cube.setVisible(held is not None)
-        fit = Qt.AlignmentFlag.AlignHCenter if held is None else Qt.AlignmentFlag(0)
-        self._side.setAlignment(self.shading, fit)
         self._holder.setVisible(held is not None)
         if held is not None:
             self.axis.offer([(axis, f"{s.label} at") for axis, s in enumerate(scene.series)])
