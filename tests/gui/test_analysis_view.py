@@ -126,7 +126,7 @@ def test_a_table_is_picked_from_copied_and_saved(window, tmp_path):
     panel.row_clicked.connect(picked.append)
     cell = panel.cells.visualRect(panel.cells.model().index(1, 0)).center()
     QTest.mouseClick(panel.cells.viewport(), Qt.MouseButton.LeftButton, pos=cell)
-    panel.highlight(1)
+    panel.cells.highlight(1)
     QTest.keyClick(panel.cells, Qt.Key.Key_Up)
     assert picked == [1, 0]
     panel.copy_button.click()

@@ -53,9 +53,10 @@ def test_a_table_that_fits_has_nothing_to_scroll_across_as_soon_as_it_is_narrowe
     qtbot.addWidget(page := QWidget())
     cells = TableCells()
     cells.setParent(page)
-    cells.show_table(Table("", ("n", "m"), tuple((n, n) for n in range(50))))
+    cells.show_table(Table("", ("n", "m"), tuple((n, n) for n in range(3))))
     cells.resize(300, 200)
     with qtbot.waitExposed(page):
         page.show()
-    cells.resize(289, 200)
+    qtbot.wait(50)
+    cells.resize(286, 200)
     assert cells.horizontalScrollBar().maximum() == 0

@@ -20,7 +20,7 @@ from gui.plots.path_plot import PathPlot
 from gui.theme.series import Axis, data_axis
 from gui.views.base import View
 from gui.views.fit.paired_scores import PairedScores
-from gui.views.shared.layouts import exclusive_buttons, one_at_a_time, titled, vertical
+from gui.views.shared.layouts import Switch, one_at_a_time, titled, vertical
 from gui.views.shared.requests import STOPPED
 from gui.widgets.controls import Choice, button, hidden_when_presenting, label
 from gui.widgets.table import TablePanel
@@ -42,7 +42,7 @@ class FitDetails(QWidget):
         super().__init__()
         self._store, self._results = view.store, view.results
         self.fitted: Fitted | None = None
-        self.pages = exclusive_buttons(self, _PAGES, lambda name: self._edit(shown=name))
+        self.pages = Switch(_PAGES, lambda name: self._edit(shown=name))
         self.close_button = button(
             "Close", "Show the ranking alone.", partial(self._edit, model=None), "link"
         )
@@ -95,7 +95,7 @@ class FitDetails(QWidget):
 
     def show_model(self, ranking: Ranking | None, model: str, stopped: bool) -> None:
         shown, scored = self._store.scenario.fit.shown, scored_of(ranking, model)
-        self.pages[shown].setChecked(True)
+        self.pages.show_value(shown)
         if why := dict(ranking.left_out if ranking else ()).get(model):
             self._say(f"{title_of(model)} is left out. {why}")
         elif shown == "estimates" and model in RIVALS:

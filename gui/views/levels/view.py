@@ -25,7 +25,7 @@ from gui.views.levels import INFO
 from gui.views.levels.level_charts import LevelStrips, MixtureBars
 from gui.views.shared.data_parts import data_buttons
 from gui.views.shared.layouts import (
-    exclusive_buttons,
+    Switch,
     one_at_a_time,
     titled,
     vertical,
@@ -53,7 +53,7 @@ class LevelsView(View):
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self._report: LevelReport | None = None
-        self.pages = exclusive_buttons(self, _PAGES, lambda name: self._edit(shown=name))
+        self.pages = Switch(_PAGES, lambda name: self._edit(shown=name))
         self.highest = count_for(setting_of(LevelsSettings, "highest"))
         self.highest.setMaximum(_MOST_LEVELS)
         self.highest.valueChanged.connect(lambda level: self._edit(highest=level))
@@ -90,7 +90,7 @@ class LevelsView(View):
         scenario = self.store.scenario
         game, settings = scenario.game, scenario.levels
         mixture = settings.shown == "mixture"
-        self.pages[settings.shown].setChecked(True)
+        self.pages.show_value(settings.shown)
         self._stack.setCurrentIndex(int(mixture))
         self._options[0].setVisible(not mixture)
         self._options[1].setVisible(mixture and scenario.experiment is not None)

@@ -36,7 +36,7 @@ from gui.views.payoffs.commitment_chart import CommitmentChart
 from gui.views.payoffs.payoff_plane import MOST_TREATMENTS, PayoffKey, PayoffPlane
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.views.shared.layouts import (
-    exclusive_buttons,
+    Switch,
     one_at_a_time,
     titled,
     vertical,
@@ -66,7 +66,7 @@ class PayoffsView(View):
         super().__init__(store, results)
         self.link = difference_link(self, "equilibria")
         self._moment = Moment()
-        self.pages = exclusive_buttons(self, _PAGES, lambda name: self._edit(shown=name))
+        self.pages = Switch(_PAGES, lambda name: self._edit(shown=name))
         self.pair = Choice("Axes", "The two players whose payoffs are plotted.")
         self.pair.setMinimumContentsLength(18)
         self.pair.chosen.connect(lambda pair: self._edit(pair=pair))
@@ -131,7 +131,7 @@ class PayoffsView(View):
     def refresh(self) -> None:
         self.link.setVisible(is_papers_game(self.store.scenario))
         shown = self.store.scenario.payoffs.shown
-        self.pages[shown].setChecked(True)
+        self.pages.show_value(shown)
         space = shown == "space"
         self._axes.setVisible(space and len(self.store.scenario.game.players) > 2)
         self.badge.setVisible(False)

@@ -23,7 +23,7 @@ from gui.views.base import View
 from gui.views.qre import INFO
 from gui.views.qre.qre_chart import Estimate, LambdaScale, QreChart, scale_for
 from gui.views.shared.differences import difference_link, is_papers_game
-from gui.views.shared.layouts import exclusive_buttons
+from gui.views.shared.layouts import Switch
 from gui.views.shared.requests import ask_for_marks
 from gui.widgets.controls import (
     ShortLabel,
@@ -57,7 +57,7 @@ class QreView(View):
     def __init__(self, store: Store, results: Results) -> None:
         super().__init__(store, results)
         self.chart, self.caption, self.fitted = QreChart(), ShortLabel("small"), ShortLabel("small")
-        self.forms = exclusive_buttons(self, _FORMS, lambda form: self._set(form=form, crossing=0))
+        self.forms = Switch(_FORMS, lambda form: self._set(form=form, crossing=0))
         self.logarithmic = toggle(
             "Log scale", "Show lambda on a logarithmic scale.", self._switch_scale
         )
@@ -136,7 +136,7 @@ class QreView(View):
 
     def _show_controls(self, scale: LambdaScale) -> None:
         settings = self.store.scenario.qre
-        self.forms[settings.form].setChecked(True)
+        self.forms.show_value(settings.form)
         self.logarithmic.setChecked(settings.logarithmic)
         along_the_plot = (float(f"{scale.lam(at / _STOPS):.4g}") for at in range(_STOPS + 1))
         self.lam.set_stops((*along_the_plot, inf))

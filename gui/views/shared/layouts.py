@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QLabel, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QStackedWidget, QWidget
 
 from gui.widgets.controls import label, row, toggle
 
@@ -47,15 +47,23 @@ def titled(title: str, control: QWidget) -> QWidget:
     return row(label(title, "muted"), control, stretch=1)
 
 
-def exclusive_buttons(
-    parent: QWidget, options: Mapping[Any, tuple[str, str]], choose: Callable[[Any], object]
-) -> dict[Any, QPushButton]:
-    """One for each option's text and tip. Just one of them is down."""
-    group = QButtonGroup(parent)
-    buttons = {name: toggle(*words, partial(choose, name)) for name, words in options.items()}
-    for each in buttons.values():
-        group.addButton(each)
-    return buttons
+class Switch(dict[Any, QPushButton]):
+    """A button for each option's text and tip, with one down. Tab would pass over the others in
+    a QButtonGroup."""
+
+    def __init__(
+        self, options: Mapping[Any, tuple[str, str]], choose: Callable[[Any], None]
+    ) -> None:
+        def press(name: object) -> None:
+            self.show_value(name)  # a click on the button that is down must leave it down
+            choose(name)
+
+        for name, (text, tip) in options.items():
+            self[name] = toggle(text, tip, partial(press, name))
+
+    def show_value(self, chosen: object) -> None:
+        for name, button in self.items():
+            button.setChecked(name == chosen)
 
 
 def empty_page(heading: QLabel, explanation: QLabel, *buttons: QWidget) -> QWidget:
