@@ -133,5 +133,5 @@ def _how_recorded(game: Game, groups: Sequence[Group]) -> Iterator[str]:
 def _alone(keys: Ints) -> Ints:
     """The rows that share their key with no other, if most rows share theirs with many."""
     _, inverse, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-    company = sizes[inverse]
-    return np.flatnonzero((company == 1) & (np.median(company) >= _MANY_ROWS))
+    sharing = sizes[inverse]
+    return np.flatnonzero((sharing == 1) & (np.median(sharing) >= _MANY_ROWS))

@@ -1,4 +1,4 @@
-"""A tree told move by move."""
+"""The steps in which a presenter reveals a tree."""
 
 from functools import lru_cache
 

@@ -107,7 +107,7 @@ class StoredData:
         return self._read[key]
 
     def _from_tables(self, game: Game, counts: str | None) -> Experiment:
-        tables = self._tables
+        tables = self._tables  # whose own messages have the place already
         with placed(f"{self._place}: "):
             return read_experiment(tables, game, counts)
 

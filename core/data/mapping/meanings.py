@@ -103,7 +103,11 @@ def sets_counted_by_title(table: Sheet, mapping: Mapping, game: Game) -> set[int
 def action_named(title: str, options: tuple[str, ...]) -> str | None:
     """The one of two actions that a column is named for, by more than an initial."""
     word = title.rpartition(".")[2]
-    one = (_begun(word, options) or _begun(word[:_STEM], options)) if len(options) == 2 else None
+    one = (
+        (_option_by_prefix(word, options) or _option_by_prefix(word[:_STEM], options))
+        if len(options) == 2
+        else None
+    )
     is_clear = one and (min(len(one), len(word)) > 2 or one.casefold() == word.casefold())
     return one if is_clear else None
 
@@ -121,11 +125,11 @@ def _likely(values: list[Value], title: str) -> dict[str, str]:
     numbers = [_code(text) for text in texts]
     if field == "choice" and len(options) == 2 and is_yes_or_no(texts):
         # In a column "coop", 1 is to cooperate.
-        if one := _begun(title, options) or _begun(title[:_STEM], options):
+        if one := _option_by_prefix(title, options) or _option_by_prefix(title[:_STEM], options):
             other = options[1 - options.index(one)]
             return {text: one if n else other for text, n in zip(texts, numbers, strict=True)}
         return {}
-    begun = {text: name for text in texts if (name := _begun(text, options))}
+    begun = {text: name for text in texts if (name := _option_by_prefix(text, options))}
     if len(set(begun.values())) == len(texts):
         return begun
     if field == "role" and len(texts) == len(options):
@@ -136,7 +140,7 @@ def _likely(values: list[Value], title: str) -> dict[str, str]:
     return {}
 
 
-def _begun(text: str, options: tuple[str, ...]) -> str | None:
+def _option_by_prefix(text: str, options: tuple[str, ...]) -> str | None:
     """The one option that begins with the text, or that the text begins with."""
     word = text.casefold()
     vague = word.startswith(("choice", "action", "decision"))

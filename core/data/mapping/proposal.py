@@ -65,15 +65,15 @@ def fits(mapping: Mapping, files: Sequence[LabFile]) -> bool:
 def propose(files: Sequence[LabFile], given: Mapping, game: Game | None) -> Mapping:
     """Fills in the table and the fields that `given` leaves open. The game may be unknown."""
     tables = files[0].tables
-    name = given.table or max(tables, key=lambda title: _promise(tables[title], given))
+    name = given.table or max(tables, key=lambda title: _table_score(tables[title], given))
     table = files[0].table(name)
     mapping = replace(given, table=name, shape=shape_of(table))
     if not given.filters and not given.shape and is_from_ztree(table):
         mapping = replace(mapping, filters=_played_treatments(table, given))
     rows = np.flatnonzero(passing(table, mapping.filters))[:_ROWS_STUDIED]
     if len(rows):
-        study = _Study(rows_of(table, rows), given)
-        mapping = study.for_game(replace(mapping, columns=study.columns()), game)
+        finder = _ColumnFinder(rows_of(table, rows), given)
+        mapping = finder.for_game(replace(mapping, columns=finder.columns()), game)
     group = mapping.sources("group")
     if len(files) > 1 and group and "group" not in given.columns:
         found = [_groups(file, name, group) for file in files]
@@ -102,7 +102,7 @@ def _choices(table: Sheet) -> list[str]:
     return _named(table, *_NAMES["choice"]) + own
 
 
-def _promise(table: Sheet, given: Mapping) -> tuple[int, bool, int, int]:
+def _table_score(table: Sheet, given: Mapping) -> tuple[int, bool, int, int]:
     titles = shape_of(table)
     asked = sum(title.casefold() in titles for each in given.columns.values() for title in each)
     known = sum(bool(_named(table, *_NAMES[field])) for field in ("period", "subject"))
@@ -120,7 +120,7 @@ def _played_treatments(table: Sheet, given: Mapping) -> tuple[Filter, ...]:
     return ()
 
 
-class _Study:
+class _ColumnFinder:
     def __init__(self, table: Sheet, given: Mapping) -> None:
         self.table, self.given = table, given
         self.found, self.seats = dict(given.columns), given.seats
