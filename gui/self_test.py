@@ -24,7 +24,7 @@ from core.scenario.paper import exhibits
 from core.tables.analysis.catalogue import TABLES
 from core.workers import WORTH_A_POOL, as_finished
 from gui import theme
-from gui.actions.planning import write_data
+from gui.actions.planning import generated_csv
 from gui.dialogs.manual import DOCS
 from gui.export.formats import FORMATS
 from gui.theme.palettes import PALETTES
@@ -98,14 +98,10 @@ def _has_page(window: MainWindow) -> bool:
     return bool(window.help.manual and window.help.manual.page.toPlainText())
 
 
-def _open_game(window: MainWindow, name: str) -> None:
-    window.results.open(
-        partial(open_files, window.store.scenario.with_experiment(None), [], game=name)
-    )
-
-
-def _has_game(window: MainWindow, name: str) -> bool:
-    return window.store.scenario.game == load_game(name)
+def _game_step(window: MainWindow, name: str) -> Step:
+    store = window.store
+    job = partial(open_files, store.scenario.with_experiment(None), [], game=name)
+    return name, partial(window.results.open, job), lambda: store.scenario.game == load_game(name)
 
 
 def _views(window: MainWindow, what: str) -> Iterator[Step]:
@@ -116,7 +112,7 @@ def _views(window: MainWindow, what: str) -> Iterator[Step]:
 def _games(window: MainWindow) -> Iterator[Step]:
     yield "the library", window.games.show_library, partial(_closes, window)
     for name in library_names():
-        yield name, partial(_open_game, window, name), partial(_has_game, window, name)
+        yield _game_step(window, name)
         yield from _views(window, name)
     yield "the editor", window.editing.toggle, window.editing.panel.isVisible
     yield "the views again", window.editing.toggle, window.tabs.isVisible
@@ -151,15 +147,12 @@ def _data(window: MainWindow, folder: Path) -> Iterator[Step]:
         store.set(store.scenario.with_experiment(None))
         window.open([path])
 
-    yield (
-        DEFAULT_GAME,
-        partial(_open_game, window, DEFAULT_GAME),
-        partial(_has_game, window, DEFAULT_GAME),
-    )
+    yield _game_step(window, DEFAULT_GAME)
     yield "the sample", window.open_sample, has_data
     yield "the planner", window.planning.show, partial(_closes, window)
     plan = Plan(Design(next(iter(RULES)), groups=5, subjects=1, periods=12), next(iter(RULES)), ())
-    yield _written(table, lambda path: write_data(path, store.scenario.game, None, plan))
+    make = partial(generated_csv, store.scenario.game, None, plan)
+    yield _written(table, lambda path: path.write_bytes(make()))
     for path in (folder / "made.xlsx", folder / "made.dta"):
         yield path.name, partial(convert, path), has_data
     yield "the import dialog", partial(window.importing.open, [table]), partial(_closes, window)
@@ -183,7 +176,7 @@ def _files(window: MainWindow, folder: Path) -> Iterator[Step]:
         yield _written(folder / f"tree.{suffix}", exports.save_tree)
     yield _written(folder / "tree.tex", exports.save_tikz)
     yield _written(folder / "playback.gif", exports.save_animation)
-    yield _written(folder / "numbers.csv", window.numbers.save_to)
+    yield _written(folder / "numbers.csv", exports.save_numbers)
     for name in ("work.json", "game.efg", "game.nfg"):
         path = folder / name
         yield _written(path, (window.documents if path.suffix == ".json" else window.games).save_to)

@@ -21,7 +21,6 @@ from gui.actions.exports import Exports
 from gui.actions.games import Games
 from gui.actions.help import Help
 from gui.actions.lessons import Lessons
-from gui.actions.numbers import NumbersExport
 from gui.actions.quitting import Quitting
 from gui.actions.recovery import Recovery
 from gui.actions.themes import Themes, restore_theme
@@ -32,7 +31,6 @@ from gui.runtime.writer import Writer
 from gui.shell.menus import Menus
 from gui.shell.messages import Messages
 from gui.shell.presenter import Presenter
-from gui.shell.saved_layout import restore_layout, save_layout
 from gui.shell.welcome import Welcome
 from gui.shell.workspace import Workspace
 from gui.state.results import Results
@@ -103,9 +101,10 @@ class MainWindow(QMainWindow):
         self.undo = Undo(self, menus, store)
         self.editing = Editing(menus, store, runner, space, messages, self.presenter)
         self.lessons = Lessons(self, menus, store, space, self.presenter, self.open)
-        self.numbers = NumbersExport(self, store, runner, results, space, messages, documents)
-        self.exports = Exports(self, store, runner, results, writer, space, self.attempt)
-        self.exports.add_entries(menus, self.numbers.ask)
+        self.exports = Exports(
+            self, store, runner, results, writer, space, messages, documents, self.attempt
+        )
+        self.exports.add_entries(menus)
         self.welcome = Welcome(store, self.settings, self.presenter, self.open, self.open_sample)
         self.help = Help(self, menus, store, self.welcome.bring_back)
         add_paper_entries(menus, store, messages, self.help.open)
@@ -156,7 +155,6 @@ class MainWindow(QMainWindow):
         self.parameters.refused.connect(self.messages.refuse)
         self.parameters.counts_chosen.connect(self.documents.count_action)
         self.messages.input_refused.connect(self.parameters.refresh)
-        self.exports.task.failed.connect(self.messages.show_error)
         self.exports.task.saved.connect(self.quitting.note_saved)
         requests.typing_refused.connect(self._on_typing_refused)
         requests.save_wanted.connect(self._on_save_wanted)
@@ -184,10 +182,10 @@ class MainWindow(QMainWindow):
 
     def remember(self, drafts: Path) -> None:
         """Until this is called, the window reads and leaves nothing of the user's."""
-        self.documents.keep_recent_in(self.settings)
+        self.documents.settings = self.settings
         self.recovery.start(drafts)
         self.panes.add_above(self.recovery.banner)
-        restore_layout(self, self.panes, self.settings)
+        self.panes.restore_layout(self.settings)
 
     @property
     def view(self) -> View:
@@ -290,7 +288,7 @@ class MainWindow(QMainWindow):
         self.exports.task.stop()
         if self.recovery.is_on:
             self.recovery.close()
-            save_layout(self, self.panes, self.settings)
+            self.panes.save_layout(self.settings)
         self.documents.close()
         self.runner.close()
         super().closeEvent(event)

@@ -20,7 +20,7 @@ from gui.runtime.saving import save_bytes
 from gui.runtime.writer import Writer
 from gui.shell.messages import Messages
 from gui.shell.workspace import Workspace
-from gui.state.recent_files import RecentFiles
+from gui.state.recent_files import add_recent_file, recent_files
 from gui.state.results import Results
 from gui.state.settings import Settings
 from gui.state.store import Document, Store
@@ -50,7 +50,7 @@ class Documents(QObject):
         super().__init__(parent)
         self._parent, self._store, self._runner, self._results = parent, store, runner, results
         self._writer, self._workspace, self._messages = writer, workspace, messages
-        self._recent: RecentFiles | None = None
+        self.settings: Settings | None = None  # without them, no recent file is listed or kept
         self._save_failed = self._warned = self._closed = False
         self.dialog: QFileDialog | None = None
         self.recent_menu = QMenu("&Recent files", parent)
@@ -59,9 +59,6 @@ class Documents(QObject):
         results.opened.connect(self._take_opened)
         writer.failed.connect(self._on_failure)
         runner.failed.connect(self._on_failed_job)
-
-    def keep_recent_in(self, settings: Settings) -> None:
-        self._recent = RecentFiles(settings)
 
     def ask_for_files(self) -> None:
         self.dialog = ask_what_to_open(self._parent, "Open", _FILE_KINDS, self.open, many=True)
@@ -160,10 +157,14 @@ class Documents(QObject):
         self,
         what: str,
         path: Path,
-        work: Callable[[], Path],
+        make: Callable[[], bytes],
         then: Callable[[], object] = lambda: None,
     ) -> None:
         """For one that may take long. The job is named after its file, so it cancels no other."""
+
+        def work() -> Path:
+            save_bytes(path, make())
+            return path
 
         def done(_: Path) -> None:
             self._writer.saved.emit(path)
@@ -219,12 +220,12 @@ class Documents(QObject):
         return f"{name}{data} – Selten Lab"
 
     def _add_recent(self, path: Path) -> None:
-        if self._recent:
-            self._recent.add(path)
+        if self.settings:
+            add_recent_file(self.settings, path)
 
     def list_recent(self) -> None:
         self.recent_menu.clear()
-        for path in self._recent.paths if self._recent else ():
+        for path in recent_files(self.settings) if self.settings else ():
             action = self.recent_menu.addAction(f"{path.name} ({path.parent})".replace("&", "&&"))
             action.triggered.connect(partial(self._open_recent, path))
         self.recent_menu.setEnabled(not self.recent_menu.isEmpty())

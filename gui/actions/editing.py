@@ -230,6 +230,4 @@ class Editing(QObject):
     def _fold(self, node: int) -> None:
         scenario = self._store.scenario
         if scenario.game.nodes[node].children:
-            self._store.set(
-                replace(scenario, arrangement=scenario.arrangement.with_fold_toggled(node))
-            )
+            self._store.edit(arrangement=scenario.arrangement.with_fold_toggled(node))

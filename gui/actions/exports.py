@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from core.errors import InputError
 from core.scenario.lesson import Lesson
-from gui.export.animation import animation
+from core.tables.csv import csv_bytes
+from core.tables.table import Table
+from gui.actions.documents import SAVING_JOB, Documents
 from gui.export.export_task import ExportTask
 from gui.export.formats import FORMATS, VECTORS, image_for_print, png
 from gui.export.handout import handout
@@ -21,6 +23,7 @@ from gui.game.tree.pane import TreePane
 from gui.runtime.jobs import Runner
 from gui.runtime.writer import Writer
 from gui.shell.menus import Menus
+from gui.shell.messages import Messages
 from gui.shell.workspace import Workspace
 from gui.state.results import Results
 from gui.state.store import Store
@@ -28,6 +31,14 @@ from gui.views.catalogue import VIEWS
 from gui.widgets.file_dialogs import ask_where_to_save
 
 _MakePicture = Callable[[], AbstractContextManager[Picture]]
+_NO_NUMBERS = "This view plots nothing now, so there are no numbers to save."
+_UNFINISHED = "{} holds only what was plotted so far, since the work had not ended."
+
+
+def _csv_of(numbers: Table) -> bytes:
+    if not (data := csv_bytes(numbers)):
+        raise InputError(_NO_NUMBERS)
+    return data
 
 
 class Exports(QObject):
@@ -39,22 +50,26 @@ class Exports(QObject):
         results: Results,
         writer: Writer,
         workspace: Workspace,
+        messages: Messages,
+        documents: Documents,
         attempt: Callable[[Callable[[], object]], None],
     ) -> None:
         super().__init__(parent)
         self._parent, self._store, self._results, self._writer = parent, store, results, writer
-        self._workspace, self._attempt = workspace, attempt
+        self._runner, self._workspace, self._attempt = runner, workspace, attempt
+        self._messages, self._documents = messages, documents
         self.dialog: QFileDialog | None = None
         self.task = ExportTask(runner, self)
         self.task.saved.connect(writer.saved)
+        self.task.failed.connect(messages.show_error)
 
-    def add_entries(self, menus: Menus, ask_for_numbers: Callable[[], None]) -> None:
+    def add_entries(self, menus: Menus) -> None:
         menu, add = menus["Export"], partial(menus.add, "Export")
         add("&Copy the plot", "Ctrl+Shift+C", partial(self._copy, self._plot))
         add("Plot as PNG…", "", partial(self.ask_for_plot, "png"))
         add("Plot as SVG…", "", partial(self.ask_for_plot, "svg"))
         add("Plot as PDF…", "Ctrl+Shift+E", partial(self.ask_for_plot, "pdf"))
-        add("&Numbers as CSV…", "", ask_for_numbers)
+        add("&Numbers as CSV…", "", self.ask_for_numbers)
         menu.addSeparator()
         add("Copy the &tree", "", partial(self._copy, self._tree))
         for suffix in ("png", "svg", "pdf"):
@@ -75,6 +90,26 @@ class Exports(QObject):
         save = self.save_tikz if suffix == "tex" else self.save_tree
         self._ask("tree", suffix, save)
 
+    def ask_for_numbers(self) -> None:
+        if self._workspace.view.numbers() is None:
+            raise InputError(_NO_NUMBERS)
+        name = f"{self._store.scenario.view}.csv"
+        ask_where_to_save(self._parent, "Save the numbers", "*.csv", self.save_numbers, name)
+
+    def save_numbers(self, path: Path) -> None:
+        """Those behind the open view's plot."""
+        if (numbers := self._workspace.view.numbers()) is None:
+            self._messages.show_error(InputError(_NO_NUMBERS))
+            return
+        at_work = any(not job.startswith(SAVING_JOB) for job in self._runner.running)
+        is_unfinished = at_work or bool(self._results.stopped)
+
+        def warn() -> None:
+            if is_unfinished:
+                self._messages.say(_UNFINISHED.format(path.name))
+
+        self._documents.save_by_job("numbers", path, partial(_csv_of, numbers), warn)
+
     def save_plot(self, path: Path) -> None:
         """All that the open view shows, in the format of the path's ending."""
         self._save(path, self._plot, VIEWS[self._store.scenario.view].title)
@@ -88,6 +123,8 @@ class Exports(QObject):
         self._writer.save(path, source.encode)
 
     def save_animation(self, path: Path) -> None:
+        from gui.export.animation import animation  # the window starts without Pillow
+
         self._check_playback()
         steps = animation(type(self._workspace.view), self._store.scenario)
         self.task.start("Making the GIF", path, steps)

@@ -13,7 +13,6 @@ from core.scenario.opening import open_files
 from core.solve.reduced_form import nfg_text
 from gui.actions.documents import Documents
 from gui.dialogs.library import Library
-from gui.runtime.saving import save_bytes
 from gui.state.results import Results
 from gui.state.store import Store
 from gui.widgets.file_dialogs import ask_where_to_save
@@ -21,12 +20,11 @@ from gui.widgets.file_dialogs import ask_where_to_save
 _KINDS = "Game tree (*.efg);;Strategic form (*.nfg)"
 
 
-def _written(path: Path, game: Game) -> Path:
+def _game_bytes(path: Path, game: Game) -> bytes:
     if (suffix := path.suffix.lower()) not in (".efg", ".nfg"):
         raise InputError(f"{path.name}: a game's file name must end in .efg or .nfg.")
     text = efg_text(game) if suffix == ".efg" else nfg_text(game)
-    save_bytes(path, f"{text}\n".encode())
-    return path
+    return f"{text}\n".encode()
 
 
 class Games(QObject):
@@ -52,5 +50,5 @@ class Games(QObject):
         return ask_where_to_save(self._parent, "Save the game", _KINDS, self.save_to, "game")
 
     def save_to(self, path: Path) -> None:
-        job = partial(_written, path, self._store.scenario.game)
+        job = partial(_game_bytes, path, self._store.scenario.game)
         self._documents.save_by_job("game", path, job)

@@ -50,8 +50,7 @@ class Help(QObject):
 
     def open(self, link: str) -> None:
         if self.manual is None:
-            written: dict[str, Callable[[], str]] = {"keys": self._keys, "about": lambda: _ABOUT}
-            self.manual = Manual(self._parent, written)
+            self.manual = Manual(self._parent, {"keys": self._keys(), "about": _ABOUT})
         self.manual.page.setFocus()
         self.manual.bring_up()
         self.manual.go_to(link)

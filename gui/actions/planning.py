@@ -17,7 +17,6 @@ from core.tables.generated import generated_table
 from gui.actions.documents import Documents
 from gui.dialogs.plan_dialog import PlanDialog
 from gui.runtime.jobs import Runner
-from gui.runtime.saving import save_bytes
 from gui.state.playback import Playback
 from gui.state.results import Results
 from gui.state.store import Store
@@ -29,13 +28,11 @@ def _opened(game: Game, counts: str | None, plan: Plan) -> Opened:
     return Opened(game, counts, experiment, is_new_data=True)
 
 
-def write_data(path: Path, game: Game, counts: str | None, plan: Plan) -> Path:
+def generated_csv(game: Game, counts: str | None, plan: Plan) -> bytes:
     with stage(0.0, 0.2):
         experiment = generate(game, plan.design, plan.seed)
     with stage(0.2, 1.0):
-        data = csv_bytes(generated_table(experiment, plan.design.plays, counts))
-    save_bytes(path, data)
-    return path
+        return csv_bytes(generated_table(experiment, plan.design.plays, counts))
 
 
 class Planning(QObject):
@@ -85,6 +82,6 @@ class Planning(QObject):
     def save_to(self, path: Path) -> None:
         assert self.dialog
         job = partial(
-            write_data, path, self.dialog.game, self._store.scenario.counts, self.dialog.plan
+            generated_csv, self.dialog.game, self._store.scenario.counts, self.dialog.plan
         )
         self._documents.save_by_job("data", path, job)

@@ -34,7 +34,6 @@ class EncodingDialog(Dialog):
         self.encoding.show_value(_COMMONEST_AFTER_UTF8)
         self.load = button("Open", "Read the game in this encoding.", self.accept, "primary")
         cancel = button("Cancel", "Open nothing (Esc).", self.reject)
-        cancel.setAutoDefault(False)
         self.load.setDefault(True)
         layout = QVBoxLayout(self)
         layout.setSpacing(10)

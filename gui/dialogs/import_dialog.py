@@ -7,13 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QPushButton,
-    QScrollArea,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
 from core.data.mapping.mapping import Mapping, mapping_text, read_mapping
@@ -110,8 +104,6 @@ class ImportDialog(CoveringDialog):
         self.mappings.setMinimumWidth(round(240 * self.scale))
         left = (label("Mapping"), self.mappings, self.save, files)
         whole.addWidget(row(*left, None, self.status, cancel, self.load))
-        for each in self.findChildren(QPushButton):
-            each.setAutoDefault(False)
         self.load.setDefault(True)
 
     def _work(self, **changes: Any) -> None:

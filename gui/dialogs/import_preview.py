@@ -2,14 +2,10 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import (
     QHeaderView,
     QListWidget,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QVBoxLayout,
     QWidget,
@@ -19,14 +15,13 @@ from core.data.labels import plain
 from core.data.mapping.preview import Draft
 from core.data.sheet import FIELDS, Sheet
 from gui import theme
-from gui.theme.drawing import CENTRE, draw_text
 from gui.widgets.banner import Banner
 from gui.widgets.controls import ShortLabel, label, name_control, row
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_LONGEST_DRAWN = 300
-_ROWS_SHOWN, _ROWS_MEASURED, _LONGEST_CELL, _MOST_NOTES = 10_000, 12, 24, 5
+_ROWS_SHOWN, _LONGEST_CELL, _MOST_NOTES = 10_000, 300, 5
+_ROWS_MEASURED, _COLUMNS_MEASURED, _LETTERS_MEASURED = 12, 200, 24
 
 
 class _Cells(QAbstractTableModel):
@@ -41,12 +36,11 @@ class _Cells(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.titles)
 
-    def text(self, row: int, column: int) -> str:
-        return plain(self.table.columns[self.titles[column]][row]) if self.table else ""
-
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        is_text = role == Qt.ItemDataRole.DisplayRole
-        return self.text(index.row(), index.column()) if is_text else None
+        if role == Qt.ItemDataRole.DisplayRole and self.table:
+            column = self.table.columns[self.titles[index.column()]]
+            return plain(column[index.row()])[:_LONGEST_CELL]
+        return Qt.AlignmentFlag.AlignCenter if role == Qt.ItemDataRole.TextAlignmentRole else None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
@@ -55,22 +49,6 @@ class _Cells(QAbstractTableModel):
             return None
         across = orientation == Qt.Orientation.Horizontal
         return self.titles[section] if across else str(self.table.lines[section])
-
-
-class _CellPainter(QStyledItemDelegate):
-    """Qt's own asks the model seven questions a cell, and shapes each text anew."""
-
-    def __init__(self, cells: _Cells) -> None:
-        super().__init__(cells)
-        self._cells = cells
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        box, is_chosen = QRectF(option.rect), option.state & QStyle.StateFlag.State_Selected
-        if is_chosen:
-            painter.fillRect(box, theme.paint_of(theme.ACCENT))
-        colour = theme.PAPER if is_chosen else theme.INK
-        text = self._cells.text(index.row(), index.column())[:_LONGEST_DRAWN]
-        draw_text(painter, box.center(), text, colour, CENTRE, box.width())
 
 
 class SheetView(QTableView):
@@ -83,9 +61,9 @@ class SheetView(QTableView):
         name_control(self, name, tip)
         self.cells = _Cells(self)
         self.setModel(self.cells)
-        self.setItemDelegate(_CellPainter(self.cells))
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setMinimumSectionSize(1)
 
     def show_table(self, table: Sheet | None, titles: list[str]) -> None:
         cells, metrics = self.cells, self.fontMetrics()
@@ -94,12 +72,11 @@ class SheetView(QTableView):
         cells.beginResetModel()
         cells.table, cells.titles = table, titles
         cells.endResetModel()
-        self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 3)
         rows = range(min(cells.rowCount(), _ROWS_MEASURED))
-        for at, title in enumerate(titles[:200]):  # Qt's own measuring would stall the window
-            longest = max((cells.text(row, at)[:_LONGEST_CELL] for row in rows), key=len)
-            width = max(map(metrics.horizontalAdvance, (title, longest)))
+        for at, title in enumerate(titles[:_COLUMNS_MEASURED]):
+            texts = [cells.index(row, at).data()[:_LETTERS_MEASURED] for row in rows]
+            width = max(map(metrics.horizontalAdvance, (title, *texts)))
             self.setColumnWidth(at, width + metrics.height())
 
 
@@ -136,7 +113,8 @@ class ImportPreview(QWidget):
         notes = list(imported.notes)
         if imported.experiment:
             reasons = (group.why_no_replay for group in imported.experiment.groups)
-            notes[1:1] = [f"No replay. {why}" for why in [next(filter(None, reasons), "")] if why]
+            if why := next(filter(None, reasons), ""):
+                notes.insert(1, f"No replay. {why}")
         more = [f"And {len(notes) - _MOST_NOTES:,} more notes."] if len(notes) > _MOST_NOTES else []
         self.reading.setText("\n".join(notes[:_MOST_NOTES] + more))
         self.reading.setVisible(bool(notes))

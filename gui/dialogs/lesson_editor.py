@@ -92,8 +92,6 @@ class LessonEditor(Dialog):
         whole.setSpacing(14)
         whole.addLayout(left, 2)
         whole.addLayout(right, 3)
-        for each in self.findChildren(type(self.add)):
-            each.setAutoDefault(False)
 
     @property
     def _lesson(self) -> Lesson:

@@ -61,6 +61,7 @@ class Library(Dialog):
         layout.addWidget(self.lesson)
         layout.addWidget(row(self.source, cancel, self.open_button, stretch=0))
         self.open_button.setDefault(True)
+        cancel.setAutoDefault(True)
         self.shelf.currentRowChanged.connect(self._describe)
         self.shelf.itemDoubleClicked.connect(self.accept)
         self.accepted.connect(lambda: self.chosen.emit(self._names[self.shelf.currentRow()]))

@@ -1,7 +1,7 @@
 """The manual: the pages in docs/, and those that the program writes about itself."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt, QTimer, QUrl
 from PySide6.QtGui import (
@@ -133,15 +133,15 @@ class Page(QTextBrowser):
 
 
 class Manual(Dialog):
-    def __init__(self, window: QWidget, written: Mapping[str, Callable[[], str]]) -> None:
-        """`written` gives the Markdown of the pages that are not files."""
+    def __init__(self, window: QWidget, written: dict[str, str]) -> None:
+        """`written` holds the Markdown of the pages that are not files."""
         super().__init__(window)
         self._restyle_timer = QTimer(self, singleShot=True, interval=60)
         self._restyle_timer.timeout.connect(self._restyle)
         self.setWindowTitle("Selten Lab manual")
         first = sorted(DOCS.glob("*.md"), key=lambda path: (path.stem != "window", path.stem))
         files = {path.name: path.read_text(encoding="utf-8") for path in first}
-        self._texts = files | {name: write() for name, write in written.items()}
+        self._texts = files | written
         self._visited: list[str] = []
         self.contents, self.page = QListWidget(), Page()
         self.contents.setObjectName("contents")
@@ -154,8 +154,6 @@ class Manual(Dialog):
         self.back.setShortcut("Alt+Left")
         self.back.setEnabled(False)
         close = button("Close", "Close the manual (Esc)", self.close)
-        for control in (self.back, close):
-            control.setAutoDefault(False)
         side = QVBoxLayout()
         side.setContentsMargins(8, 8, 2, 8)
         side.addWidget(self.contents)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from core.fitting.planning import Plan, Power, tell_apart
@@ -60,10 +60,7 @@ class PlanDialog(CoveringDialog):
         runner.progressed.connect(self._show_progress)
         self.finished.connect(self._stop)
         self._forget()
-        scale = self.scale
-        self.resize(
-            min(round(980 * scale), window.width()), min(round(620 * scale), window.height())
-        )
+        self.resize((QSize(980, 620) * self.scale).boundedTo(window.size()))
 
     def _lay_out(self) -> None:
         forms, whole, game = QHBoxLayout(), QVBoxLayout(self), ShortLabel("small")
@@ -81,8 +78,7 @@ class PlanDialog(CoveringDialog):
         whole.addStretch(1)
         whole.addWidget(row(game, self.status, close, self.save, self.load, stretch=0))
         for push in (self.ask, close, self.save, self.load):
-            push.setAutoDefault(False)  # Enter ends the typing of a number, and no more
-            push.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # so that a click ends it too
+            push.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # so that a click ends the typing
 
     @property
     def plan(self) -> Plan:

@@ -71,15 +71,6 @@ def _closed_up(pieces: list[Piece]) -> list[Piece]:
     ]
 
 
-def paint_layer(layer: Layer, painter: QPainter) -> None:
-    corner, room, paint = layer
-    painter.save()
-    painter.translate(corner)
-    painter.setClipRect(room)
-    paint(painter)
-    painter.restore()
-
-
 class Picture:
     """The `parts` side by side. It shows them as they are when it is painted."""
 
@@ -113,8 +104,12 @@ class Picture:
             yield QPoint(), whole, self._paint_mark
 
     def paint(self, painter: QPainter) -> None:
-        for layer in self.layers():
-            paint_layer(layer, painter)
+        for corner, room, paint in self.layers():
+            painter.save()
+            painter.translate(corner)
+            painter.setClipRect(room)
+            paint(painter)
+            painter.restore()
 
     def _paint_mark(self, painter: QPainter) -> None:
         painter.setFont(self._font)

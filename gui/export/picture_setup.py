@@ -101,11 +101,9 @@ def view_picture(view: View) -> Iterator[Picture]:
             layout.setEnabled(False)  # it would undo the unrolling
             after.callback(layout.setEnabled, True)
         after.callback(view.resize, view.size())
-        is_light = theme.NAME == "light"
-        if not is_light:
+        if theme.NAME != "light":
             after.callback(_set_own_sheet, view, "")
-        after.enter_context(theme.using("light"))
-        if not is_light:
+            after.enter_context(theme.using("light"))
             _set_own_sheet(view, theme.style_sheet(theme.scale_of(view)))
         unroll(view, view.size() * 3)
         yield Picture([view], shows_synthetic(view.store.scenario))

@@ -128,7 +128,7 @@ class _Tree:
         name = rf"\textcolor{{chance}}{{{_text(self.game.leaf_names[leaf])}}}"
         more = f"{name} {escaped(self.drawing.share(node))}".strip()
         if self.layout.is_shape:
-            below = point + QPointF(12 * (self.layout.places[node, 1] < 0.5).item(), 8)
+            below = point + QPointF(12 if self.layout.places[node, 1] < 0.5 else 0, 8)
             return rf"\node[below, align=center] at {_at(below)} {{{payoffs}\\{more}}};"
         right = QPointF(self.drawing.frame().right() + 4, point.y())
         leader = ""
@@ -143,4 +143,5 @@ def tikz(drawing: TreeDrawing, synthetic: bool) -> str:
     if synthetic:
         lines.append(rf"\node[above left, draw] at (current bounding box.north east) {{{MARK}}};")
     source = "\n".join([*lines, r"\end{tikzpicture}%", ""])
-    return _UNICODE * needs_unicode_engine(source) + _BEFORE + source + _AFTER
+    note = _UNICODE if needs_unicode_engine(source) else ""
+    return note + _BEFORE + source + _AFTER

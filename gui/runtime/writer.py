@@ -5,12 +5,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from gui.runtime.saving import save_bytes
 
 T = TypeVar("T")
-_POLL_MILLISECONDS = 15
 
 
 class Writer(QObject):
@@ -18,13 +17,13 @@ class Writer(QObject):
 
     saved = Signal(object)  # the path of a file that the user asked for
     failed = Signal(object)
+    _ended = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, "selten-writer")
         self._waiting: list[tuple[Future[Any], Callable[[Any], object], Callable[..., object]]] = []
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._timer.timeout.connect(self._report)
+        self._ended.connect(self._report, Qt.ConnectionType.QueuedConnection)
 
     @property
     def is_idle(self) -> bool:
@@ -36,8 +35,9 @@ class Writer(QObject):
         done: Callable[[T], object] = lambda _: None,
         failed: Callable[[BaseException], object] | None = None,
     ) -> None:
-        self._waiting.append((self._thread.submit(task), done, failed or self.failed.emit))
-        self._timer.start()
+        future = self._thread.submit(task)
+        self._waiting.append((future, done, failed or self.failed.emit))
+        future.add_done_callback(lambda _: self._ended.emit())
 
     def save(
         self, path: Path, make: Callable[[], bytes], done: Callable[[], object] = lambda: None
@@ -66,5 +66,3 @@ class Writer(QObject):
                 failed(error)
             else:
                 done(future.result())
-        if not self._waiting:
-            self._timer.stop()

@@ -1,6 +1,8 @@
 """Where the window's parts go, in usual work and while presenting."""
 
-from PySide6.QtCore import QMargins, QSignalBlocker, Qt
+from contextlib import suppress
+
+from PySide6.QtCore import QByteArray, QMargins, QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QFrame,
     QScrollArea,
@@ -13,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from core.scenario.lesson import Stage
 from core.scenario.scenario import ViewName
+from gui.state.settings import Settings
 from gui.views.base import View
 from gui.views.catalogue import VIEWS
 from gui.widgets.controls import row
@@ -113,9 +116,19 @@ class Panes(QWidget):
         if isinstance(view := self._stack.currentWidget(), View):
             view.set_presenting(self._presenting)
 
-    def set_shares(self, side_width: float, tree_share: float) -> None:
-        self.shares = side_width, tree_share
-        self.share_room(self._scale, self.window().width())
+    def save_layout(self, settings: Settings) -> None:
+        """The window's place and the sizes of its panes, for the next run."""
+        settings["geometry"] = self.window().saveGeometry()
+        settings["shares"] = " ".join(map(str, self.shares))
+
+    def restore_layout(self, settings: Settings) -> None:
+        if isinstance(geometry := settings["geometry"], QByteArray):
+            self.window().restoreGeometry(geometry)
+        with suppress(ValueError):
+            side, tree = map(float, str(settings["shares"]).split())
+            if 0 <= side <= 10_000 and 0 <= tree <= 1:
+                self.shares = side, tree
+                self.share_room(self._scale, self.window().width())
 
     def _on_side_moved(self, position: int) -> None:
         if self._editor.isHidden():

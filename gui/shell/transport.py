@@ -1,8 +1,7 @@
 """The bar that moves the cursor, and shows the work that is running."""
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
 from gui import theme
 from gui.runtime.jobs import Runner
@@ -12,28 +11,6 @@ from gui.widgets.controls import Choice, Slider, button, icon, label, name_contr
 
 _SECONDS_BEFORE_PROGRESS = 0.25  # shorter work would only make the bar flicker
 _NEWS_MILLISECONDS = 4000
-
-
-class ProgressLine(QWidget):
-    """QProgressBar would repaint the whole window at once on each new value."""
-
-    def __init__(self) -> None:
-        super().__init__(accessibleName="Progress")
-        self.share = 0.0
-
-    def show_share(self, share: float) -> None:
-        self.share = share
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        return QSize(110, 6) * theme.scale_of(self)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        height = self.sizeHint().height()
-        with QPainter(self) as painter:
-            for share, colour in ((1.0, theme.RULE), (self.share, theme.ACCENT)):
-                bar = QRectF(0, (self.height() - height) / 2, share * self.width(), height)
-                painter.fillRect(bar, QColor(colour))
 
 
 class Transport(QFrame):
@@ -60,14 +37,14 @@ class Transport(QFrame):
         self.speed = Choice("Speed", tip, [(speed, f"{speed:g}×") for speed in SPEEDS])
         self.speed.setMinimumContentsLength(4)
         self.speed.chosen.connect(playback.set_speed)
-        self.status, self.bar = label(role="muted"), ProgressLine()
+        self.status = label(role="muted")
+        self.bar = QProgressBar(textVisible=False, maximum=1000)
+        self.bar.setAccessibleName("Progress")
         self.cancel = button("Cancel", "Stop the running work (Esc)", results.cancel)
         self.again = button("Run again", "Start the stopped work again.", results.run_again)
         self.work = row(self.status, self.bar, self.cancel, self.again)
-        self._news, self._news_timer = (
-            "",
-            QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS),
-        )
+        self._news = ""
+        self._news_timer = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
         self._news_timer.timeout.connect(lambda: self.say(""))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(14, 8, 14, 8)
@@ -80,9 +57,8 @@ class Transport(QFrame):
     def show_cursor(self) -> None:
         playback = self._playback
         if self.scrubber.maximum() != max(playback.length, 1):
-            self.scrubber.blockSignals(True)
-            self.scrubber.setRange(1, max(playback.length, 1))
-            self.scrubber.blockSignals(False)
+            with QSignalBlocker(self.scrubber):
+                self.scrubber.setRange(1, max(playback.length, 1))
             self._fit()
         for control in (*self._buttons, self.scrubber, self.speed):
             control.setEnabled(playback.length > 1)
@@ -107,8 +83,8 @@ class Transport(QFrame):
         state = "Stopped" if stopped else ""
         if activity and running:
             state = activity.title
+            self.bar.setValue(round(activity.done * self.bar.maximum()))
         self.status.setText(" · ".join(filter(None, (self._news, state))))
-        self.bar.show_share(activity.done if activity else 0.0)
         self.bar.setVisible(running)
         self.cancel.setVisible(running)
         self.again.setVisible(stopped and not running)

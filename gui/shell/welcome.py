@@ -34,16 +34,13 @@ class Welcome(QFrame):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(12, 5, 6, 5)
         layout.addWidget(words, 1)
-        for title, path in shipped_lessons()[:1]:
-            self.lesson = button(
-                "Take the first lesson", title, partial(self._take, path), "primary"
-            )
-            layout.addWidget(self.lesson)
+        title, path = shipped_lessons()[0]
+        self.lesson = button("Take the first lesson", title, partial(self._take, path), "primary")
         self.sample = sample_button(open_sample)
         self.dismiss = button("×", "Help › First steps brings this back.", self._dismiss, "flat")
         self.dismiss.setAccessibleName("Dismiss the first steps")
-        layout.addWidget(self.sample)
-        layout.addWidget(self.dismiss)
+        for control in (self.lesson, self.sample, self.dismiss):
+            layout.addWidget(control)
         self._store.changed.connect(self._refresh)
         self._presenter.changed.connect(self._refresh)
         if not self.is_due:  # showing it now, without a parent, would open a window
@@ -56,10 +53,7 @@ class Welcome(QFrame):
         return self._wanted and work.scenario.view == "paths" and not (work.lesson or presenting)
 
     def _refresh(self) -> None:
-        if not self.is_due:
-            self.hide()
-        elif self.isHidden():
-            self.show()
+        self.setVisible(self.is_due)
 
     def _take(self, lesson: Path) -> None:
         self._open_files([lesson])

@@ -22,17 +22,13 @@ def _paths(stored: object) -> list[Path]:
     return list(filter(None, map(path_from, str(stored or "").split())))
 
 
-class RecentFiles:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+def recent_files(settings: Settings) -> list[Path]:
+    return _paths(settings["recent"])
 
-    @property
-    def paths(self) -> list[Path]:
-        return _paths(self._settings["recent"])
 
-    def add(self, path: Path) -> None:
-        def added(stored: object) -> str:
-            paths = list(dict.fromkeys([path.absolute(), *_paths(stored)]))
-            return " ".join(map(text_of, paths[:MOST_RECENT]))
+def add_recent_file(settings: Settings, path: Path) -> None:
+    def added(stored: object) -> str:
+        paths = list(dict.fromkeys([path.absolute(), *_paths(stored)]))
+        return " ".join(map(text_of, paths[:MOST_RECENT]))
 
-        self._settings.change("recent", added)
+    settings.change("recent", added)

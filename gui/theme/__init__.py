@@ -191,14 +191,9 @@ def ruler(colour: str | QColor, width: float) -> QPen:
     return QPen(QColor(colour), width)
 
 
-def style_sheet(scale: float, name: str = "") -> str:
+def style_sheet(scale: float) -> str:
     """resources/style.qss, with its colours filled in and each length in `px` scaled."""
-    return _style_sheet(name or NAME, scale)
-
-
-@lru_cache(maxsize=16)
-def _style_sheet(name: str, scale: float) -> str:
-    palette = PALETTES[name]
+    palette = PALETTES[NAME]
     sheet = (RESOURCES / "style.qss").read_text(encoding="utf-8")
     sheet = re.sub(r"(\d+)px", lambda length: f"{round(int(length[1]) * scale)}px", sheet)
     for player, colour in enumerate(palette.players):

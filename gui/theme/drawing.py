@@ -6,14 +6,7 @@ from itertools import pairwise
 from math import cos, pi, sin
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import (
-    QFont,
-    QFontMetrics,
-    QPainter,
-    QPainterPath,
-    QPolygonF,
-    QStaticText,
-)
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPainterPath, QPolygonF, QStaticText
 
 from gui import theme
 

@@ -33,8 +33,6 @@ from gui.widgets.requests import requests
 
 HIDDEN_WHEN_PRESENTING = "hidden-when-presenting"
 _PIXELS = {"small": 14, "heading": 17, "title": 21}
-
-
 _icon_names: dict[int, str] = {}
 
 
@@ -51,10 +49,8 @@ def icon(name: str) -> QIcon:
 
 def renew_icons(part: QWidget) -> None:
     """After a change of theme."""
-    for control in (part, *part.findChildren(QPushButton)):
-        if isinstance(control, QPushButton) and (
-            name := _icon_names.get(control.icon().cacheKey())
-        ):
+    for control in part.findChildren(QPushButton):
+        if name := _icon_names.get(control.icon().cacheKey()):
             control.setIcon(icon(name))
 
 
@@ -79,7 +75,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def button(text: str, tip: str, pressed: Callable[[], object], role: str = "") -> QPushButton:
-    made = QPushButton(text)
+    made = QPushButton(text, autoDefault=False)  # in a dialog, Enter presses only its default
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     name_control(made, text or tip, tip)

@@ -1,7 +1,7 @@
 """One ring around whatever Tab has reached, be it a control or a picture."""
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QRegion
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gui import theme
@@ -46,9 +46,6 @@ class FocusRing(QWidget):
             box = _in_sight(focus).adjusted(-width, -width, width, width).intersected(window.rect())
             if box != self.geometry():
                 self.setGeometry(box)
-                # Only the rim, so that painting inside it never paints the ring too.
-                inside = self.rect().adjusted(2 * width, 2 * width, -2 * width, -2 * width)
-                self.setMask(QRegion(self.rect()).subtracted(QRegion(inside)))
                 self.raise_()
 
     def paintEvent(self, event: QPaintEvent) -> None:

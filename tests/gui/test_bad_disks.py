@@ -21,7 +21,7 @@ WRITERS = {
     "work.json": "documents.save_to",
     "game.efg": "games.save_to",
     "game.nfg": "games.save_to",
-    "numbers.csv": "numbers.save_to",
+    "numbers.csv": "exports.save_numbers",
     **dict.fromkeys(("plot.png", "plot.svg", "plot.pdf"), "exports.save_plot"),
     "tree.pdf": "exports.save_tree",
     "tree.tex": "exports.save_tikz",

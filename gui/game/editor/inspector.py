@@ -148,12 +148,11 @@ class Inspector(QWidget):
         """The player's sets that have as many actions, each by its first other node."""
         own = game.nodes[at].infoset
         assert own is not None
-        others = {
-            index: other
-            for index in game.player_infosets[game.infosets[own].player]
-            if len(game.rows[index]) == len(game.rows[own])
-            for other in [node for node in game.members[index][:2] if node != at][:1]
-        }
+        others = {}
+        for index in game.player_infosets[game.infosets[own].player]:
+            other = next((node for node in game.members[index] if node != at), None)
+            if other is not None and len(game.rows[index]) == len(game.rows[own]):
+                others[index] = other
         nearest = sorted(others, key=lambda i: (i != own, abs(others[i] - at)))[:_MOST_SETS]
         nodes = sorted(others[index] for index in nearest)
         options = [(other, f"Same set as {_route(game, other)}") for other in nodes]

@@ -69,7 +69,8 @@ class _Cells(QAbstractTableModel):
 
     def headerData(self, section: int, side: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         sets, across = self.game.infosets, side == Qt.Orientation.Horizontal
-        players = [1][: len(sets) - 1] if across else self.row_players
+        column_players = [1] if len(sets) > 1 else []
+        players = column_players if across else self.row_players
         if role == _Role.ForegroundRole and len(players) == 1:
             return QColor(theme.player_colour(players[0]))
         if role != _Role.DisplayRole or not players or section >= self.leaves.shape[across]:

@@ -38,7 +38,6 @@ class TreeCanvas(QWidget):
         self.editor = PayoffEditor(self)
         self.handles = Handles(self)
         self._shown: object = None
-        self._unseen: tuple[Game, Floats | None, Floats | None, bool] | None = None
         self.awaits_zoom = False  # a paint before it would be slow, and only flash
         self._keyed = False  # the handle that the keys move is marked once they have been used
         self.setMouseTracking(True)
@@ -61,8 +60,6 @@ class TreeCanvas(QWidget):
     def set_zoom(self, zoom: float) -> None:
         self.zoom = zoom
         self._redraw()
-        if self._unseen:
-            self.show_play(*self._unseen)
 
     def arrange(self, game: Game, arrangement: Arrangement) -> None:
         """For the game that is shown next."""
@@ -83,15 +80,11 @@ class TreeCanvas(QWidget):
         self, game: Game, play: Floats | None, outcomes: Floats | None, explained: bool = False
     ) -> None:
         numbers = (None if values is None else values.tobytes() for values in (play, outcomes))
-        self._unseen = None
         if (shown := (game, explained, *numbers)) == self._shown:
             return
-        if game is self.drawing.game and isinstance(self.drawing, OverviewDrawing):
-            self._unseen = game, play, outcomes, explained  # it shows no play, and paints slowly
-            return
-        size = self.minimumSizeHint()
-        self.handles.follow(play, game is not self.drawing.game)
-        if game is not self.drawing.game:
+        size, is_new = self.minimumSizeHint(), game is not self.drawing.game
+        self.handles.follow(play, is_new)
+        if is_new:
             self.drawing = self._drawing_of(game)
             self.editor.hide()
         drawing = self.drawing
@@ -102,7 +95,8 @@ class TreeCanvas(QWidget):
             drawing.incentives = incentives(game, play)
         if size != self.minimumSizeHint():
             self.updateGeometry()
-        self.update()
+        if is_new or not isinstance(drawing, OverviewDrawing):  # which shows no play
+            self.update()
 
     def set_grip(self, grip: Grip | None) -> None:
         if (grip is None) != (self.handles.grip is None):

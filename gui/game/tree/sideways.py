@@ -41,7 +41,7 @@ class SidewaysDrawing(TreeDrawing):
         leaves = _sample(range(len(self.game.leaves)))
         payoffs = [", ".join(texts.payoffs(self.game, leaf)) for leaf in leaves]
         width = self._width(payoffs, _LONGEST_PAYOFFS, 15, bold=True)
-        return max(width, _FOLD_WIDTH * self.scale * bool(self.layout.folded))
+        return max(width, _FOLD_WIDTH * self.scale) if self.layout.folded else width
 
     def _width(self, some: list[str], most: int, pixels: int = 13, bold: bool = False) -> float:
         metrics = QFontMetrics(theme.font(self.widget, max(pixels * self.zoom, 1), bold))

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QScrollArea
 from gui import theme
 from gui.game.tree.canvas import TreeCanvas
 from gui.game.tree.shaped import LEAST_HEIGHT
-from gui.game.tree.sideways import LINE
 
 STEP = 1.25
 _LARGEST = 3.0
@@ -70,10 +69,7 @@ class TreeViewport(QScrollArea):
     def fit(self) -> None:
         """The whole tree; or, if that is in sight already, its own size."""
         own_size = self._canvas.zoom < 1 and self._fits()
-        zoom, height = 1.0, self._canvas.drawing.layout.lines * LINE
-        while not own_size and height * zoom > STEP * max(self.height(), 1):
-            zoom /= STEP  # too high for certain, so its texts need not be measured
-        self._canvas.set_zoom(zoom)
+        self._canvas.set_zoom(1.0)
         while not (own_size or self._fits()) and self._canvas.zoom > 1e-5:
             self._canvas.set_zoom(self._canvas.zoom / STEP)
         self.show_node(0)
