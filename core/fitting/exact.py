@@ -52,20 +52,17 @@ def _estimate_one(shared: tuple[list[Study], Method | None, Form], job: tuple[in
         flag = NOT_PINNED if isnan(fit.estimate) else (AT_BOUND if fit.estimate in (0, inf) else "")
         found = [Estimate("lambda", fit.estimate, fit.low, fit.high, flag)]
         loss = -fit.log_likelihood / counts.sum()
-        note, choices = (
-            f"{form.capitalize()} form, with first choices. {fit.note}",
-            round(counts.sum()),
-        )
+        note = f"{form.capitalize()} form, with first choices. {fit.note}"
+        choices = round(counts.sum())
     elif (model, method) == ("levels", "msd") and study.groups:
         mix = fit_levels(game, counts, study.seed)
         found, loss, choices, note = [], nan, 0, f"Least squares. {mix.note}"
-        for level, (weight, *ends) in enumerate(
-            np.array([mix.weights, mix.low, mix.high]).T.tolist()
-        ):
-            flag = (
-                (AT_BOUND if not 1e-9 < weight < 1 - 1e-9 else "") if mix.identified else NOT_PINNED
-            )
-            found.append(Estimate(f"level-{level}", weight, ends[0], ends[1], flag))
+        for level, weight in enumerate(mix.weights.tolist()):
+            flag = NOT_PINNED
+            if mix.identified:
+                flag = "" if 1e-9 < weight < 1 - 1e-9 else AT_BOUND
+            ends = float(mix.low[level]), float(mix.high[level])
+            found.append(Estimate(f"level-{level}", weight, *ends, flag))
     elif model == "qre" and form != "strategic":
         raise InputError("form: the agent form is fitted by likelihood only.")
     else:

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from core.analysis.resampling import interval, resampled_totals, why_no_interval
-from core.arrays import Bools, Floats, ratio, read_only
+from core.arrays import Bools, Floats, read_only
 from core.errors import InputError
 from core.game.action_sets import ActionSets
 from core.game.tree import as_tree
@@ -22,8 +22,6 @@ class LevelFit:
     weights: Floats  # (levels,) from level 0
     low: Floats  # the middle 95% of the fits to resampled groups; NaN with too few groups
     high: Floats
-    observed: Floats  # (actions,) NaN at a set without observations
-    fitted: Floats  # (actions,)
     groups: int  # those with observations
     identified: bool
     note: str = ""
@@ -35,29 +33,27 @@ def fit_levels(game: ActionSets, counts: Floats, seed: int = 0) -> LevelFit:
     if not len(counts):
         raise InputError("There are no choices to fit the levels to.")
     levels = find_levels(as_tree(game, "Level-k mixture"), FITTED_LEVELS - 1, search=0)
-    observed = _shares(game, counts.sum(axis=0)[:, None])
+    observed = game.shares(counts.sum(axis=0)[:, None])
     weights, unique = _closest(levels.profiles, observed)
     low = high = np.full(FITTED_LEVELS, np.nan)
     notes = []
     if too_few := why_no_interval(len(counts)):
         notes.append(too_few)
     else:
-        fits = _resampled(game, levels.profiles, counts, seed)
-        low, high = interval(fits)
+        low, high = interval(_resampled(game, levels.profiles, counts, seed))
     if not unique[0]:
         notes.append(
             "The weights are not identified: other mixtures fit equally well, "
             "and the lowest levels get the weight."
         )
-    arrays = (weights[:, 0], low, high, observed[:, 0], levels.profiles @ weights[:, 0])
-    best, low, high, seen, fitted = map(read_only, arrays)
-    return LevelFit(best, low, high, seen, fitted, len(counts), bool(unique[0]), " ".join(notes))
+    best, low, high = map(read_only, (weights[:, 0], low, high))
+    return LevelFit(best, low, high, len(counts), bool(unique[0]), " ".join(notes))
 
 
 def _resampled(game: ActionSets, levels: Floats, counts: Floats, seed: int) -> Floats:
     fits = []
     for totals in resampled_totals(game, counts, seed):
-        shares = _shares(game, totals.T)
+        shares = game.shares(totals.T)
         alike: dict[bytes, list[int]] = {}
         for at, missing in enumerate(np.isnan(shares).T):
             alike.setdefault(missing.tobytes(), []).append(at)
@@ -65,11 +61,6 @@ def _resampled(game: ActionSets, levels: Floats, counts: Floats, seed: int) -> F
             fits.append(_closest(levels, shares[:, columns])[0])
             checkpoint()
     return np.hstack(fits)
-
-
-def _shares(game: ActionSets, counts: Floats) -> Floats:
-    totals = np.add.reduceat(counts, [rows.start for rows in game.rows])
-    return ratio(counts, totals[list(game.row_infoset)])
 
 
 def _closest(levels: Floats, shares: Floats) -> tuple[Floats, Bools]:

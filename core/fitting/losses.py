@@ -111,11 +111,6 @@ class LogLoss(Loss):
         """For each slot, its group's place."""
         return np.repeat([self.places[group] for group in batch.groups], np.diff(batch.edges))
 
-    def at_each_action(self, amounts: Floats) -> Floats:
-        """The sum over each information set's actions, which are on the second axis."""
-        totals = np.add.reduceat(amounts, [rows.start for rows in self.game.rows], axis=1)
-        return totals[:, list(self.game.row_infoset)]
-
     def of(self, model: Model) -> Self:
         """For another model, on the same choices."""
         other = copy(self)
@@ -132,8 +127,7 @@ class LogLoss(Loss):
         return totals
 
     def __call__(self, points: Floats) -> Floats:
-        predicted = self.predictions(points)
-        return self.by_group([own.losses for own in predicted])
+        return self.by_group([own.losses for own in self.predictions(points)])
 
     def predictions(self, points: Floats, keep_play: bool = False) -> list[Predicted]:
         values, found = self.values(points), []

@@ -31,26 +31,22 @@ _MOST_NAMED = 12  # information sets
 
 
 @dataclass(frozen=True, eq=False)
-class BestEquilibria:
-    profiles: Floats  # (actions, folds)
-    noises: Floats
-    note: str
-
-
-@dataclass(frozen=True, eq=False)
 class _Fit:
     profile: Floats
     noise: float
     loss: float
 
 
-def best_equilibria(experiment: Experiment, counts: Floats, training: Floats) -> BestEquilibria:
-    """`counts` is (groups, actions), and `training` has a row of weights for each fold."""
+def best_equilibria(
+    experiment: Experiment, counts: Floats, training: Floats
+) -> tuple[Floats, Floats, str]:
+    """The profiles (actions, folds), their noises, and a note.
+
+    `counts` is (groups, actions), and `training` has a row of weights for each fold.
+    """
     choose, limits = _chooser(experiment, counts.sum(axis=0))
-    fits = []
-    for own in (counts.sum(axis=0), *(training @ counts)):
-        fits.append(_fitted(experiment.game, choose, own))
-    overall, *by_fold = fits
+    overall = _fitted(experiment.game, choose, counts.sum(axis=0))
+    by_fold = [_fitted(experiment.game, choose, own) for own in training @ counts]
     note = (
         f"Nash is the equilibrium that fits the other groups best. For all groups that is "
         f"{_described(experiment, overall.profile)}, with noise {overall.noise:.2f}."
@@ -61,7 +57,7 @@ def best_equilibria(experiment: Experiment, counts: Floats, training: Floats) ->
         note += f" In {others} of {len(by_fold)} folds it is another."
     profiles = np.column_stack([fit.profile for fit in by_fold])
     noises = np.array([fit.noise for fit in by_fold])
-    return BestEquilibria(profiles, noises, f"{note} {limits}".strip())
+    return profiles, noises, f"{note} {limits}".strip()
 
 
 def _chooser(experiment: Experiment, counts: Floats) -> tuple[_Chooser, str]:
@@ -146,8 +142,7 @@ def _described(experiment: Experiment, profile: Floats) -> str:
         chances = {infoset.names[at]: round(float(profile[rows[at]]), 2) for at in infoset.by_name}
         used = [f"{name} {chance:.0%}" for name, chance in chances.items() if chance]
         play = max(chances, key=chances.__getitem__) if len(used) < 2 else listed(used)
-        own = [other for other in game.infosets if other.player == infoset.player]
-        where = f" at set {own.index(infoset) + 1}" if len(own) > 1 else ""
+        where = f" at set {infoset.number}" if len(game.player_infosets[infoset.player]) > 1 else ""
         parts.append(f"{player_name(experiment, infoset.player)}{where}: {play}")
     shown = [*parts[:_MOST_NAMED], "…"] if len(parts) > _MOST_NAMED else parts
     return f"({'; '.join(shown)})"

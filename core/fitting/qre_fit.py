@@ -44,7 +44,6 @@ def fit_lambda(branch: Branch, counts: Floats, seed: int = 0) -> LambdaFit:
     if not too_few:
         for totals in resampled_totals(branch.game, counts, seed):
             samples += list(totals)
-            checkpoint()
     lambdas, heights = _maximise(branch, np.array(samples))
     estimate = float(lambdas[0])
     low, high = (nan, nan) if too_few else interval(lambdas[1:]).tolist()
@@ -113,8 +112,7 @@ def _maximise(branch: Branch, samples: Floats) -> tuple[Floats, Floats]:
     drops = np.array([traced - padded[:, :-2], traced - padded[:, 2:]])
     peaks = (drops.min(axis=0) >= 0) & (traced + drops.max(axis=0) >= heights[:, None])
     beside_peak = (peaks[:, :-1] | peaks[:, 1:]) & ~at_end[:, None]
-    stretches = np.flatnonzero(beside_peak.any(axis=0))
-    for stretch in stretches:
+    for stretch in np.flatnonzero(beside_peak.any(axis=0)):
         exact = []
         for node in _NODES:
             lam, logs = branch.along(stretch + (node + 1) / 2)

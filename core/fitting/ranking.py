@@ -183,9 +183,9 @@ def _trained(
 ) -> tuple[Model, Floats, str]:
     """The model, its point for each row of `training`, and a note."""
     if name == "nash":
-        best = best_equilibria(study.experiment, plain.counts, training)
-        equilibria = Profiles(best.profiles)
-        return equilibria, equilibria.points(best.noises), best.note
+        profiles, noises, note = best_equilibria(study.experiment, plain.counts, training)
+        equilibria = Profiles(profiles)
+        return equilibria, equilibria.points(noises), note
     if name in ("mean", "markov"):
         table = training_means(plain, training) if name == "mean" else Markov(plain, training)
         return table, table.points(), ""
@@ -193,8 +193,7 @@ def _trained(
     model = rivals.get(name) or (
         make_model(name, plain.game, dict(study.settings), study.is_anchored)
     )
-    points = Search(plain.of(model)).minimise(training, _STARTS)
-    return model, points, ""
+    return model, Search(plain.of(model)).minimise(training, _STARTS), ""
 
 
 def _score(study: Study, name: str) -> Scored:
@@ -212,7 +211,7 @@ def _score(study: Study, name: str) -> Scored:
         fold = folds[loss.slot_groups(batch)]
         slots = np.arange(len(fold))
         losses.append(own.losses[:, slots, fold])
-        plays.append(own.play[:, :, slots, fold] * loss.at_each_action(targets))
+        plays.append(own.play[:, :, slots, fold] * loss.game.set_totals(targets, axis=1))
     totals = loss.by_group([own[..., None] for own in losses])[:, 0]
     by_slot = _by_slot(loss, losses)
     by_subject = [sum(by_slot[s.group][seat] for seat in s.seats) / s.choices for s in subjects]
@@ -258,4 +257,4 @@ def _mean_play(loss: LogLoss, plays: Sequence[Floats]) -> Floats:
     totals = np.zeros((max(map(len, plays)), loss.game.action_count))
     for own in plays:
         totals[: len(own)] += own.sum(axis=2)
-    return ratio(totals, loss.at_each_action(totals))
+    return loss.game.shares(totals, axis=1)

@@ -1,11 +1,9 @@
 """The rivals that know no payoffs. A model has shown something only if it beats them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from core.analysis.group_batch import GroupBatch
-from core.arrays import Floats, Ints, ratio
+from core.arrays import Floats, Ints
 from core.fitting.dimensions import ANCHOR, NOISE, Dimension
 from core.fitting.losses import LogLoss
 from core.fitting.models import Model, Plays
@@ -71,7 +69,7 @@ class Markov(OneEachFold):
         super().__init__(len(training))
         lasts = list(map(last_choices, plain.batches))
         self._tables = [
-            _transitions(_pairs(plain, lasts, rows), training) for rows in plain.game.rows
+            _transitions(*_pairs(plain, lasts, rows), training) for rows in plain.game.rows
         ]
 
     def predict(self, batch: GroupBatch, values: Floats) -> Plays:
@@ -84,8 +82,7 @@ class Markov(OneEachFold):
 
 
 def training_means(plain: LogLoss, training: Floats) -> Profiles:
-    totals = training @ plain.counts
-    means = ratio(totals, plain.at_each_action(totals))
+    means = plain.game.shares(training @ plain.counts, axis=1)
     return Profiles(np.where(np.isnan(means), plain.game.uniform(), means).T)
 
 
@@ -96,36 +93,29 @@ def last_choices(batch: GroupBatch) -> Floats:
     return np.take_along_axis(known, np.maximum.accumulate(periods), axis=0)
 
 
-@dataclass(frozen=True, eq=False)
-class _Pairs:
-    """Each scored choice at one set, with the same subject's choice before it."""
-
-    before: Floats  # (choices, actions)
-    after: Floats
-    groups: Ints
-
-
-def _pairs(plain: LogLoss, lasts: list[Floats], rows: range) -> _Pairs:
-    found = []
+def _pairs(plain: LogLoss, lasts: list[Floats], rows: range) -> tuple[Floats, Floats, Ints]:
+    """For each scored choice at one set: the subject's choice before it, itself, and its group."""
+    before, after, groups = [], [], []
     for batch, last, targets in zip(plain.batches, lasts, plain.targets, strict=True):
         periods, slots = np.nonzero(targets[:, rows].any(axis=1))
-        before, after = (own[:, rows][periods, :, slots] for own in (last, targets))
-        found.append((before, after, plain.slot_groups(batch)[slots]))
-    return _Pairs(*(np.concatenate(own) for own in zip(*found, strict=True)))
+        before.append(last[:, rows][periods, :, slots])
+        after.append(targets[:, rows][periods, :, slots])
+        groups.append(plain.slot_groups(batch)[slots])
+    return np.concatenate(before), np.concatenate(after), np.concatenate(groups)
 
 
-def _transitions(pairs: _Pairs, training: Floats) -> Floats:
+def _transitions(lasts: Floats, nexts: Floats, groups: Ints, training: Floats) -> Floats:
     """The likeliest table for each fold: (folds, last action, next action).
 
     Each row has one made-up observation of uniform play, so that a rare transition is possible.
     Frequencies do not say which play followed which, so EM shares them out. On single actions its
     first round is the table of counts.
     """
-    size = pairs.before.shape[1]
-    before, which = np.unique(pairs.before.round(12), axis=0, return_inverse=True)
+    size = lasts.shape[1]
+    before, which = np.unique(lasts.round(12), axis=0, return_inverse=True)
     after = np.zeros((len(training), len(before), size))
-    for own, weights in zip(after, training[:, pairs.groups], strict=True):
-        np.add.at(own, which.ravel(), weights[:, None] * pairs.after)
+    for own, weights in zip(after, training[:, groups], strict=True):
+        np.add.at(own, which.ravel(), weights[:, None] * nexts)
     tables = np.full((len(training), size, size), 1 / size)
     for _ in range(_MOST_ROUNDS):
         counts = tables * (before.T @ (after / (before @ tables))) + 1 / size

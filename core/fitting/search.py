@@ -61,10 +61,8 @@ class Search:
                 losses = self.evaluate(np.concatenate([points for *_, points in going], axis=1))
                 asking, going = going, []
                 for row, descent, points in asking:
-                    own, losses = (
-                        weights[row] @ losses[:, : points.shape[1]],
-                        losses[:, points.shape[1] :],
-                    )
+                    asked, losses = np.hsplit(losses, [points.shape[1]])
+                    own = weights[row] @ asked
                     if own.min() < lowest[row]:
                         best[:, row], lowest[row] = points[:, own.argmin()], own.min()
                     try:

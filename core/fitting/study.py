@@ -83,7 +83,7 @@ class Study:
         It goes by their choices, so that no label and no order of rows or actions matters.
         """
         game = self.experiment.game
-        sets, names = game.row_infoset, [name for own in game.infosets for name in own.names]
+        sets, names = game.row_infoset, game.row_names
 
         def key(at: int) -> tuple[list[tuple[int, bytes]], list[tuple[int, str, bytes]]]:
             choices = np.nan_to_num(self.groups[at].choices, nan=-1).round(9) + 0.0

@@ -26,7 +26,7 @@ def test_random_fits_are_as_close_as_scipys():
         observed, levels = random_profile(tree, seed), find_levels(tree, 3).profiles
         found = fit(tree, observed)
         weights, _ = nnls(np.vstack([levels, np.full(4, 1e5)]), np.append(observed, 1e5))
-        assert found.fitted == pytest.approx(levels @ weights, abs=1e-6)
+        assert levels @ found.weights == pytest.approx(levels @ weights, abs=1e-6)
         assert found.weights.min() >= 0
         assert found.weights.sum() == pytest.approx(1)
 
