@@ -1,8 +1,6 @@
 """Markers and plain text, drawn the same way in every view."""
 
-from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 from math import cos, pi, sin
 
 from PySide6.QtCore import QPointF, Qt
@@ -36,11 +34,6 @@ def marker_outline(shape: int, radius: float) -> QPainterPath:
     else:
         path.addEllipse(QPointF(), size, size)
     return path
-
-
-def draw_segments(painter: QPainter, points: Sequence[QPointF]) -> None:
-    """From each point to the next. Qt draws lone straight lines faster than one joined line."""
-    painter.drawLines([end for pair in pairwise(points) for end in pair])
 
 
 def draw_marker(

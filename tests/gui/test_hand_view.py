@@ -137,7 +137,7 @@ def test_a_pinned_run_stays_through_other_rules_and_payoffs(window):
     assert np.array_equal(
         [line.y for line in view.grid.plots[0].figure.comparisons], old[[R1, R2, R3]]
     )
-    assert view.runs.key.entries == ((1, "Pinned: Impulse response, payoffs as opened"),)
+    assert view.runs.key.accessibleDescription() == "Pinned: Impulse response, payoffs as opened"
 
 
 def test_the_view_comes_back_to_a_larger_game(window):

@@ -62,16 +62,15 @@ class AnalysisView(View):
         own: Answer[Finding] = Answer()
         paper: Answer[Finding] = Answer()
         self._follow_play()
-        beside = printed and not (request and scenario.analysis.published == "hidden")
-        if beside:
+        asked_for = {}
+        if printed and not (request and scenario.analysis.published == "hidden"):
             conditions = request is None or bool(request.by or request.level)
             asked = scenario.game, name, self._published_treatment(), conditions
             paper = self.results.ask("Reading the paper", published_table, *asked, wait=True)
+            asked_for[published_table.__name__] = paper
         if request:  # last, since other answers can change while one is waited for
             own = self.results.ask("Analysing", analyse, request)
-        asked_for = {analyse.__name__: own} if request else {}
-        if beside:
-            asked_for[published_table.__name__] = paper
+            asked_for[analyse.__name__] = own
         awaited = {job for job, got in asked_for.items() if not (got.value or got.problem)}
         if awaited & self.results.stopped:
             self.stage.say(STOPPED)

@@ -40,16 +40,15 @@ class RankingChart(Chart):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def show_ranking(self, ranking: Ranking | None, model: str | None = None) -> None:
-        if (ranking, model) != (self.ranking, self.model):
-            self.ranking, self.model = ranking, model
-            scored = ranking.scored if ranking else ()
-            self.setAccessibleDescription("; ".join(f"{s.title} {s.score:.4f}" for s in scored))
-            ends = [end for s in scored for end in (s.score, s.low, s.high) if not isnan(end)]
-            low, high = min(ends, default=0.0), max(ends, default=1.0)
-            room = max(0.05 * (high - low), 1e-3)
-            across = Scale("Held-out log loss (lower is better)", low - room, high + room)
-            down = Scale("", -0.5, len(self.models) - 0.5, no_ticks, inverted=True, zooms=False)
-            self.show_axes(Axes("", across, down) if self.models else None)
+        self.ranking, self.model = ranking, model
+        scored = ranking.scored if ranking else ()
+        self.setAccessibleDescription("; ".join(f"{s.title} {s.score:.4f}" for s in scored))
+        ends = [end for s in scored for end in (s.score, s.low, s.high) if not isnan(end)]
+        low, high = min(ends, default=0.0), max(ends, default=1.0)
+        room = max(0.05 * (high - low), 1e-3)
+        across = Scale("Held-out log loss (lower is better)", low - room, high + room)
+        down = Scale("", -0.5, len(self.models) - 0.5, no_ticks, inverted=True, zooms=False)
+        self.show_axes(Axes("", across, down) if self.models else None)
 
     @property
     def models(self) -> list[str]:

@@ -1,13 +1,11 @@
 """Two players' payoffs against each other, and the key to the marks."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from core.arrays import Floats
 from core.errors import listed
@@ -16,8 +14,9 @@ from core.geometry.payoff_space import EquilibriumPayoffs, ObservedPayoffs, Plan
 from gui import theme
 from gui.plots.axes import Axes, Scale
 from gui.plots.chart import Chart
-from gui.theme.drawing import CIRCLE, draw_marker, draw_text, width_of
+from gui.theme.drawing import CIRCLE, draw_marker, width_of
 from gui.theme.series import Series
+from gui.views.shared.key import Swatch
 
 MOST_TREATMENTS = 6
 _KINDS = {
@@ -27,10 +26,7 @@ _KINDS = {
     "undecided": "Nash equilibrium",
 }
 _RINGS = {"yes": Qt.PenStyle.SolidLine, "no": Qt.PenStyle.DotLine, "partly": Qt.PenStyle.DashLine}
-_KEY_LINE, _SWATCH = 21, 28
 _OUTCOME_RADIUS, _OBSERVED_RADIUS, _RING_RADIUS = 3.4, 4.6, 8
-
-_Swatch = Callable[[QPainter, QPointF, float], None]
 
 
 def padded(title: str, values: Floats, share: float = 0.09) -> Scale:
@@ -41,10 +37,6 @@ def padded(title: str, values: Floats, share: float = 0.09) -> Scale:
 
 def _frontier_colour(opacity: float) -> QColor:
     return theme.faded(theme.OUTCOMES[3], opacity)
-
-
-def _outcome() -> Series:
-    return Series(0, "Outcome", theme.INK, CIRCLE)
 
 
 def _observed(index: int) -> Series:
@@ -93,10 +85,11 @@ class PayoffPlane(Chart):
             for at in {end.toPoint().toTuple(): end for end in ends}.values():
                 self._draw_ring(kind, at)
                 taken.append(at)
+        outcome = Series(0, "", theme.INK, CIRCLE)
         if plane.names:
-            self.markers(across, up, _outcome(), _OUTCOME_RADIUS)
+            self.markers(across, up, outcome, _OUTCOME_RADIUS)
         else:  # a crowd stays in the background
-            self.markers(across, up, _outcome(), 1.4, opacity=0.35)
+            self.markers(across, up, outcome, 1.4, opacity=0.35)
         for index, seen in enumerate(self.observed):
             x, y = seen.payoffs[both]
             self.markers(x, y, _observed(index), _OBSERVED_RADIUS)
@@ -142,79 +135,41 @@ class PayoffPlane(Chart):
                     break
 
 
-class PayoffKey(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.one_a_line = False
-        self.entries: list[tuple[str, _Swatch]] = []
-        self.setAccessibleName("Key to the payoff plot")
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
+def key_entries(
+    plane: Plane, equilibria: EquilibriumPayoffs, observed: tuple[ObservedPayoffs, ...]
+) -> list[tuple[str, Swatch]]:
+    """Each swatch finds its colour as it is painted, since an export changes the theme."""
+    entries: list[tuple[str, Swatch]] = [("Outcome", _outcome_swatch)]
+    if plane.feasible.size:
+        entries.append(("Feasible", _feasible_swatch))
+    if plane.frontier:
+        entries.append(("Pareto efficient", _frontier_swatch))
+    for kind in dict(equilibria.sets):
+        entries.append((_KINDS[kind], partial(_ring_swatch, kind)))
+    for at, seen in enumerate(observed):
+        entries.append((f"Mean of {seen.treatment or 'the data'}", partial(_observed_swatch, at)))
+    return entries
 
-    def show_key(
-        self, plane: Plane, equilibria: EquilibriumPayoffs, observed: tuple[ObservedPayoffs, ...]
-    ) -> None:
-        def patch(colour: Callable[[], QColor], height: float) -> _Swatch:
-            return lambda painter, at, scale: painter.fillRect(
-                QRectF(
-                    at.x() - 10 * scale, at.y() - height * scale / 2, 20 * scale, height * scale
-                ),
-                colour(),
-            )
 
-        def marker(series: Callable[[], Series], radius: float) -> _Swatch:
-            return lambda painter, at, scale: draw_marker(
-                painter, at, series().shape, series().colour, radius * scale
-            )
+def _outcome_swatch(painter: QPainter, at: QPointF, scale: float) -> None:
+    draw_marker(painter, at, CIRCLE, theme.INK, _OUTCOME_RADIUS * scale)
 
-        def ring(kind: str, painter: QPainter, at: QPointF, scale: float) -> None:
-            painter.setPen(_ring_pen(kind, scale))
-            painter.drawEllipse(at, _RING_RADIUS * scale, _RING_RADIUS * scale)
 
-        self.entries = [("Outcome", marker(_outcome, _OUTCOME_RADIUS))]
-        if plane.feasible.size:
-            self.entries.append(("Feasible", patch(lambda: theme.faded(theme.ACCENT, 0.14), 13)))
-        if plane.frontier:
-            self.entries.append(("Pareto efficient", patch(lambda: _frontier_colour(1), 4)))
-        kinds = dict.fromkeys(kind for kind, _ in equilibria.sets)
-        self.entries += [(_KINDS[kind], partial(ring, kind)) for kind in kinds]
-        self.entries += [
-            (
-                f"Mean of {seen.treatment or 'the data'}",
-                marker(partial(_observed, index), _OBSERVED_RADIUS),
-            )
-            for index, seen in enumerate(observed)
-        ]
-        self.updateGeometry()
-        self.update()
+def _feasible_swatch(painter: QPainter, at: QPointF, scale: float) -> None:
+    corner = QPointF(10, 6.5) * scale
+    painter.fillRect(QRectF(at - corner, at + corner), theme.faded(theme.ACCENT, 0.14))
 
-    def _places(self, width: int) -> list[QPointF]:
-        scale, metrics = theme.scale_of(self), QFontMetrics(theme.font(self, 14))
-        places, x, y = [], 0.0, _KEY_LINE * scale / 2
-        for text, _ in self.entries:
-            needed = _SWATCH * scale + metrics.horizontalAdvance(text)
-            if x and (self.one_a_line or x + needed > width):
-                x, y = 0.0, y + _KEY_LINE * scale
-            places.append(QPointF(x, y))
-            x += needed + 12 * scale
-        return places
 
-    def heightForWidth(self, width: int) -> int:
-        places = self._places(width)
-        return round(places[-1].y() + _KEY_LINE * theme.scale_of(self) / 2) if places else 0
+def _frontier_swatch(painter: QPainter, at: QPointF, scale: float) -> None:
+    corner = QPointF(10, 2) * scale
+    painter.fillRect(QRectF(at - corner, at + corner), _frontier_colour(1))
 
-    def sizeHint(self) -> QSize:
-        return QSize(1, self.heightForWidth(self.width()))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        scale = theme.scale_of(self)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(theme.font(self, 14))
-            for (text, swatch), at in zip(self.entries, self._places(self.width()), strict=True):
-                if self.one_a_line:  # in line with the plot above
-                    at += QPointF(40 * scale, 40 * scale)
-                swatch(painter, at + QPointF(12 * scale, 0), scale)
-                at += QPointF(_SWATCH * scale, 0)
-                draw_text(painter, at, text, room=self.width() - at.x())
+def _ring_swatch(kind: str, painter: QPainter, at: QPointF, scale: float) -> None:
+    painter.setPen(_ring_pen(kind, scale))
+    painter.drawEllipse(at, _RING_RADIUS * scale, _RING_RADIUS * scale)
+
+
+def _observed_swatch(index: int, painter: QPainter, at: QPointF, scale: float) -> None:
+    series = _observed(index)
+    draw_marker(painter, at, series.shape, series.colour, _OBSERVED_RADIUS * scale)

@@ -33,8 +33,9 @@ from gui.theme.series import axis_of
 from gui.views.base import View
 from gui.views.payoffs import INFO
 from gui.views.payoffs.commitment_chart import CommitmentChart
-from gui.views.payoffs.payoff_plane import MOST_TREATMENTS, PayoffKey, PayoffPlane
+from gui.views.payoffs.payoff_plane import MOST_TREATMENTS, PayoffPlane, key_entries
 from gui.views.shared.differences import difference_link, is_papers_game
+from gui.views.shared.key import Key
 from gui.views.shared.layouts import (
     Switch,
     one_at_a_time,
@@ -82,7 +83,7 @@ class PayoffsView(View):
 
     def _space_page(self) -> QWidget:
         self.planes = [PayoffPlane() for _ in range(comb(MOST_SIDE_BY_SIDE, 2))]
-        self.key, self.notes = PayoffKey(), label("", "small", wrap=True)
+        self.key, self.notes = Key("Key to the payoff plot", 28), label("", "small", wrap=True)
         plots = QWidget()
         self._grid, self._arranged = QGridLayout(plots), 0
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -102,6 +103,7 @@ class PayoffsView(View):
             self._grid.setRowStretch(at // 2, int(at // 2 < rows + odd))
             self._grid.setColumnStretch(at % 2, int(at % 2 < count))
         self.key.one_a_line = bool(rows and odd)
+        self.key.inset = 40 if self.key.one_a_line else 0  # in line with the plot above
         self._grid.removeWidget(self.key)
         if self.key.one_a_line:
             self._grid.addWidget(self.key, rows, 1)
@@ -165,7 +167,7 @@ class PayoffsView(View):
         for chart, plane in zip(self.planes, planes.planes, strict=False):
             chart.equilibria, chart.observed = equilibria, observed
             chart.show_plane(game, plane)
-        self.key.show_key(planes.planes[0], equilibria, observed)
+        self.key.show_entries(key_entries(planes.planes[0], equilibria, observed))
         self.badge.setVisible(any(is_synthetic(seen.treatment) for seen in observed))
         whom = f" {len(names)} players, drawn or not" if len(names) > 2 else ""
         notes = [

@@ -3,13 +3,12 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLineEdit, QWidget
 
 from core.data.choices import PLAYS_A_PERIOD
 from core.errors import InputError
 from core.teaching.play.screen import Question, read_count
-from gui import theme
 from gui.views.play.setup import enter_button
 from gui.widgets.controls import ShortLabel, column, label, name_control, row
 
@@ -96,7 +95,6 @@ class Entry(QFrame):
         # Qt moves only the second of a pair: first the fields up to OK, then OK behind them.
         for first, second in pairwise([self.ok, *self.fields, self.ok]):
             self.setTabOrder(first, second)
-        self._fit()
 
     def _entered(self, at: int) -> None:
         try:
@@ -115,12 +113,3 @@ class Entry(QFrame):
     def _answer(self) -> None:
         self._taken = {at: field.text() for at, field in enumerate(self.fields)}
         self.answered.emit(list(self._taken.values()))
-
-    def _fit(self) -> None:
-        for field in self.fields:
-            field.setFixedWidth(round(62 * theme.scale_of(self)))
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange:
-            self._fit()
-        super().changeEvent(event)

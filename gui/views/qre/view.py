@@ -1,6 +1,5 @@
 """The QRE view: the principal branch, and its point at a chosen lambda on the tree."""
 
-from functools import lru_cache
 from math import inf, isnan
 from typing import Any
 
@@ -44,11 +43,6 @@ _FORMS: dict[Form, tuple[str, str]] = {
 
 def _lambda_text(lam: float) -> str:
     return "∞" if lam == inf else f"{lam:.10g}"
-
-
-@lru_cache(maxsize=2)
-def _crossings(branch: Branch, lam: float) -> list[Floats]:
-    return branch.crossings(lam)
 
 
 class QreView(View):
@@ -99,7 +93,7 @@ class QreView(View):
         drawn = axis_of(scenario.game, scenario.counts, "probabilities").drawn
         distances = [
             min((abs(profile[series.row] - probability) for series in drawn), default=0.0)
-            for profile in (_crossings(branch, lam) if branch else ())
+            for profile in (branch.crossings(lam) if branch else ())
         ]
         self._set(lam=lam, crossing=distances.index(min(distances)) if distances else 0)
 
@@ -109,7 +103,7 @@ class QreView(View):
 
     def _chosen(self) -> tuple[int, list[Floats]]:
         settings, branch = self.store.scenario.qre, self.chart.branch
-        points = _crossings(branch, settings.lam) if branch else []
+        points = branch.crossings(settings.lam) if branch else []
         return min(settings.crossing, len(points) - 1), points
 
     def refresh(self) -> None:

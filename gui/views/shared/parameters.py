@@ -133,10 +133,8 @@ class ParametersPanel(StartsForm):
         self.side_by_side.setVisible(self.wants("side by side"))
         self.matching.setEnabled(population.subjects > 1)
         summary = "Seed, runs and more" if self.wants("replay") else "Population, seed and more"
-        if summary != self.fold.text() or self.fold.isChecked() != self.fold.property("open"):
-            self.fold.setText(summary)
-            self.fold.setProperty("open", self.fold.isChecked())
-            self.fold.setIcon(icon("down" if self.fold.isChecked() else "right"))
+        self.fold.setText(summary)
+        self.fold.setIcon(icon("down" if self.fold.isChecked() else "right"))
         if self._follow_starts():
             actions = scenario.game.countable_actions
             self.counts.offer([(None, "The second action"), *((name, name) for name in actions)])

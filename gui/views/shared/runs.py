@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPointF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QMenu
 
 from core.errors import InputError
 from core.scenario.pinning import (
@@ -20,50 +20,17 @@ from core.scenario.view_settings import Pinned
 from core.simulate.paths import Measure, Simulation
 from gui import theme
 from gui.plots.figure import ComparisonLine, comparison_pen
-from gui.theme.drawing import draw_text
 from gui.theme.series import Axis
 from gui.views.base import View
+from gui.views.shared.key import Key
 from gui.widgets.controls import button, row
-
-_LINE = 20
-
-
-class RunKey(QWidget):
-    """Names the lines of other runs: each pinned run on a line of its own."""
-
-    def __init__(self) -> None:
-        super().__init__(accessibleName="Runs for comparison")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.entries: tuple[tuple[int, str], ...] = ()  # a line's style, and its name
-
-    def show_entries(self, entries: tuple[tuple[int, str], ...]) -> None:
-        if entries != self.entries:
-            self.entries = entries
-            self.setAccessibleDescription("; ".join(name for _, name in entries))
-            self.updateGeometry()
-            self.update()
-        self.setVisible(bool(entries))
-
-    def sizeHint(self) -> QSize:
-        return QSize(1, round(len(self.entries) * _LINE * theme.scale_of(self)))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        scale = theme.scale_of(self)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(theme.font(self, 14))
-            for at, (style, name) in enumerate(self.entries):
-                y, left = (at + 0.5) * _LINE * scale, 54 * scale
-                painter.setPen(comparison_pen(theme.INK, style, 2.8 * theme.line_scale(self)))
-                painter.drawLine(QPointF(6 * scale, y), QPointF(46 * scale, y))
-                draw_text(painter, QPointF(left, y), name, room=self.width() - left)
 
 
 class Runs:
     def __init__(self, view: View, simulation: Callable[[], Simulation]) -> None:
         self._view, self._store, self._simulation = view, view.store, simulation
         self.others: OtherRuns | None = None
-        self.key = RunKey()
+        self.key = Key("Runs for comparison", 54, one_a_line=True)
         self.pin = button(
             "Pin run", "Keep this run in the plot, to compare others with.", self._pin
         )
@@ -112,7 +79,11 @@ class Runs:
             answer = self._view.results.ask("Simulating", simulate_other_runs, *request, wait=True)
             self.others = answer.value
             entries = [(0, answer.problem)] if answer.problem else entries
-        self.key.show_entries(tuple(entries))
+        self.key.show_entries([(name, partial(self._swatch, style)) for style, name in entries])
+
+    def _swatch(self, style: int, painter: QPainter, at: QPointF, scale: float) -> None:
+        painter.setPen(comparison_pen(theme.INK, style, 2.8 * theme.line_scale(self.key)))
+        painter.drawLine(at - QPointF(20 * scale, 0), at + QPointF(20 * scale, 0))
 
     def lines(
         self, rule: str, axis: Axis, measure: Measure, until: int | None = None

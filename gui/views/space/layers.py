@@ -1,6 +1,7 @@
 """Sets, paths and their labels, drawn alike in the cube and in the square."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import atan2, degrees
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from core.arrays import Floats
 from gui import theme
-from gui.theme.drawing import CENTRE, CIRCLE, draw_marker, draw_segments, draw_text, text_width
+from gui.theme.drawing import CENTRE, CIRCLE, draw_marker, draw_text, text_width
 from gui.views.space.scene import Item, Projection, Scene, Style
 
 _WIDTHS: dict[Style, float] = {"pareto": 13, "qre": 2.6, "observed": 2.6, "path": 2.6}
@@ -48,7 +49,7 @@ def draw_stroke(
         painter.drawPolyline(line)
     else:
         painter.setPen(theme.ruler(ink, 1.3 * scale) if hatch else theme.pen(ink, width))
-        draw_segments(painter, line)
+        painter.drawLines([end for pair in pairwise(line) for end in pair])  # joints are slow
 
 
 def blend(first: str, second: str, share: float) -> QColor:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from core.arrays import Floats, Ints
 from core.geometry.basins import ATTRACTORS
@@ -124,23 +124,18 @@ def _draw_arrows(painter: QPainter, motion: Motion, to_screen: QTransform, scale
     rises = np.zeros_like(speed) if plane.held is None else motion.change[plane.held]
     across = 0.42 * np.array([-halves[1], halves[0]])
     neck = at + 0.1 * halves
-    corners = np.array([at - halves, neck, at + halves, neck + across, neck - across]).transpose(
-        2, 0, 1
-    )
-    points = to_screen.map(
-        QPolygonF([QPointF(x, y) for x, y in corners.reshape(-1, 2).tolist()])
-    ).toList()
-    for rise in (-1, 0, 1):
-        colour, chosen = _rise_colour(rise), np.sign(rises) == rise
-        firsts = (5 * np.flatnonzero(chosen & (speed > 0))).tolist()
-        painter.setPen(QPen(QColor(colour), 1.5 * scale, c=Qt.PenCapStyle.FlatCap))
-        painter.drawLines([end for first in firsts for end in points[first : first + 2]])
+    corners = np.array([at - halves, neck, at + halves, neck + across, neck - across])
+    for arrow, rise, moves in zip(corners.transpose(2, 0, 1), rises, speed > 0, strict=True):
+        tail, stem, *head = (to_screen.map(QPointF(x, y)) for x, y in arrow.tolist())
+        colour = QColor(_rise_colour(rise))
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
-        for first in firsts:
-            painter.drawConvexPolygon(points[first + 2 : first + 5])
-        for first in (5 * np.flatnonzero(chosen & (speed == 0))).tolist():
-            painter.drawEllipse(points[first], 2 * scale, 2 * scale)
+        painter.setBrush(colour)
+        if moves:
+            painter.drawConvexPolygon(head)
+            painter.setPen(QPen(colour, 1.5 * scale, c=Qt.PenCapStyle.FlatCap))
+            painter.drawLine(tail, stem)
+        else:
+            painter.drawEllipse(tail, 2 * scale, 2 * scale)
     painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
