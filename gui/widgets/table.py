@@ -15,7 +15,15 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
@@ -139,12 +147,12 @@ class TableCells(QTableView):
         plain, bold = (QFontMetrics(theme.font(self, bold=bold)) for bold in (False, True))
         heads, rows = QFontMetrics(theme.font(self, 14)), range(len(table.cells))
         sample = {*rows[:_ROWS_MEASURED], *rows[-_ROWS_MEASURED:]}
-        self._widths = []
+        self._widths, margin = [], round(_GAP / 2 * scale)  # as the style sheet pads the header
         for column, name in enumerate(table.columns):
             texts = {(table.text(at, column), (at, column) in table.marked) for at in sample}
             widths = [(bold if strong else plain).horizontalAdvance(t) for t, strong in texts]
             widest = max([heads.horizontalAdvance(name), *widths])
-            self._widths.append(min(widest + 1, _WIDEST * scale) + _GAP * scale)
+            self._widths.append(min(widest + 1, round(_WIDEST * scale)) + 2 * margin)
         self.verticalHeader().setDefaultSectionSize(round(ROW_HEIGHT * scale))
         self.horizontalHeader().setFixedHeight(round(_HEADER_HEIGHT * scale))
         self._share_width()
@@ -204,6 +212,11 @@ class TableCells(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._share_width()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """No resize event tells of a scroll bar that went while the table was being shown."""
+        super().showEvent(event)
         self._share_width()
 
     def changeEvent(self, event: QEvent) -> None:
