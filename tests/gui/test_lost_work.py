@@ -197,7 +197,7 @@ def test_quitting_waits_for_an_export(window, tmp_path, qtbot, name):
 
 
 @pytest.mark.parametrize("way", ["stay", "fail", "cancel", "quit"])
-def test_the_other_ends_of_waiting_for_an_export(window, tmp_path, way):
+def test_the_other_ends_of_waiting_for_an_export(window, tmp_path, qtbot, way):
     window.store.edit(periods=4)
     path = tmp_path / ("missing/a.gif" if way == "fail" else "a.gif")
     window.exports.save_animation(path)
@@ -211,7 +211,7 @@ def test_the_other_ends_of_waiting_for_an_export(window, tmp_path, way):
         buttons[way].click()
     wait_until_idle(window)
     assert (window.isVisible(), path.exists()) == (way != "quit", way == "stay")
-    assert not window.quitting.banner.isVisible()
+    qtbot.waitUntil(window.quitting.banner.isHidden)
 
 
 def test_an_edited_mapping_comes_back_after_a_quit(launch, write):
