@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 WORTH_A_POOL = 3.0  # seconds of work; a worker takes about one to load NumPy and SciPy
 _MOST_WORKERS = 16  # each takes some 100 MB
 _POLL_SECONDS = 0.05
-_NICENESS = 5
+_NICENESS = 10
 _DIED = "A worker process ended before its work was done. The computer may be short of memory."
 _STARTING = threading.Lock()
 

@@ -31,7 +31,7 @@ def missing_player_doubts(
     if records.one_role or all_complete:
         return
     used = np.any([(group.choices > 0).any(axis=(0, 2)) for group in groups], axis=0)
-    has_rows = np.logical_or.reduceat(used, [rows.start for rows in game.rows])
+    has_rows = np.logical_or.reduceat(used, game.first_rows)
     possible = (used | ~has_rows[list(game.row_infoset)]).astype(float)
     reached = evaluator(game).outcomes(possible[:, None]) > 0
     for player, owned in enumerate(game.player_infosets):

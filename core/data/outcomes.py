@@ -52,7 +52,7 @@ def batches(game: Game, matches: int) -> list[slice]:
 
 def has_row(game: Game, profiles: Floats) -> Bools:
     """Shape (sets, matches)."""
-    return ~np.isnan(profiles[[rows.start for rows in game.rows]])
+    return ~np.isnan(profiles[game.first_rows])
 
 
 def is_pure(profiles: Floats) -> Bools:

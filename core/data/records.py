@@ -50,7 +50,6 @@ class Records:
 
 def check_records(tables: tuple[Sheet, ...], game: Game, counts: str | None) -> Records:
     one_role = not any(_has(table, "role") for table in tables) and is_symmetric(game)
-    first_row = np.array([rows.start for rows in game.rows], dtype=np.intp)
     periods, infosets, actions, shares = [], [], [], []
     readings: list[str] = []
     doubts: list[Doubt] = []
@@ -61,7 +60,7 @@ def check_records(tables: tuple[Sheet, ...], game: Game, counts: str | None) -> 
         players = np.zeros_like(periods[-1]) if one_role else _players(table, game)
         infosets.append(_infosets(table, game, players))
         choices = read_choices(table, game, infosets[-1], counts)
-        actions.append(first_row[infosets[-1]] + choices.positions)
+        actions.append(game.first_rows[infosets[-1]] + choices.positions)
         shares.append(choices.shares)
         doubts += choices.doubts
         files_by_reading.setdefault(choices.reading, []).append(table.name)

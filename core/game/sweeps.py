@@ -43,7 +43,6 @@ class Sweeps:
         self.row_player = np.array(game.row_player, dtype=np.intp)
         self._lowest = np.minimum(game.payoff_table.min(axis=1), 0.0)[self.row_player, None]
         self._row_starts = np.unique(self._move_row, return_index=True)[1]
-        self._set_starts = np.array([rows.start for rows in game.rows], dtype=np.intp)
         self._met_twice = _sets_met_twice(game)
 
     def _index_chance(self) -> None:
@@ -108,7 +107,7 @@ class Sweeps:
         worth = self._worth(weights)
         reach = self._reach(weights)[self._parent[self._move_child]]
         through = np.add.reduceat(reach * self._after_moves(worth), self._row_starts)
-        through_set = np.add.reduceat(through * profile, self._set_starts)
+        through_set = np.add.reduceat(through * profile, self.game.first_rows)
         elsewhere = worth[0, self.row_player] - through_set[list(self.game.row_infoset)]
         # Rounding in that difference must not make a value negative where no payoff is.
         values: Floats = np.maximum(elsewhere + through, self._lowest)

@@ -46,7 +46,13 @@ def work_bytes(work: Work) -> bytes:
     plain["games"] = {name: tuple(efg_text(game).split("\n")) for game, name in games.items()}
     plain["data"] = {f"data {number}": packed for number, packed in enumerate(data, 1)}
     # A file's name may hold bytes that are no text.
-    return f"{_laid_out(plain, '')}\n".encode(errors="replace")
+    written = f"{_laid_out(plain, '')}\n".encode(errors="replace")
+    if len(written) > _MAX_MEGABYTES * 1_000_000:
+        raise InputError(
+            f"The file would be over the limit of {_MAX_MEGABYTES} MB, and could not be opened "
+            "again. Close the data, and save the rest."
+        )
+    return written
 
 
 def _source(experiment: Experiment) -> int:

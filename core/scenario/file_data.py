@@ -18,6 +18,7 @@ from core.data.experiment import ANYONE, HUMAN, Experiment, Group, numbered_subj
 from core.data.loading import read_experiment
 from core.data.sheet import MAX_ROWS, Column, Sheet
 from core.game.tree import Game
+from core.jobs import checkpoint
 from core.scenario.file_values import expect, placed, require
 
 _MOST_NUMBERS = 150_000_000  # in all, however well they are compressed
@@ -84,6 +85,7 @@ def _pack_columns(columns: dict[str, Column]) -> dict[str, _Column]:
 
 
 def _packed(array: NDArray[Any], kind: _Type = "<i4") -> _Array:
+    checkpoint()
     return _Array(kind, list(array.shape), zlib.compress(array.astype(kind).tobytes(), 3))
 
 
@@ -136,7 +138,7 @@ class StoredData:
         periods, _, slots = choices.shape
         require(
             ((choices >= 0) & (choices <= 1)).all()
-            and np.allclose(np.add.reduceat(choices, [rows.start for rows in game.rows], 1), 1),
+            and np.allclose(np.add.reduceat(choices, game.first_rows, 1), 1),
             f"{place}.choices",
             "these are not probabilities of the game's actions.",
         )

@@ -161,3 +161,9 @@ def test_a_mangled_file_is_refused_or_can_be_saved_again(write, tmp_path):
 def test_a_scenario_is_not_opened_along_with_other_files(write):
     with pytest.raises(InputError, match="Open it alone"):
         open_files(START, [write(as_csv(horse_rows())), FORMAT_1])
+
+
+def test_nothing_is_saved_that_would_be_too_large_to_open(kept, monkeypatch):
+    monkeypatch.setattr("core.scenario.file._MAX_MEGABYTES", 0.001)
+    with pytest.raises(InputError, match="could not be opened"):
+        work_bytes(kept)
