@@ -233,7 +233,7 @@ class MainWindow(QMainWindow):
         self._share_room()
 
     def _rescale(self) -> None:
-        scale = theme.scale_for(self.size(), self.presenter.is_on)
+        scale = theme.scale_for(self.presenter.size, self.presenter.is_on)
         if scale != self.themes.scale:
             self.themes.set_scale(scale)
             self._share_room()

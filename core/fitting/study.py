@@ -63,10 +63,7 @@ class Study:
     def anchor_note(self) -> str:
         if self.is_anchored:
             return "Rules follow each subject's own play, by a fitted anchor."
-        return (
-            "Rules have no anchor, so Habit may lead just because subjects differ. "
-            "Fit the anchor to see."
-        )
+        return "Rules have no anchor, which favours Habit where subjects differ."
 
     def without_files(self) -> "Study":
         """All that a worker process needs."""

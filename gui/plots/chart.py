@@ -245,7 +245,8 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
     def line(
         self, x: ArrayLike, y: ArrayLike, colour: str | QColor, width: float, dashed: bool = False
     ) -> None:
-        self.data.line(x, y, theme.pen(colour, width * theme.line_scale(self), dashed))
+        pen = theme.pen(colour, width * theme.line_scale(self), dashed)
+        self.data.line(x, y, pen, smooth=True)
 
     def markers(
         self,

@@ -98,14 +98,21 @@ class Layer:
             cosmetic.setWidthF(pen.widthF() * self.cosmetic_scale)
         return cosmetic
 
-    def line(self, x: ArrayLike, y: ArrayLike, pen: QPen, pairs: bool = False) -> None:
-        """A NaN leaves a gap. With `pairs`, each two points are a line of their own."""
+    def line(
+        self, x: ArrayLike, y: ArrayLike, pen: QPen, pairs: bool = False, smooth: bool = False
+    ) -> None:
+        """A NaN leaves a gap. With `pairs`, each two points are a line of their own.
+
+        A line of many points is drawn as segments, which is quick, unless it must be `smooth`:
+        their joints show where the points lie far apart.
+        """
         (x, y), is_opaque = self._placed(x, y), pen.color().alpha() == 255
         if not len(x) or (self._vectors and not is_opaque and np.ptp(x) + np.ptp(y) < 0.01):
             return  # a translucent line of no length makes a faulty PDF
         # Segments are quick, but would restart dashes and darken a translucent line's joints.
-        in_segments = is_opaque and pen.style() == Qt.PenStyle.SolidLine and not self._vectors
-        if in_segments and not pairs and len(x) > _MANY_POINTS:
+        is_plain = is_opaque and pen.style() == Qt.PenStyle.SolidLine and not self._vectors
+        in_segments = is_plain and (pairs or (len(x) > _MANY_POINTS and not smooth))
+        if in_segments and not pairs:
             pen = QPen(pen.brush(), pen.widthF())  # square ends are quicker than round ones
         curve = self._take(_curve)
         curve.setSegmentedLineMode("on" if in_segments else "off")

@@ -1,6 +1,6 @@
 """Presenter mode: the whole screen, large type, and the controls out of the way."""
 
-from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,12 @@ class Presenter(QObject):
         self._window = window
         self.is_on, self._with_controls = False, False
         self._usual_geometry: QByteArray | None = None
+        self._coming_size: QSize | None = None
+
+    @property
+    def size(self) -> QSize:
+        """The window's, or the one that it is about to get, so that it is restyled only once."""
+        return self._coming_size or self._window.size()
 
     @property
     def shows_controls(self) -> bool:
@@ -31,6 +37,7 @@ class Presenter(QObject):
     def begin(self, screen: QScreen | None) -> None:
         """Without a screen the window keeps its size."""
         window = self._window
+        self._coming_size = screen.size() if screen else None
         self._switch(True)
         if screen is not None:
             if self._usual_geometry is None:
@@ -39,10 +46,12 @@ class Presenter(QObject):
             window.setScreen(screen)
             window.setGeometry(screen.geometry())
             window.showFullScreen()
+        self._coming_size = None
 
     def leave(self) -> None:
         if not self.is_on:
             return
+        self.is_on = False  # before the window shrinks, which restyles it
         if self._usual_geometry is not None:
             self._window.setWindowState(Qt.WindowState.WindowNoState)
             self._window.restoreGeometry(self._usual_geometry)

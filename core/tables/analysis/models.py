@@ -1,5 +1,7 @@
 """Quantal response and level-k, fitted to each range of periods that the paper looks at."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from core.analysis.observed import action_counts, periods_title
@@ -30,6 +32,15 @@ def _counts(request: Request, sample: Sample, parts: tuple[str, ...]) -> dict[st
     return found
 
 
+def _notes_by_range(ranges: Iterable[str], notes: list[str]) -> list[str]:
+    """A note names its row, unless it holds for all."""
+    if len(set(notes)) == 1:
+        return notes[:1]
+    return [
+        f"{name.capitalize()}: {note}" for name, note in zip(ranges, notes, strict=True) if note
+    ]
+
+
 def lambdas(request: Request, sample: Sample) -> Finding:
     ranges = _counts(request, sample, ("first", "first-ten", "last-ten"))
     branch = trace_branch(request.experiment.tree)
@@ -45,7 +56,7 @@ def lambdas(request: Request, sample: Sample) -> Finding:
         "Lambda, with its 95% interval",
         Panel("", tuple(ranges), (Trace("", estimate, interval=(low, high)),)),
         f"Maximum likelihood in strategic form, from n groups. {_INTERVAL}",
-        *(fit.note for fit in fits),
+        *_notes_by_range(ranges, [fit.note for fit in fits]),
         is_share=False,
     )
 
@@ -70,7 +81,7 @@ def levels(request: Request, sample: Sample) -> Finding:
         WEIGHT,
         Panel("", tuple(ranges), traces),
         f"Least squares on the mean play of n groups. {_INTERVAL}",
-        *(fit.note for fit in fits),
+        *_notes_by_range(ranges, [fit.note for fit in fits]),
     )
     breaks = frozenset(range(0, len(rows), FITTED_LEVELS))
     return found.with_table(breaks=breaks)

@@ -252,3 +252,11 @@ def test_a_base_pay_does_not_turn_play_into_equilibria(load):
     play = partners([(1, 1, 0.2), (0, 1, 1), (1, 0, 1), (0.5, 0.5, 0.5)])
     shares = {row[0]: row[1] for row in table(load(play, game=rich), "shares").rows}
     assert [shares[kind] for kind in ("equilibrium", "perfect", "imperfect")] == [0.5, 0.25, 0.25]
+
+
+def test_a_note_on_one_estimate_names_its_periods(load):
+    choices = [(50, 50, 50), *[(90, 80, 20)] * 11]
+    rows = [row for group in (1, 2) for row in partners(choices, group)]
+    notes = table(load(rows), "lambda").notes
+    assert any(note.startswith("First: The estimate is at its bound") for note in notes)
+    assert not any(note.startswith("The estimate is at its bound") for note in notes)
