@@ -40,8 +40,7 @@ def plain_number(typed: str) -> str:
     def plain(found: re.Match[str]) -> str:
         digits = found[0]
         if _TWO_READINGS.fullmatch(digits):
-            large, small = digits.replace(",", ""), digits.replace(",", ".").rstrip("0").rstrip(".")
-            raise InputError(f"Is {digits} meant as {large} or as {small}? Type one of these.")
+            raise _two_readings(digits)
         if GROUPED_BY_COMMAS.fullmatch(digits):
             return digits.replace(",", "")
         if _GROUPED_BY_POINTS.fullmatch(digits):
@@ -49,6 +48,19 @@ def plain_number(typed: str) -> str:
         return digits.replace(",", ".") if re.fullmatch(r"\d*,\d*", digits) else digits
 
     return re.sub(r"[\d.,]+", plain, typed).replace("−", "-")
+
+
+def plain_payoff(typed: str) -> str:
+    """1.000 and 2.500 may be thousands too, since a decimal needs no zero at its end."""
+    for digits in re.findall(r"[\d.,]+", typed):
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", digits):
+            raise _two_readings(digits)
+    return plain_number(typed)
+
+
+def _two_readings(digits: str) -> InputError:
+    large, small = re.sub(r"\D", "", digits), digits.replace(",", ".").rstrip("0").rstrip(".")
+    return InputError(f"Is {digits} meant as {large} or as {small}? Type one of these.")
 
 
 def plain_whole_number(typed: str) -> str:

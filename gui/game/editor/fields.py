@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
-from core.game.numbers import parse_number, plain_number
+from core.game.numbers import parse_number, plain_number, plain_payoff
 from gui.widgets.controls import button, label, name_control, row
 
 MOST_ROWS = 40
@@ -15,7 +15,7 @@ _LONGEST = 200
 
 
 def typed_number(text: str, what: str) -> Fraction:
-    text = plain_number(text).strip()
+    text = (plain_payoff if what == "payoff" else plain_number)(text).strip()
     return parse_number(text.removesuffix("%"), what) / (100 if text.endswith("%") else 1)
 
 
