@@ -1,6 +1,8 @@
 """Intervals from resampling whole groups, which are the independent unit."""
 
 from collections.abc import Iterator
+from math import sqrt
+from statistics import NormalDist
 
 import numpy as np
 
@@ -29,7 +31,18 @@ def resampled_totals(game: ActionSets, counts: Floats, seed: int) -> Iterator[Fl
         yield random.multinomial(len(counts), even, _RESAMPLES_A_BATCH) @ counts
 
 
-def interval(estimates: Floats) -> Floats:
-    """The middle 95% along the last axis. No interpolation, since an estimate may be infinite."""
-    ends: Floats = np.quantile(estimates, (0.025, 0.975), axis=-1, method="inverted_cdf")
+def tail_share(groups: int) -> float:
+    """Of the resamples, on each side of a 95% interval: Hesterberg's (2015) expanded percentile.
+
+    Their middle 95% is too narrow with few groups. This widens it as Student's t would.
+    """
+    from scipy.special import stdtrit
+
+    return NormalDist().cdf(sqrt(groups / (groups - 1)) * stdtrit(groups - 1, 0.025))
+
+
+def interval(estimates: Floats, groups: int) -> Floats:
+    """95%, along the last axis. No interpolation, since an estimate may be infinite."""
+    tail = tail_share(groups)
+    ends: Floats = np.quantile(estimates, (tail, 1 - tail), axis=-1, method="inverted_cdf")
     return ends

@@ -6,14 +6,14 @@ from math import isclose, isnan, nan
 
 import numpy as np
 
-from core.analysis.resampling import why_no_interval
+from core.analysis.resampling import interval, tail_share, why_no_interval
 from core.arrays import Bools, Floats
 from core.errors import InputError
 from core.fitting.dimensions import ANCHOR, NOISE
 from core.fitting.losses import LogLoss, Loss, MsdLoss
 from core.fitting.models import Learning, make_model
 from core.fitting.search import Search
-from core.fitting.study import Method, Study, tail_share, widened_interval
+from core.fitting.study import Method, Study
 from core.jobs import stage, tracked
 
 RESAMPLES = 400
@@ -194,9 +194,7 @@ def _estimates(
         low, high, spans = nan, nan, [np.ptp(places(as_good)[name])]
         if samples:
             ends, spanned = (
-                np.r_[
-                    *(widened_interval(of(own)[name], groups) for own in samples), of(level)[name]
-                ]
+                np.r_[*(interval(of(own)[name], groups) for own in samples), of(level)[name]]
                 for of in (loss.estimates, places)
             )
             low, high = float(ends.min()), float(ends.max())

@@ -20,7 +20,7 @@ _CLOSE = 1e-9
 @dataclass(frozen=True, eq=False)
 class LevelFit:
     weights: Floats  # (levels,) from level 0
-    low: Floats  # the middle 95% of the fits to resampled groups; NaN with too few groups
+    low: Floats  # the 95% interval, from resampled groups; NaN with too few groups
     high: Floats
     groups: int  # those with observations
     identified: bool
@@ -40,7 +40,7 @@ def fit_levels(game: ActionSets, counts: Floats, seed: int = 0) -> LevelFit:
     if too_few := why_no_interval(len(counts)):
         notes.append(too_few)
     else:
-        low, high = interval(_resampled(game, levels.profiles, counts, seed))
+        low, high = interval(_resampled(game, levels.profiles, counts, seed), len(counts))
     if not unique[0]:
         notes.append(
             "The weights are not identified: other mixtures fit equally well, "

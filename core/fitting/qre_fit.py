@@ -46,7 +46,7 @@ def fit_lambda(branch: Branch, counts: Floats, seed: int = 0) -> LambdaFit:
             samples += list(totals)
     lambdas, heights = _maximise(branch, np.array(samples))
     estimate = float(lambdas[0])
-    low, high = (nan, nan) if too_few else interval(lambdas[1:]).tolist()
+    low, high = (nan, nan) if too_few else interval(lambdas[1:], groups).tolist()
     note = f"{_note_on(estimate, branch)} {too_few}".strip()
     return LambdaFit(estimate, low, high, float(heights[0]), groups, note)
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from core.analysis.resampling import RESAMPLES, why_no_interval
+from core.analysis.resampling import RESAMPLES, interval, why_no_interval
 from core.arrays import Floats, Ints, ratio
 from core.errors import InputError, listed
 from core.fitting.losses import LogLoss
@@ -16,7 +16,7 @@ from core.fitting.models import PAYOFF_BLIND, RIVALS, STATIC, Model, fixed, make
 from core.fitting.nash import best_equilibria
 from core.fitting.rivals import Habit, Markov, Profiles, Repeating, training_means
 from core.fitting.search import Search
-from core.fitting.study import Study, widened_interval
+from core.fitting.study import Study
 from core.rules.registry import RULES
 from core.workers import as_finished
 
@@ -175,7 +175,8 @@ def _folds(study: Study, sizes: Floats) -> Ints:
 
 def _ends(resampled: Floats, by_group: Floats) -> tuple[float, float]:
     groups = int(np.isfinite(by_group).sum())
-    return widened_interval(resampled, groups) if len(resampled) else (nan, nan)
+    low, high = interval(resampled, groups).tolist() if len(resampled) else (nan, nan)
+    return low, high
 
 
 def _trained(

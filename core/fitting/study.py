@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import prod, sqrt
-from statistics import NormalDist
+from math import prod
 from typing import Literal
 
 import numpy as np
@@ -111,19 +110,3 @@ def search_seconds(model: str, periods: int, numbers: int, anchored: bool) -> fl
         return 0.05 * size
     sides = sum(parameter.fitted for parameter in RULES[model].parameters) + 1 + anchored
     return size * (2 if issubclass(RULES[model], StepRule) else 1) * sides**2 / 16
-
-
-def tail_share(groups: int) -> float:
-    """Of the resamples, on each side of a 95% interval: Hesterberg's (2015) expanded percentile.
-
-    Their middle 95% is too narrow with few groups. This widens it as Student's t would.
-    """
-    from scipy.special import stdtrit
-
-    return NormalDist().cdf(sqrt(groups / (groups - 1)) * stdtrit(groups - 1, 0.025))
-
-
-def widened_interval(resampled: Floats, groups: int) -> tuple[float, float]:
-    tail = tail_share(groups)
-    low, high = np.quantile(resampled, (tail, 1 - tail), method="inverted_cdf").tolist()
-    return low, high

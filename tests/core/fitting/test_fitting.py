@@ -8,13 +8,14 @@ from scipy.optimize import minimize
 
 from core.analysis.msd import Scoring
 from core.analysis.replay import replay
+from core.analysis.resampling import tail_share
 from core.data.generate import Design, generate
 from core.errors import InputError
 from core.fitting.estimates import AT_BOUND, NOT_PINNED, RESAMPLES, fit_model
 from core.fitting.losses import LogLoss
 from core.fitting.models import RIVALS, make_model
 from core.fitting.ranking import rank_models
-from core.fitting.study import Study, tail_share
+from core.fitting.study import Study
 from core.game.library import load_game
 from core.jobs import Cancelled, Task, last
 from core.rules.registry import RULES

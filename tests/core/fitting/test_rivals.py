@@ -10,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 
+from core.analysis.resampling import interval
 from core.errors import InputError
 from core.fitting import nash
 from core.fitting.estimates import NOT_PINNED, fit_model
@@ -18,7 +19,6 @@ from core.fitting.losses import LogLoss
 from core.fitting.models import fixed
 from core.fitting.ranking import rank_models
 from core.fitting.rivals import Habit, Markov
-from core.fitting.study import widened_interval
 from core.game.library import load_game
 from core.game.nfg import parse_nfg
 from core.jobs import last
@@ -202,7 +202,7 @@ def test_the_summary_says_whether_a_model_beat_the_rivals_that_know_no_payoffs()
 def test_intervals_of_a_mean_of_six_groups_cover_it_nearly_as_often_as_they_say():
     random = np.random.default_rng(0)
     weights = random.multinomial(6, [1 / 6] * 6, 2000) / 6
-    ends = [widened_interval(weights @ random.normal(size=6), 6) for _ in range(1000)]
+    ends = [interval(weights @ random.normal(size=6), 6) for _ in range(1000)]
     assert 0.92 < np.mean([low < 0 < high for low, high in ends]) < 0.98
 
 
