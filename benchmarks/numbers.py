@@ -84,7 +84,7 @@ def drags() -> list[bool]:
 
     window.store.switch_to(Scenario.of(load_game("weakest-link")))  # which builds its sliders
     wait_until_idle(window)
-    pad, cost = window.parameters.mixture.pad, window.tree.numbers.sliders[1].slider
+    pad, cost = window.parameters.mixture.pad, window.game_pane.numbers.sliders[1].slider
 
     def on_the_pad(share: float) -> QPoint:
         area = pad.area

@@ -53,7 +53,7 @@ class User:
         self._weights: dict[Callable[[], None], float] = {
             self._use_view: 38,
             partial(self._use, window): 22,
-            partial(self._use, window.tree.canvas): 6,
+            partial(self._use, window.game_pane.canvas): 6,
             self._command: 10,
             self._favourite: 5,
             self._undo: 5,
@@ -120,7 +120,7 @@ class User:
 
     def _point_at(self, widget: QWidget, name: str) -> None:
         """Through the native window, so that Qt finds what is under the pointer."""
-        dice, top, canvas = self._dice, widget.window(), self.window.tree.canvas
+        dice, top, canvas = self._dice, widget.window(), self.window.game_pane.canvas
         seen, native = widget.visibleRegion().boundingRect(), top.windowHandle()
         if seen.isEmpty():  # scrolled out of sight
             self._do(f"key {name}", partial(_press, widget, dice.choice(_KEYS)))
@@ -187,7 +187,7 @@ class User:
 
     def _edit_numbers(self) -> None:
         window = self.window
-        if not window.tree.shows_numbers:
+        if not window.game_pane.shows_numbers:
             self._trigger("New game of numbers")
         elif not window.editing.is_on:
             self._trigger("Edit the game")

@@ -121,7 +121,7 @@ def _games(window: MainWindow) -> Iterator[Step]:
     yield "the library", window.games.show_library, partial(_closes, window)
     for name in library_names():
         yield _game_step(window, name)
-        if not window.tree.shows_numbers:  # some of those take long to solve
+        if not window.game_pane.shows_numbers:  # some of those take long to solve
             yield from _views(window, name)
     yield _game_step(window, DEFAULT_GAME)
     yield "the editor", window.editing.toggle, window.editing.panel.isVisible

@@ -42,7 +42,7 @@ from gui.state.results import Results
 from gui.state.settings import Settings
 from gui.state.store import Store
 from gui.views.base import View
-from gui.widgets.controls import drop_typing, finish_typing
+from gui.widgets.fields import drop_typing, finish_typing
 from gui.widgets.focus_ring import FocusRing
 from gui.widgets.requests import is_within, requests
 
@@ -84,7 +84,11 @@ class MainWindow(QMainWindow):
         self.presenter = Presenter(self)
         space = Workspace(self.store, self.runner, self.results, self.presenter, self)
         self.workspace, self.panes, self.views = space, space.panes, space.views
-        self.tree, self.parameters, self.tabs = space.tree, space.parameters, space.panes.tabs
+        self.game_pane, self.parameters, self.tabs = (
+            space.game_pane,
+            space.parameters,
+            space.panes.tabs,
+        )
         self.playback, self.transport = space.playback, space.transport
         self.messages = Messages(self, self.results, self.transport, self._offer_import)
         self.error, self.faults = self.messages.banner, self.messages.faults
@@ -174,7 +178,7 @@ class MainWindow(QMainWindow):
         self.writer.failed.connect(self.messages.show_error)
         self.presenter.changed.connect(self._follow_presenter)
         self.workspace.mode_changed.connect(self._follow_mode)
-        self.tree.narrowed.connect(self._share_room)
+        self.game_pane.narrowed.connect(self._share_room)
         self.workspace.view_built.connect(self._connect_view)
         self.parameters.refused.connect(self.messages.refuse)
         self.parameters.counts_chosen.connect(self.documents.count_action)
@@ -255,7 +259,7 @@ class MainWindow(QMainWindow):
         if scale != self.themes.scale:
             self.themes.set_scale(scale)
             self._share_room()
-        self.tree.enlarge(scale * theme.TREE_ALONE if self.panes.stage.isHidden() else None)
+        self.game_pane.enlarge(scale * theme.TREE_ALONE if self.panes.stage.isHidden() else None)
 
     def _share_room(self) -> None:
         self.panes.share_room(self.themes.scale, self.width())

@@ -22,7 +22,8 @@ from gui.actions.base import Actions, Context
 from gui.actions.number_editing import NumberEditing
 from gui.game.editor.inspector import Inspector
 from gui.game.tree.layout import as_drawn
-from gui.widgets.controls import button, label, row
+from gui.widgets.controls import button, label
+from gui.widgets.layouts import row
 
 _JOB = "edit"
 _HINT = "Click a node to edit it, or drag it. Ctrl+Z undoes."
@@ -65,7 +66,7 @@ class Editing(Actions):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         menus, workspace = context.menus, context.workspace
-        self._canvas = workspace.tree.canvas
+        self._canvas = workspace.game_pane.canvas
         self._view, self._typed_for = self._store.scenario.view, self._store.scenario.game
         self._requests: list[_Request] = []  # the first is being worked on
         self.inspector, self.panel = Inspector(self.edit), QFrame()
@@ -80,8 +81,8 @@ class Editing(Actions):
         add("New game of nu&mbers", "", partial(self._start_on, NEW_GAME))
         canvas, inspector = self._canvas, self.inspector
         workspace.arranged.connect(self.refresh)
-        workspace.tree.edit_wanted.connect(self.toggle)
-        workspace.tree.restored.connect(partial(menus.attempt, self._restore_payoffs))
+        workspace.game_pane.edit_wanted.connect(self.toggle)
+        workspace.game_pane.restored.connect(partial(menus.attempt, self._restore_payoffs))
         canvas.editor.entered.connect(self._set_payoff)
         canvas.selector.picked.connect(self.pick)
         canvas.selector.placed.connect(self._place)
@@ -90,8 +91,8 @@ class Editing(Actions):
         inspector.tidy_wanted.connect(partial(self._store.edit, arrangement=Arrangement()))
         inspector.refused.connect(self._refuse)
         inspector.payoffs_typed.connect(self._set_payoffs)
-        workspace.tree.table.canvas.editor.entered.connect(self._set_payoff)
-        workspace.tree.table.canvas.editor.cell_entered.connect(self._set_payoffs)
+        workspace.game_pane.table.canvas.editor.entered.connect(self._set_payoff)
+        workspace.game_pane.table.canvas.editor.cell_entered.connect(self._set_payoffs)
 
     def _lay_out(self) -> None:
         self.panel.setObjectName("stage")
@@ -130,7 +131,7 @@ class Editing(Actions):
     def pick(self, node: int) -> None:
         self.inspector.finish_typing()  # for the node that it was typed at
         self._select(node)
-        self._workspace.tree.viewport.show_node(self.node)
+        self._workspace.game_pane.viewport.show_node(self.node)
 
     def _select(self, node: int | None) -> None:
         self._canvas.selector.node = node

@@ -69,7 +69,7 @@ class Exports(Actions):
 
     @property
     def _form(self) -> str:
-        pane = self._workspace.tree
+        pane = self._workspace.game_pane
         return "surface" if pane.shows_numbers else "table" if pane.shows_table else "tree"
 
     def ask_for_numbers(self) -> None:

@@ -55,7 +55,7 @@ class Lessons(Actions):
     def _reveal(self) -> None:
         is_partial = self._step < self._last_step
         nodes = reveal_steps(self._store.scenario.game)[self._step] if is_partial else None
-        self._workspace.tree.reveal(nodes)
+        self._workspace.game_pane.reveal(nodes)
 
     def eventFilter(self, action: QObject, event: QEvent) -> bool:
         """The open view has the first call on a clicker's keys, though not on their entries."""

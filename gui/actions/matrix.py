@@ -20,7 +20,7 @@ class MatrixActions(Actions):
     def __init__(self, context: Context, editing: Editing, subtrees: Subtrees) -> None:
         super().__init__(context)
         self._subtrees = subtrees
-        self._editing, self._pane, menus = editing, context.workspace.tree, context.menus
+        self._editing, self._pane, menus = editing, context.workspace.game_pane, context.menus
         menus["View"].addSeparator()
         self._table = menus.add("View", "Payoff ta&ble", "Ctrl+T", self.switch)
         self._best = menus.add("View", "&Underline best replies", "Ctrl+U", self.underline)

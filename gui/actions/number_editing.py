@@ -29,7 +29,7 @@ def _checked(game: NumberGame) -> NumberGame:
 class NumberEditing(Actions):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.form, self._panel = NumberForm(), context.workspace.tree.numbers
+        self.form, self._panel = NumberForm(), context.workspace.game_pane.numbers
         self._before = self._store.scenario  # that the running job changes
         self._wanted: NumberGame | TypedGame | None = None  # by the running job
         self._typing = object()  # the keys of one spell of typing make one step to undo

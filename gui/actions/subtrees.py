@@ -19,7 +19,7 @@ _JOB = "copy"
 class Subtrees(Actions):
     def __init__(self, context: Context, editing: Editing) -> None:
         super().__init__(context)
-        self._editing, self._canvas = editing, context.workspace.tree.canvas
+        self._editing, self._canvas = editing, context.workspace.game_pane.canvas
         self.menu: QMenu | None = None  # while it is open
         self._menus["Edit"].addSeparator()
         self._entries = (

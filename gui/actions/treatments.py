@@ -19,7 +19,7 @@ class Treatments(Actions):
         super().__init__(context)
         self._entry = self._menus.add("Edit", "A game for each treatme&nt", "", self._toggle)
         self._entry.setCheckable(True)
-        bar = self._workspace.tree.treatments
+        bar = self._workspace.game_pane.treatments
         bar.treatment.chosen.connect(self._pick)
         bar.file_wanted.connect(self._ask)
         self._store.changed.connect(self._refresh)

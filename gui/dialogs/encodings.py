@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.files import DEFAULT_ENCODING
-from gui.widgets.controls import Choice, button, label, row
+from gui.widgets.controls import Choice, button, label
 from gui.widgets.dialog import Dialog
+from gui.widgets.layouts import row
 
 ENCODINGS = {
     DEFAULT_ENCODING: "UTF-8",

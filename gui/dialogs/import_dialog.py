@@ -24,9 +24,10 @@ from gui.dialogs.import_form import ImportForm
 from gui.dialogs.import_preview import ImportPreview
 from gui.runtime.jobs import Runner
 from gui.runtime.writer import Writer
-from gui.widgets.controls import Choice, button, label, row
+from gui.widgets.controls import Choice, button, label
 from gui.widgets.dialog import CoveringDialog
 from gui.widgets.file_dialogs import ask_what_to_open, ask_where_to_save
+from gui.widgets.layouts import row
 
 DATA_KINDS = f"Data ({PATTERNS});;All files (*)"
 JOB, _GAME_JOB = "import", "import-game"

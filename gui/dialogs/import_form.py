@@ -22,8 +22,9 @@ from core.data.payoff_check import PAYOFF
 from core.data.sheet import Sheet
 from core.game.kinds import AnyGame
 from core.game.tree import Game
-from gui.widgets.controls import Choice, button, label, name_control, row
+from gui.widgets.controls import Choice, button, label, name_control
 from gui.widgets.form import order_tabs
+from gui.widgets.layouts import row
 
 _MOST_JOINED, _MOST_OFFERED = 3, 500
 _TITLE_ROOM = 10  # in heights of a line

@@ -21,7 +21,8 @@ from core.data.sheet import FIELDS, Sheet
 from gui import theme
 from gui.dialogs.import_game import GamePicture
 from gui.widgets.banner import Banner
-from gui.widgets.controls import ShortLabel, button, label, name_control, row
+from gui.widgets.controls import ShortLabel, button, label, name_control
+from gui.widgets.layouts import row
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -21,8 +21,9 @@ from core.scenario.lesson import Lesson, Scene, Work
 from gui import theme
 from gui.state.store import Store
 from gui.widgets.caption import LONGEST_CAPTION
-from gui.widgets.controls import Choice, button, label, name_control, row
+from gui.widgets.controls import Choice, button, label, name_control
 from gui.widgets.dialog import Dialog
+from gui.widgets.layouts import row
 
 _STAGES = [
     ("both", "The tree and the view"),

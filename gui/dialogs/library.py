@@ -16,8 +16,9 @@ from gui.game.matrix.canvas import MatrixCanvas
 from gui.game.matrix.drawing import Shown
 from gui.game.numbers.canvas import SurfaceCanvas
 from gui.game.tree.canvas import TreeCanvas
-from gui.widgets.controls import button, label, name_control, row
+from gui.widgets.controls import button, label, name_control
 from gui.widgets.dialog import Dialog
+from gui.widgets.layouts import row
 
 _PICTURE, _CELL = QSize(176, 120), QSize(188, 152)
 _LEAST_TREE = QSize(300, 200)  # so that a small game is not drawn larger than the rest

@@ -20,8 +20,9 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QTextBrowser, QVBoxLayou
 
 from core.files import RESOURCES
 from gui import theme
-from gui.widgets.controls import button, name_control, row
+from gui.widgets.controls import button, name_control
 from gui.widgets.dialog import Dialog
+from gui.widgets.layouts import row
 
 DOCS = RESOURCES.parent / "docs"
 _HEADING_PIXELS = {1: 26, 2: 20, 3: 17}

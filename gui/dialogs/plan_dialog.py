@@ -13,8 +13,9 @@ from core.tables.planning import power_table
 from gui.dialogs.plan_form import DesignForm, RuleForm
 from gui.runtime.jobs import Runner
 from gui.widgets.banner import Banner
-from gui.widgets.controls import ShortLabel, button, label, row
+from gui.widgets.controls import ShortLabel, button, label
 from gui.widgets.dialog import CoveringDialog
+from gui.widgets.layouts import row
 from gui.widgets.setting_controls import count_for
 from gui.widgets.table import TablePanel
 

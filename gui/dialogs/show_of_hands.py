@@ -19,9 +19,9 @@ from core.game.kinds import AnyGame
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
 from gui import theme
-from gui.widgets.controls import ShortLabel, button, icon, label, name_control, row
+from gui.widgets.controls import ShortLabel, button, icon, label, name_control
 from gui.widgets.form import order_tabs
-from gui.widgets.layouts import fill, horizontal
+from gui.widgets.layouts import fill, horizontal, row
 
 _KEYS = "Enter goes on · ↑ and ↓ change the period · Esc closes"
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

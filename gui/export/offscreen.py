@@ -30,14 +30,14 @@ class OffscreenView(QWidget):
         self._failures: list[BaseException] = []
         self._store, self._runner = Store(scenario, self), Runner(self)
         self._results = Results(self._store, self._runner, self)
-        self.tree, self.view = GamePane(scenario.game), kind(self._store, self._results)
+        self.game_pane, self.view = GamePane(scenario.game), kind(self._store, self._results)
         self._results.changed.connect(self.view.refresh)
         self._results.failed.connect(lambda error: self._failures.append(error))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.tree, _TREE_WIDTH)
+        layout.addWidget(self.game_pane, _TREE_WIDTH)
         layout.addWidget(self.view, _VIEW_WIDTH)
-        self.tree.setHidden(stage == "view")
+        self.game_pane.setHidden(stage == "view")
         self.view.setHidden(stage == "tree")
         self.view.set_presenting(True)
         self._size = size or _ALONE.get(stage, QSize(_TREE_WIDTH + _VIEW_WIDTH, _HEIGHT))
@@ -53,7 +53,9 @@ class OffscreenView(QWidget):
         while True:
             at = max(1, min(position, self.view.length))
             self.view.show_cursor(at)
-            self.tree.show_moment(self._store.scenario, replace(self.view.moment(at), grip=None))
+            self.game_pane.show_moment(
+                self._store.scenario, replace(self.view.moment(at), grip=None)
+            )
             if self._failures:
                 raise self._failures[0]
             if not self._runner.running:
@@ -66,7 +68,7 @@ class OffscreenView(QWidget):
     @contextmanager
     def picture(self) -> Iterator[Picture]:
         lay_out_now()
-        parts = [part for part in (self.tree, self.view) if not part.isHidden()]
+        parts = [part for part in (self.game_pane, self.view) if not part.isHidden()]
         with theme.using("light"):
             yield Picture(parts, self.view.shows_synthetic)
 

@@ -23,7 +23,8 @@ from PySide6.QtWidgets import (
 
 from gui import theme
 from gui.theme.drawing import draw_text, text_width
-from gui.widgets.controls import HIDDEN_WHEN_PRESENTING, SliderField
+from gui.widgets.fields import SliderField
+from gui.widgets.layouts import HIDDEN_WHEN_PRESENTING
 
 MARK = "Synthetic data"
 _MARGIN, _GAP, _MARK_HEIGHT = 12, 16, 26

@@ -28,7 +28,8 @@ from gui.game.tree.canvas import TreeCanvas
 from gui.game.tree.handles import Grip
 from gui.game.tree.markup import Markup
 from gui.game.tree.viewport import STEP, TreeViewport
-from gui.widgets.controls import ShortLabel, button, hidden_when_presenting, label, row
+from gui.widgets.controls import ShortLabel, button, label
+from gui.widgets.layouts import hidden_when_presenting, row
 
 _MARGIN = 14
 _MOST_LINES_UP_CLOSE = 24  # a larger tree opens as a whole

@@ -4,7 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from core.scenario.scenario import Scenario
-from gui.widgets.controls import Choice, button, hidden_when_presenting, label
+from gui.widgets.controls import Choice, button, label
+from gui.widgets.layouts import hidden_when_presenting
 
 
 class TreatmentBar(QWidget):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 from core.errors import InputError
 from gui.runtime.jobs import Runner
 from gui.shell.messages import Messages
-from gui.widgets.controls import finish_typing
+from gui.widgets.fields import finish_typing
 
 _TITLES = ("&File", "&Edit", "&View", "&Play", "P&aper", "&Lesson", "E&xport", "&Help")
 _OF_THE_GAME = ("File", "Paper", "Lesson", "Export")  # they store or replace it, so edits end first

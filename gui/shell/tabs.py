@@ -8,7 +8,7 @@ from core.scenario.scenario import ViewName
 from gui import theme
 from gui.views.catalogue import GROUPS, VIEWS
 from gui.views.info import Group
-from gui.widgets.controls import row
+from gui.widgets.layouts import row
 
 _ONE_ROW = 720  # the width that the groups, the longest of their rows and the corner need
 

@@ -7,7 +7,9 @@ from gui import theme
 from gui.runtime.jobs import Runner
 from gui.state.playback import SPEEDS, Playback
 from gui.state.results import Results
-from gui.widgets.controls import Choice, Slider, button, icon, label, name_control, row
+from gui.widgets.controls import Choice, button, icon, label, name_control
+from gui.widgets.fields import Slider
+from gui.widgets.layouts import row
 
 _SECONDS_BEFORE_PROGRESS = 0.25  # shorter work would only make the bar flicker
 _NEWS_MILLISECONDS = 4000

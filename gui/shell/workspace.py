@@ -16,7 +16,8 @@ from gui.state.store import Store
 from gui.views.base import View
 from gui.views.catalogue import Views
 from gui.views.shared.parameters import ParametersPanel
-from gui.widgets.controls import button, finish_typing
+from gui.widgets.controls import button
+from gui.widgets.fields import finish_typing
 
 _NO_LIMIT = 1 << 20
 _WIDEST_TREE = 0.45  # of the window, when presented, unless the view says
@@ -36,16 +37,16 @@ class Workspace(QObject):
         self._mode: object = None
         self.playback = Playback(self)
         self.views = Views(store, results, self._add_view)
-        self.tree = GamePane(store.scenario.game)
+        self.game_pane = GamePane(store.scenario.game)
         self.parameters = ParametersPanel(store, lambda: self.view)
         self.transport = Transport(self.playback, runner, results)
         tip = "Show the whole plot (double-click)"
         self.reset_zoom_button = button("Reset zoom", tip, self.reset_zoom, "link")
-        self.panes = Panes(self.tree, self.parameters, self.reset_zoom_button)
+        self.panes = Panes(self.game_pane, self.parameters, self.reset_zoom_button)
         results.changed.connect(self._show_results)
         self.playback.changed.connect(self.show_cursor)
         self.panes.tabs.picked.connect(self._pick_view)
-        for handles in (self.tree.canvas.handles, self.tree.table.canvas.handles):
+        for handles in (self.game_pane.canvas.handles, self.game_pane.table.canvas.handles):
             handles.grabbed.connect(self.playback.pause)
             handles.moved.connect(lambda *made: store.set(store.scenario.with_intervention(*made)))
         self.parameters.fold.clicked.connect(
@@ -58,7 +59,7 @@ class Workspace(QObject):
 
     @property
     def is_editing(self) -> bool:
-        return self.tree.canvas.selector.node is not None
+        return self.game_pane.canvas.selector.node is not None
 
     def _pick_view(self, name: ViewName) -> None:
         finish_typing()
@@ -91,7 +92,7 @@ class Workspace(QObject):
         if (mode := (presenting, stage, controls, editing)) != self._mode:
             self._mode = mode
             self.transport.setVisible(controls and not editing)
-            for tools in self.tree.tools:
+            for tools in self.game_pane.tools:
                 tools.setVisible(controls)
             self.panes.show_stage(stage, controls, editing)
             self.mode_changed.emit()
@@ -117,7 +118,7 @@ class Workspace(QObject):
         moment = Moment() if self.is_editing else self.view.moment(period)
         if self._presenter.is_on and not self.view.info.needs_width:
             moment = replace(moment, widest=moment.widest or _WIDEST_TREE)
-        self.tree.show_moment(self._store.scenario, moment)
+        self.game_pane.show_moment(self._store.scenario, moment)
         self.cursor_shown.emit()
 
     def _scroll_to_unfolded(self) -> None:

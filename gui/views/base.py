@@ -16,8 +16,7 @@ from gui.state.results import Results
 from gui.state.store import Store
 from gui.theme.series import Axis, axis_of
 from gui.views.info import Rows, ViewInfo
-from gui.widgets.controls import HIDDEN_WHEN_PRESENTING
-from gui.widgets.layouts import Part, fill
+from gui.widgets.layouts import HIDDEN_WHEN_PRESENTING, Part, fill
 
 
 class View(QWidget):

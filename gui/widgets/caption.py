@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
 from core.scenario.lesson import Scene
-from gui.widgets.controls import ShortLabel, button, icon, label, row
+from gui.widgets.controls import ShortLabel, button, icon, label
+from gui.widgets.layouts import row
 
 LONGEST_CAPTION = 500
 

@@ -12,7 +12,8 @@ from core.rules.parameters import Parameter
 from core.scenario.scenario import Scenario
 from core.settings import setting_of, value_at, with_value
 from gui.state.store import Store
-from gui.widgets.controls import Choice, Count, Slider, label
+from gui.widgets.controls import Choice, label
+from gui.widgets.fields import Count, Slider
 from gui.widgets.setting_controls import Control, control_for, edits_of, value_of
 
 _STOPS = (Choice, Count, Slider, QLineEdit, QPushButton, QGraphicsView)

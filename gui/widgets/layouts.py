@@ -15,10 +15,39 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.widgets.controls import label, row, toggle
+from gui.widgets.controls import label, toggle
 
+HIDDEN_WHEN_PRESENTING = "hidden-when-presenting"
 # A widget, perhaps with its share of the spare room. None is the room that no other part takes.
 Part = QWidget | tuple[QWidget, int] | None
+
+
+def row(*widgets: QWidget | None, stretch: int | None = None) -> QWidget:
+    """Widgets side by side. None is empty room; the widget at `stretch` takes what is left."""
+    holder = QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for at, widget in enumerate(widgets):
+        if widget is None:
+            layout.addStretch(1)
+        else:
+            layout.addWidget(widget, int(at == stretch))
+    return holder
+
+
+def hidden_when_presenting(*widgets: QWidget | None) -> QWidget:
+    """A row of widgets that presenter mode and exported pictures leave out."""
+    holder = row(*widgets)
+    holder.setObjectName(HIDDEN_WHEN_PRESENTING)
+    return holder
+
+
+def column(*widgets: QWidget) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    layout.setSpacing(0)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
 
 
 def vertical(*parts: Part, spacing: int = 4) -> QWidget:

@@ -8,7 +8,8 @@ from core.game.numbers import plain_number, plain_whole_number
 from core.rules.parameters import Option, Parameter
 from core.scenario.ranges import WholeParameter, slider_for
 from core.settings import Setting
-from gui.widgets.controls import Choice, Count, SliderField
+from gui.widgets.controls import Choice
+from gui.widgets.fields import Count, SliderField
 
 Control = Choice | Count | SliderField
 Declared = Setting | Parameter

@@ -40,15 +40,9 @@ from core.tables.latex import latex_text
 from core.tables.table import Table
 from gui import theme
 from gui.theme.drawing import LEFT, RIGHT, draw_text
-from gui.widgets.controls import (
-    ShortLabel,
-    button,
-    hidden_when_presenting,
-    label,
-    name_control,
-    row,
-)
+from gui.widgets.controls import ShortLabel, button, label, name_control
 from gui.widgets.file_dialogs import ask_and_save
+from gui.widgets.layouts import hidden_when_presenting, row
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -30,7 +30,8 @@ from gui.game.tree.canvas import TreeCanvas
 from gui.game.tree.viewport import TreeViewport
 from gui.plots.chart import Chart
 from gui.plots.path_plot import PathPlot
-from gui.widgets.controls import Slider, button
+from gui.widgets.controls import button
+from gui.widgets.fields import Slider
 from tests.gui.gestures import click, has_colour
 
 CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)

@@ -103,7 +103,7 @@ def test_a_large_dialog_leaves_the_window_one_native_window(window, tmp_path):
 
 
 def test_tab_goes_on_to_the_next_payoff_after_an_edit(window):
-    canvas = window.tree.canvas
+    canvas = window.game_pane.canvas
     QTest.keyClick(canvas, Qt.Key.Key_Return)
     for digit in "78":
         QTest.keyClicks(canvas.editor, digit)

@@ -131,7 +131,7 @@ def test_a_class_from_the_code_to_its_data_and_earnings(hall, window, qtbot, tmp
         share = LEFT[HORSE.row_player[line.series.row] + 1] / 100
         assert line.y == pytest.approx([share if line.series.row % 2 == 0 else 1 - share] * 2)
     assert window.playback.period == 2
-    assert window.tree.caption.text() == "The class, period 2"
+    assert window.game_pane.caption.text() == "The class, period 2"
     experiment = window.store.scenario.experiment
     assert window.store.scenario.view == "classroom"
     assert not experiment.synthetic
@@ -191,7 +191,7 @@ def test_a_clicker_runs_a_class_in_a_lesson_and_reveals_what_is_held_back(hall, 
     assert (hall.state.students, hall.state.periods) == (("1", "2", "3"), 10)
     wait_until_idle(window)
 
-    grid, table = hall.view.playing.grid, window.tree.table.canvas
+    grid, table = hall.view.playing.grid, window.game_pane.table.canvas
     assert not grid.isVisible()
     assert hall.view.numbers() is None
     assert not window.playback.length

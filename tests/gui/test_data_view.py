@@ -99,7 +99,7 @@ def test_several_files_by_the_menu(window, write, qtbot):
 
 def test_pure_first_choices_start_at_their_mean_and_explain_another_start(window, write):
     rows = [(*row[:6], ("Stay", "Help")[row[6] % 2]) for row in ROWS]
-    drop(window.tree, write(as_csv(rows)), write(games.VOLUNTEERS, "game.efg"))
+    drop(window.game_pane, write(as_csv(rows)), write(games.VOLUNTEERS, "game.efg"))
     view = window.views["data"]
     assert view.notice.isHidden()
     assert "Start: the role's mean first choice." in view.variant.text()
@@ -112,14 +112,14 @@ def test_pure_first_choices_start_at_their_mean_and_explain_another_start(window
 
 def test_data_without_matches_shows_its_reading_or_why_it_has_none(window, write):
     header = HEADER.replace("match,", "")
-    drop(window.tree, write(as_csv([(*r[:5], r[6]) for r in ROWS], header)))
+    drop(window.game_pane, write(as_csv([(*r[:5], r[6]) for r in ROWS], header)))
     assert "everyone against everyone" in window.views["data"].reading.text()
     assert window.views["data"].notice.isHidden()
     # Player 2 has a row only where player 1 went right, and player 3 only where left.
     roles = {(subject, 1): "LLLRRR"[subject] for subject in range(6)}
     roles |= {(6 + at, 2 + at // 3): "R" for at in range(6)}
     made = [("A", 1, period, *seat, move) for period in (1, 2) for seat, move in roles.items()]
-    drop(window.tree, write(as_csv(made, header), "made.csv"))
+    drop(window.game_pane, write(as_csv(made, header), "made.csv"))
     assert window.views["data"].notice.message.text().startswith("Replay is off.")
     assert [line.dashed for line in window.views["data"].grid.plots[0].figure.lines] == [False] * 3
 
@@ -130,7 +130,7 @@ def test_the_sample_is_marked_wherever_it_shows(window):
     view = window.views["data"]
     assert view.badge.isVisible()
     assert len(view.table.rows.names) == 18 + 2
-    texts = (window.windowTitle(), window.tree.caption.text(), view.table_title.text())
+    texts = (window.windowTitle(), window.game_pane.caption.text(), view.table_title.text())
     assert all("synthetic" in text.lower() for text in (*texts, view.treatment.currentText()))
 
 

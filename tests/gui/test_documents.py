@@ -100,7 +100,7 @@ def test_the_layout_and_recent_files_come_back(launch, window):
         drop(first, FORMAT_1)
         first.lessons.go_to(0)
         first.panes.across.moveSplitter(first.panes.side.width() + 20, 1)
-        first.panes.side.moveSplitter(first.tree.height() + 40, 1)
+        first.panes.side.moveSplitter(first.game_pane.height() + 40, 1)
         shares = first.panes.shares
         assert all(new > old for new, old in zip(shares, window.panes.shares, strict=True))
     with launch() as second:

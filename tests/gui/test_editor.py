@@ -21,16 +21,16 @@ Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
 
 def place(window, node):
-    return QPointF(*window.tree.canvas.drawing.points()[node]).toPoint()
+    return QPointF(*window.game_pane.canvas.drawing.points()[node]).toPoint()
 
 
 def select(window, node):
-    click(window.tree.canvas, place(window, node))
+    click(window.game_pane.canvas, place(window, node))
     assert window.editing.node == node
 
 
 def drag(window, start, by):
-    stops = [window.tree.canvas.mapTo(window, start + by * at / 3) for at in range(4)]
+    stops = [window.game_pane.canvas.mapTo(window, start + by * at / 3) for at in range(4)]
     QTest.mousePress(window.windowHandle(), LEFT, pos=stops[0])
     for stop in stops[1:]:
         QTest.mouseMove(window.windowHandle(), stop)
@@ -40,7 +40,7 @@ def drag(window, start, by):
 
 @pytest.fixture
 def form(window):
-    click(window.tree.edit)
+    click(window.game_pane.edit)
     return window.editing.inspector
 
 
@@ -91,7 +91,7 @@ def test_a_name_goes_to_the_node_that_it_was_typed_at(window, form):
     QTest.keyClicks(form.moves.names[0], "Left")
     select(window, 4)
     assert [own.actions[0] for own in window.store.scenario.game.infosets] == ["Left", "L", "L"]
-    assert window.tree.canvas.drawing.layout.is_shape
+    assert window.game_pane.canvas.drawing.layout.is_shape
 
 
 def test_a_dragged_node_stays_and_is_one_step(window, form, tmp_path):
@@ -104,7 +104,7 @@ def test_a_dragged_node_stays_and_is_one_step(window, form, tmp_path):
 
 
 def test_the_keys_pick_and_move_nodes(window, form):
-    canvas = window.tree.canvas
+    canvas = window.game_pane.canvas
     for key, node in ((Key.Key_Right, 1), (Key.Key_Down, 4), (Key.Key_Left, 0)):
         QTest.keyClick(canvas, key)
         assert window.editing.node == node
@@ -116,7 +116,7 @@ def test_the_keys_pick_and_move_nodes(window, form):
 def test_data_stays_through_a_title_and_goes_with_an_action(window):
     window.open_sample()
     wait_until_idle(window)
-    click(window.tree.edit)
+    click(window.game_pane.edit)
     enter(window.editing.inspector.title, "Pony")
     assert window.store.scenario.experiment.game.title == "Pony"
     click(window.editing.inspector.moves.add)
@@ -126,7 +126,7 @@ def test_data_stays_through_a_title_and_goes_with_an_action(window):
 
 def test_a_large_tree_zooms_pans_and_folds(window, tmp_path):
     drop(window, write_tree(tmp_path / "tree.efg", 8))
-    canvas, view = window.tree.canvas, window.tree.viewport
+    canvas, view = window.game_pane.canvas, window.game_pane.viewport
     assert isinstance(canvas.drawing, OverviewDrawing)
     assert canvas.size() == view.viewport().size()
     node = 9

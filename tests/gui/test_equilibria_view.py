@@ -28,7 +28,7 @@ def pick_set(view, index):
 
 
 def on_tree(window):
-    return window.tree.canvas.drawing.play[1::2]
+    return window.game_pane.canvas.drawing.play[1::2]
 
 
 def test_the_sets_are_listed_exactly(view):
@@ -43,7 +43,7 @@ def test_a_belief_off_the_path_turns_the_best_response(window, view):
     assert view.beliefs.band == pytest.approx((0, 1 / 3))
     for typed, best in (("0.3", [True, False]), ("1/3", [True, True]), ("0.4", [False, True])):
         enter(view.beliefs.field.field, typed)
-        seen = window.tree.canvas.drawing.incentives
+        seen = window.game_pane.canvas.drawing.incentives
         assert seen.best[4:].tolist() == best
         assert seen.beliefs[1] == pytest.approx(float(Fraction(typed)))
     assert "this belief does not hold it up" in view.headline.text()
@@ -67,7 +67,7 @@ def test_trembles_count_only_on_their_page(view, trembling):
 
 def test_the_imperfect_set_shows_the_choice_that_is_never_tested(window, view):
     pick_set(view, 1)
-    seen = window.tree.canvas.drawing.incentives
+    seen = window.game_pane.canvas.drawing.incentives
     assert on_tree(window).tolist() == [0, 1, 1]
     assert seen.values.tolist() == [3, 1, 4, 1, 0, 2]
     assert seen.best.tolist() == [True, False, True, False, False, True]
@@ -108,17 +108,17 @@ def test_too_large_a_tremble_is_refused(window, view, trembling):
 
 
 def test_a_payoff_is_edited_on_the_tree_and_the_sets_follow(window, view):
-    canvas = window.tree.canvas
+    canvas = window.game_pane.canvas
     click(canvas, canvas.drawing.payoff_places[3, 1].center().toPoint())
     enter(canvas.editor, "8")
     assert window.store.scenario.game.leaf_payoffs[3] == (4, 8, 0)
     assert view.table.table.rows[0][1].endswith("at most 1/8.")
-    click(window.tree.restore)
+    click(window.game_pane.restore)
     assert view.table.table.rows[0][1].endswith("at most 1/4.")
 
 
 def test_payoffs_are_edited_from_the_keyboard(window, view):
-    canvas = window.tree.canvas
+    canvas = window.game_pane.canvas
     QTest.keyClick(canvas, Qt.Key.Key_Return)
     QTest.keyClick(canvas.editor, Qt.Key.Key_Tab)
     enter(canvas.editor, "1/3")
@@ -127,7 +127,7 @@ def test_payoffs_are_edited_from_the_keyboard(window, view):
 
 
 def test_a_payoff_that_is_no_number_changes_nothing(window, view):
-    before, canvas = window.store.scenario, window.tree.canvas
+    before, canvas = window.store.scenario, window.game_pane.canvas
     click(canvas, canvas.drawing.payoff_places[0, 0].center().toPoint())
     enter(canvas.editor, "lots")
     assert window.store.scenario is before

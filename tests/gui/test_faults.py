@@ -33,7 +33,7 @@ def in_override(name):
 
 def in_the_trees_paint(window, patch):
     patch.setattr(TreeDrawing, "paint", fail)
-    window.tree.canvas.update()
+    window.game_pane.canvas.update()
 
 
 def in_the_windows_resize(window, patch):

@@ -78,7 +78,7 @@ def test_every_view_opens_on_each_kind_of_game(window):
 
 def test_a_tree_of_several_screens_opens_as_a_whole(window, tmp_path):
     drop(window, write_tree(tmp_path / "tree.efg", 6))
-    assert window.tree.canvas.size() == window.tree.viewport.viewport().size()
+    assert window.game_pane.canvas.size() == window.game_pane.viewport.viewport().size()
 
 
 def test_another_game_closes_data_in_plain_words(window, write):

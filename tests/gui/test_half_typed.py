@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from core.scenario.file import read_work
 from gui.app import wait_until_idle
-from gui.widgets.controls import Count
+from gui.widgets.fields import Count
 from tests.gui.gestures import click, click_tabs, enter
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -46,7 +46,7 @@ def test_saving_takes_the_number_and_leaves_the_focus(window, tmp_path):
 
 
 def test_a_payoff_on_the_tree_is_set(window):
-    canvas = window.tree.canvas
+    canvas = window.game_pane.canvas
     QTest.keyClick(canvas, Qt.Key.Key_Return)
     QTest.keyClicks(canvas.editor, "6")
     QTest.keyClick(canvas.editor, Qt.Key.Key_3, CTRL)

@@ -29,7 +29,7 @@ def paths(window):
 
 
 def drag_handle(window, row, by):
-    canvas, native = window.tree.canvas, window.windowHandle()
+    canvas, native = window.game_pane.canvas, window.windowHandle()
     canvas.repaint()
     place, track = next(knob[1:] for knob in canvas.handles.knobs.values() if knob[0] == row)
     stops = [canvas.mapTo(window, (place + track * by * at / 4).toPoint()) for at in range(5)]
@@ -104,7 +104,7 @@ def test_a_drag_on_the_tree_goes_on_from_there_and_keeps_the_old_path(window):
 
 def test_the_keys_intervene_too(window):
     at_period(window, 10)
-    canvas = window.tree.canvas
+    canvas = window.game_pane.canvas
     canvas.repaint()
     QTest.keyClick(canvas, Qt.Key.Key_Down)
     QTest.keyClick(canvas, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
@@ -114,7 +114,7 @@ def test_the_keys_intervene_too(window):
 
 def test_keys_that_come_before_a_paint_go_by_the_present_game_and_play(window):
     at_period(window, 10)
-    canvas = window.tree.canvas
+    canvas = window.game_pane.canvas
     canvas.repaint()
     canvas.setUpdatesEnabled(False)
     before = paths(window)[R1, 9]

@@ -30,7 +30,7 @@ def legends():
 
 
 def tree_key(window):
-    return window.tree.key.text() if window.tree.key.isVisible() else ""
+    return window.game_pane.key.text() if window.game_pane.key.isVisible() else ""
 
 
 def test_the_trees_key_names_only_what_the_tree_shows(window):
@@ -39,7 +39,7 @@ def test_the_trees_key_names_only_what_the_tree_shows(window):
     show(window, "equilibria", "trust")
     assert "A box" in tree_key(window)
     assert "[brackets]" not in tree_key(window)
-    click(window.tree.edit)
+    click(window.game_pane.edit)
     assert tree_key(window) == ""
     show(window, "paths")
     assert tree_key(window) == ""
@@ -48,9 +48,9 @@ def test_the_trees_key_names_only_what_the_tree_shows(window):
 def test_the_trees_key_goes_with_the_boxes_when_the_tree_is_far_away(window, tmp_path):
     drop(window, write_tree(tmp_path / "tree.efg", 5))
     show(window, "levels")
-    assert not [label for label in window.tree.canvas.drawing.labels if label.box]
+    assert not [label for label in window.game_pane.canvas.drawing.labels if label.box]
     assert tree_key(window) == ""
-    window.tree.viewport.zoom_by(4)
+    window.game_pane.viewport.zoom_by(4)
     assert "A box" in tree_key(window)
 
 

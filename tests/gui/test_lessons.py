@@ -41,7 +41,7 @@ def test_the_whole_horse_is_in_sight_above_a_caption(window, height):
     window.show_view("paths")
     wait_until_idle(window)
     assert window.lessons.bar.isVisible()
-    assert window.tree.viewport.is_plain
+    assert window.game_pane.viewport.is_plain
 
 
 @pytest.mark.parametrize("number", range(len(shipped_lessons())))
@@ -51,14 +51,14 @@ def test_a_shipped_lesson_is_given_by_keyboard_alone(window, number):
     assert window.isFullScreen()
     assert not window.parameters.isVisible()
     for at, scene in enumerate(lesson.scenes):
-        while window.tree.canvas.drawing.revealed is not None:
-            before = window.tree.canvas.drawing.revealed
+        while window.game_pane.canvas.drawing.revealed is not None:
+            before = window.game_pane.canvas.drawing.revealed
             press(window, Key.Key_PageDown)
-            assert before != window.tree.canvas.drawing.revealed
+            assert before != window.game_pane.canvas.drawing.revealed
         assert (window.store.work.scene, window.store.scenario) == (at, scene.scenario)
         assert window.lessons.bar.text.text() == scene.caption
         assert window.playback.period == scene.cursor
-        assert window.tree.isVisible() == (scene.stage != "view")
+        assert window.game_pane.isVisible() == (scene.stage != "view")
         assert window.view.isVisible() == (scene.stage != "tree")
         assert window.error.isHidden()
         press(window, Key.Key_PageDown)
@@ -72,10 +72,10 @@ def test_a_shipped_lesson_is_given_by_keyboard_alone(window, number):
 
 def test_the_horse_is_revealed_player_by_player(window):
     open_lesson(window, 0)
-    assert window.tree.canvas.drawing.revealed is None
+    assert window.game_pane.canvas.drawing.revealed is None
     press(window, Key.Key_F5)
     sizes = []
-    while (revealed := window.tree.canvas.drawing.revealed) is not None:
+    while (revealed := window.game_pane.canvas.drawing.revealed) is not None:
         sizes.append(len(revealed))
         press(window, Key.Key_PageDown)
     assert sizes == [1, 3, 5]
@@ -132,7 +132,7 @@ def test_a_scene_that_asks_takes_the_answers_and_then_frees_the_keys(window):
 
 
 def test_a_half_typed_payoff_stays_in_its_scene(window):
-    lesson, editor = open_lesson(window, 1), window.tree.canvas.editor
+    lesson, editor = open_lesson(window, 1), window.game_pane.canvas.editor
     window.lessons.go_to(3)
     editor.begin(window.store.scenario.game, 0, 0, QRectF(50, 50, 20, 20))
     QTest.keyClicks(editor, "7")

@@ -26,7 +26,7 @@ def test_a_click_on_a_level_shows_it_on_the_tree_with_its_reason(window, view):
     assert view.table.cells.current_row == 4
     assert view.table.table.rows[4] == (4, 3, 0.5, 1, 0, 0.5, 0, 0, 0, 0.5)
     assert view.moment(window.playback.period).play[1::2].tolist() == [0.5, 1, 0]
-    assert window.tree.caption.text().startswith("Level 4 plays")
+    assert window.game_pane.caption.text().startswith("Level 4 plays")
     assert view.reason.text() == (
         "Level 4 answers level 3: Player 1 is indifferent; "
         "Player 2 plays R (1 against 0); Player 3 plays L (1 against 0)."

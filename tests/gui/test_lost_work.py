@@ -69,7 +69,7 @@ def test_a_game_edited_in_a_scene_is_kept_and_a_library_game_is_not(launch):
         drop(opened, GAMES / "centipede.efg")
         run(opened, "Next scene")
         assert not opened.recovery.unsaved_menu.actions()
-        opened.tree.canvas.editor.entered.emit(0, 0, "77")
+        opened.game_pane.canvas.editor.entered.emit(0, 0, "77")
         run(opened, "Next scene")
         (copy,) = opened.recovery.unsaved_menu.actions()
         copy.trigger()
@@ -82,7 +82,7 @@ def test_play_is_kept_with_its_game_when_that_is_edited(launch, unsaved):
         game = make_game(opened)
         opened.store.edit_view("play", session=Session.begin(game, Setup()).with_choice((30, 70)))
         for payoff in ("5", "6"):
-            opened.tree.canvas.editor.entered.emit(0, 0, payoff)
+            opened.game_pane.canvas.editor.entered.emit(0, 0, payoff)
     copies = map(stored, unsaved.glob("*.json"))
     playable = {each.game.leaf_payoffs[0]: each.play.session.is_of(each.game) for each in copies}
     assert playable == {(4, 9): True, (6, 9): False}
@@ -91,10 +91,10 @@ def test_play_is_kept_with_its_game_when_that_is_edited(launch, unsaved):
 def test_a_payoff_still_being_typed_is_kept_on_quitting(launch):
     with launch() as first:
         first.activateWindow()
-        first.tree.canvas.setFocus()
+        first.game_pane.canvas.setFocus()
         wait_until_idle(first)
-        QTest.keyClick(first.tree.canvas, "\r")
-        QTest.keyClicks(first.tree.canvas.editor, "77")
+        QTest.keyClick(first.game_pane.canvas, "\r")
+        QTest.keyClicks(first.game_pane.canvas.editor, "77")
     with launch() as second:
         restore(second)
         assert second.store.scenario.game.leaf_payoffs[0][0] == 77
@@ -139,17 +139,23 @@ def test_a_home_made_game_has_no_payoffs_to_restore(window, tmp_path):
     as_in_version_1 = replace(window.store.scenario, home_made=False)
     (tmp_path / "old.json").write_bytes(work_bytes(Work(as_in_version_1)))
     for name in ("mine.json", "old.json"):
-        assert (window.tree.title.text(), window.tree.restore.isVisible()) == ("New game", False)
+        assert (window.game_pane.title.text(), window.game_pane.restore.isVisible()) == (
+            "New game",
+            False,
+        )
         drop(window, tmp_path / name)
-    assert (window.tree.title.text(), window.tree.restore.isVisible()) == ("New game", False)
+    assert (window.game_pane.title.text(), window.game_pane.restore.isVisible()) == (
+        "New game",
+        False,
+    )
     run(window, "Edit the game")
     click(window.editing.inspector.players.add)
-    window.tree.canvas.editor.entered.emit(0, 2, "5")
-    assert not window.tree.restore.isVisible()
+    window.game_pane.canvas.editor.entered.emit(0, 2, "5")
+    assert not window.game_pane.restore.isVisible()
     drop(window, GAMES / "horse.efg")
-    window.tree.canvas.editor.entered.emit(0, 0, "77")
-    assert window.tree.title.text().endswith(", edited")
-    click(window.tree.restore)
+    window.game_pane.canvas.editor.entered.emit(0, 0, "77")
+    assert window.game_pane.title.text().endswith(", edited")
+    click(window.game_pane.restore)
     assert window.store.scenario.game == HORSE
 
 

@@ -105,7 +105,7 @@ def test_a_click_on_the_best_reply_curve_lets_the_others_pick_that_number(window
 
 
 def test_effort_collapses_as_one_slider_goes_from_two_players_to_six(window):
-    view, slider = opened(window, "weakest-link"), window.tree.numbers.players.slider
+    view, slider = opened(window, "weakest-link"), window.game_pane.numbers.players.slider
     QTest.keyClick(slider, Qt.Key.Key_Home)
     ends = {}
     for _ in range(5):

@@ -25,7 +25,7 @@ def show(window, shown, **changes):
     shown = load_game(shown) if isinstance(shown, str) else shown
     window.store.switch_to(replace(Scenario.of(shown), **changes))
     wait_until_idle(window)
-    return window.tree.table.canvas
+    return window.game_pane.table.canvas
 
 
 def press(window, key, modifier=Qt.KeyboardModifier.NoModifier):
@@ -46,7 +46,7 @@ def corner(table, cell):
 
 
 def forms(window):
-    return window.tree.canvas.isVisible(), window.tree.table.canvas.isVisible()
+    return window.game_pane.canvas.isVisible(), window.game_pane.table.canvas.isVisible()
 
 
 @pytest.fixture(autouse=True)
@@ -123,15 +123,17 @@ def test_a_handle_sets_a_probability(window):
 
 def test_values_stand_beside_the_actions(window):
     table = show(window, DILEMMA)
-    window.tree.show_moment(window.store.scenario, Moment.of(DILEMMA, "", DILEMMA.uniform(), True))
+    window.game_pane.show_moment(
+        window.store.scenario, Moment.of(DILEMMA, "", DILEMMA.uniform(), True)
+    )
     assert texts(table).count("1.5") == 2
     best = [m for m in table.drawing().marks() if isinstance(m, Shape) and m.colour == theme.MARKED]
     assert len(best) == 2
 
 
 def test_a_cell_of_a_tree_lights_its_path(window):
-    table, tree = show(window, "entry-deterrence"), window.tree.canvas
-    click(window.tree.switch)
+    table, tree = show(window, "entry-deterrence"), window.game_pane.canvas
+    click(window.game_pane.switch)
     assert forms(window) == (True, True)
     click(table, corner(table, (1, 0)))
     shown = window.store.scenario.game
@@ -145,7 +147,7 @@ def test_a_cell_of_a_tree_lights_its_path(window):
 
 def test_expected_payoffs_cannot_be_edited(window):
     table = show(window, "beer-quiche")
-    click(window.tree.switch)
+    click(window.game_pane.switch)
     table.setFocus()
     press(window, Key.Key_Return)
     assert not table.editor.isVisible()
@@ -159,14 +161,14 @@ def test_a_large_table_scrolls_and_a_huge_one_is_refused(window):
     assert table.visibleRegion().contains(corner(table, (19, 19)))
     assert not table.visibleRegion().contains(corner(table, (0, 0)))
     show(window, game(simultaneous_text(["a", "b"], lambda _: [1] * 9, players=9)), periods=1)
-    assert "at most 8 players" in window.tree.key.text()
+    assert "at most 8 players" in window.game_pane.key.text()
     press(window, Key.Key_T, CONTROL)
     assert "at most 8 players" in window.error.message.text()
     assert forms(window) == (True, False)
 
 
 def test_a_lesson_reveals_the_rows_before_the_rest(window):
-    scenario, table = Scenario.of(DILEMMA), window.tree.table.canvas
+    scenario, table = Scenario.of(DILEMMA), window.game_pane.table.canvas
     window.store.set_work(Work(scenario, Lesson("", (Scene(scenario, reveal=True),))))
     window.presenter.begin(None)
     window.lessons.go_to(0, whole=False)
@@ -224,7 +226,7 @@ def test_the_names_stay_in_sight_when_a_table_scrolls(window):
     show(window, DILEMMA, view="play")
     press(window, Key.Key_V, CONTROL)
     assert not window.messages.banner.property("error")
-    scroll, table = window.tree.table, window.tree.table.canvas
+    scroll, table = window.game_pane.table, window.game_pane.table.canvas
     table.pick((39, 19))
     assert scroll.horizontalScrollBar().value() > 0 < scroll.verticalScrollBar().value()
     seen = table.visibleRegion().boundingRect()
@@ -243,6 +245,6 @@ def test_a_wide_tree_is_presented_wider_where_the_view_has_room(window, view):
     show(window, "centipede", view=view)
     window.presenter.begin(None)
     wait_until_idle(window)
-    wide = window.tree.width()
+    wide = window.game_pane.width()
     show(window, "centipede", view="data")
-    assert wide > 1.15 * window.tree.width()
+    assert wide > 1.15 * window.game_pane.width()

@@ -55,7 +55,7 @@ class User:
         game = self.window.store.scenario.game
         leaf = self.pick.randrange(len(game.leaves))
         number = self._mark(game.leaf_payoffs[leaf][0])
-        self.window.tree.canvas.editor.entered.emit(leaf, 0, str(number))
+        self.window.game_pane.canvas.editor.entered.emit(leaf, 0, str(number))
 
     def play(self):
         scenario = self.window.store.scenario

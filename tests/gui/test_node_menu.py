@@ -14,13 +14,13 @@ Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 @pytest.fixture
 def canvas(window):
     QApplication.clipboard().clear()
-    click(window.tree.edit)
+    click(window.game_pane.edit)
     wait_until_idle(window)
-    return window.tree.canvas
+    return window.game_pane.canvas
 
 
 def menu_at(window, node):
-    canvas = window.tree.canvas
+    canvas = window.game_pane.canvas
     at = QPointF(*canvas.drawing.points()[node]).toPoint()
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, canvas.mapToGlobal(at))
     QApplication.sendEvent(canvas, event)
@@ -36,8 +36,8 @@ def choose(window, action):
 
 def press(window, node, key):
     window.editing.pick(node)
-    window.tree.canvas.setFocus()
-    QTest.keyClick(window.tree.canvas, key, CTRL)
+    window.game_pane.canvas.setFocus()
+    QTest.keyClick(window.game_pane.canvas, key, CTRL)
     wait_until_idle(window)
     return window.store.scenario.game
 

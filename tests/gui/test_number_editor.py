@@ -37,7 +37,7 @@ def type_formula(window, text):
 
 
 def test_one_drag_of_the_players_is_one_undo_and_keeps_the_start(shown):
-    store, slider = shown.store, shown.tree.numbers.players.slider
+    store, slider = shown.store, shown.game_pane.numbers.players.slider
     store.set(store.scenario.with_start_profile(np.eye(7)[5]))
     before, native = store.scenario, shown.windowHandle()
     settle(shown)
@@ -53,9 +53,9 @@ def test_one_drag_of_the_players_is_one_undo_and_keeps_the_start(shown):
     assert store.document.lacks_authored(store.work)
     store.undo()
     assert store.scenario == before
-    assert shown.tree.numbers.players.field.text() == "6"
+    assert shown.game_pane.numbers.players.field.text() == "6"
     store.redo()
-    shown.tree.restore.click()
+    shown.game_pane.restore.click()
     wait_until_idle(shown)
     assert store.scenario == before
 
@@ -64,9 +64,9 @@ def test_a_typed_name_becomes_a_slider_and_the_typing_is_one_undo(shown):
     shown.commands["Edit the game"].trigger()
     type_formula(shown, "bonus*others_max-tax*own")
     assert shown.store.scenario.game.parameters == (("bonus", 20), ("tax", 1))
-    enter(shown.tree.numbers.sliders[1].field, "1/4")
+    enter(shown.game_pane.numbers.sliders[1].field, "1/4")
     wait_until_idle(shown)
-    assert shown.tree.numbers.canvas.surface.payoffs[1, 2] == 20 * 3 - 2 / 4
+    assert shown.game_pane.numbers.canvas.surface.payoffs[1, 2] == 20 * 3 - 2 / 4
     shown.store.undo()
     shown.store.undo()
     assert shown.store.scenario.game == WEAKEST_LINK
@@ -95,7 +95,7 @@ def test_a_slider_that_would_divide_by_zero_goes_back(shown):
     shown.editing.toggle()
     shown.editing.numbers.form.payoff.setPlainText("own / cost")
     wait_until_idle(shown)
-    slider = shown.tree.numbers.sliders[0]
+    slider = shown.game_pane.numbers.sliders[0]
     slider.slider.setValue(0)
     wait_until_idle(shown)
     assert "divides by zero" in shown.error.message.text()
@@ -128,7 +128,7 @@ def test_the_largest_game_is_worked_out_behind_the_window(window, tmp_path):
     window.store.edit(view="space")
     drop(window, path)
     wait_until_idle(window)
-    panel = window.tree.numbers
+    panel = window.game_pane.numbers
     panel.sliders[0].entered.emit("40000")
     panel.players.entered.emit("499")
     assert window.store.scenario.game.player_count == 500
@@ -140,7 +140,7 @@ def test_the_largest_game_is_worked_out_behind_the_window(window, tmp_path):
 def test_what_needs_a_tree_or_more_than_two_players_is_off(window):
     window.store.switch_to(window.store.scenario.with_game(load_game("eleven-twenty")))
     window.editing.toggle()
-    assert not window.tree.numbers.players.slider.isEnabled()
+    assert not window.game_pane.numbers.players.slider.isEnabled()
     for name in ("Payoff table", "Underline best replies", "Copy the subtree"):
         assert not window.commands[name].isEnabled()
     window.store.undo()

@@ -20,7 +20,7 @@ def test_a_large_tree_is_not_painted_up_close_before_it_is_fitted(window, tmp_pa
         paint(drawing, *arguments)
 
     monkeypatch.setattr(TreeDrawing, "paint", spy)  # an overview has its own
-    canvas = window.tree.canvas
+    canvas = window.game_pane.canvas
     canvas.repaint()
     window.store.set(Scenario.of(load_game(str(write_tree(tmp_path / "tree.efg", 8)))))
     window.repaint()

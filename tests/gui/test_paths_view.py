@@ -28,7 +28,7 @@ def expected(rule, **options):
 
 def test_first_launch_paints_the_horse_its_paths_and_both_equilibrium_sets(window):
     plot, strip = window.views["paths"].grid.plots[0], window.views["paths"].grid.strips[0]
-    assert window.tree.canvas.drawing.layout.is_shape
+    assert window.game_pane.canvas.drawing.layout.is_shape
     for colour, value in zip(theme.PLAYERS, (1, 0.25, 0), strict=False):
         assert has_colour(plot, place(plot, 100, value), colour)
     assert not has_colour(plot, place(plot, 100, 0.6), theme.PLAYERS[1])
@@ -152,7 +152,7 @@ def test_one_cursor_moves_the_tree_and_the_plot(window, qtbot):
     bar, plot, tree = (
         window.transport,
         window.views["paths"].grid.plots[0],
-        window.tree.canvas.drawing,
+        window.game_pane.canvas.drawing,
     )
     head, first_hoof = games.HORSE.leaves[-1], games.HORSE.leaves[0]
     click(plot.viewport(), place(plot, 100, 0.6))
@@ -161,7 +161,7 @@ def test_one_cursor_moves_the_tree_and_the_plot(window, qtbot):
     assert tree.branch_width(head) > 2 * tree.branch_width(first_hoof)
     for control, period in ((bar.forward, 101), (bar.back, 100), (bar.end, 250), (bar.rewind, 1)):
         click(control)
-        assert window.tree.caption.text() == f"Impulse response, period {period}"
+        assert window.game_pane.caption.text() == f"Impulse response, period {period}"
     pick(bar.speed, "0.25×")
     click(bar.play)
     qtbot.waitUntil(lambda: plot.period > 1)
@@ -174,8 +174,8 @@ def test_one_cursor_moves_the_tree_and_the_plot(window, qtbot):
 
 
 def test_the_other_horse_keeps_its_shape_and_can_count_r(window, write):
-    drop(window.tree, write(games.HORSE_R_FIRST, "other.efg"))
-    assert window.tree.canvas.drawing.layout.is_shape
+    drop(window.game_pane, write(games.HORSE_R_FIRST, "other.efg"))
+    assert window.game_pane.canvas.drawing.layout.is_shape
     assert_allclose(1 - plotted(window), expected("impulse-response"))
     click(window.parameters.fold)
     pick(window.parameters.counts, "R")

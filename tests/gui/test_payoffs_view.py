@@ -42,7 +42,7 @@ def test_a_commitment_drives_the_tree(window, view):
     assert "(3.5, 3, 1), which is efficient" in view.reply.text()
     click(view.chart, view.chart.at(0.8, 1).toPoint())
     assert view.moment(1).play[1::2] == pytest.approx([0.8, 0.5, 0.25])
-    assert "p = 0.8" in window.tree.caption.text()
+    assert "p = 0.8" in window.game_pane.caption.text()
     enter(view.commitment.field, "2/3")
     assert "several replies" in view.reply.text()
     enter(view.commitment.field, "1.5")

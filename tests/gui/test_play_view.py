@@ -72,7 +72,7 @@ def test_a_session_by_keyboard_pays_what_its_histograms_say(window, view, pay):
         assert sum(bars) == 100
         sampled = HORSE.leaf_names.index(row["Sampled"])
         assert bars[sampled] > 0
-        assert window.tree.canvas.drawing.flow[HORSE.leaves[sampled]] == 1
+        assert window.game_pane.canvas.drawing.flow[HORSE.leaves[sampled]] == 1
         mean = Fraction(int(np.dot(bars, PAYS_PLAYER_2)), 100)
         points = mean if pay == "average" else Fraction(PAYS_PLAYER_2[sampled])
         total += points

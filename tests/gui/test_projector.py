@@ -54,10 +54,10 @@ def test_plots_keep_their_room_beside_many_sets(window, name):
 
 def test_a_crowded_tree_gets_room_and_outcome_columns_give_way(window):
     cells = present(window, "horse", "levels").table.cells
-    usual = window.tree.width()
+    usual = window.game_pane.width()
     assert not any(map(cells.isColumnHidden, range(cells.rows.columnCount())))
     present(window, "poker", "levels")
-    assert window.tree.width() > 1.1 * usual
+    assert window.game_pane.width() > 1.1 * usual
     assert not cells.horizontalScrollBar().maximum()
     hidden = [name for at, name in enumerate(cells.rows.table.columns) if cells.isColumnHidden(at)]
     assert tuple(hidden) == ("Cycle step", *load_game("poker").leaf_names)

@@ -33,8 +33,8 @@ def place(chart, lam, probability):
 def test_a_typed_lambda_and_the_form_drive_the_tree(window, view):
     enter(view.lam.field, "18")
     assert view.moment(1).play[1::2] == pytest.approx([0.997945, 0.923873, 0.215260], abs=5e-7)
-    assert "lambda 18, strategic" in window.tree.caption.text()
-    assert window.tree.key.isVisible()
+    assert "lambda 18, strategic" in window.game_pane.caption.text()
+    assert window.game_pane.key.isVisible()
     click(view.forms["agent"])
     click(view.forms["agent"])
     assert view.forms["agent"].isChecked()

@@ -27,7 +27,7 @@ class Resizes(QObject):
 def test_a_small_tree_comes_to_rest_in_a_squeezed_pane(window):
     window.store.set(Scenario.of(parse_efg(NARROW, "narrow")))
     wait_until_idle(window)
-    resizes = Resizes(window.tree)
+    resizes = Resizes(window.game_pane)
     window.panes.across.setSizes([1, 10_000])
     wait_until_idle(window)
     before = resizes.count

@@ -12,7 +12,7 @@ def fines(window):
 
 def test_each_treatment_gets_its_game_by_typing_or_from_a_file(window, write, few_models):
     drop(window, write(guard_rows(FINES)), write(guard_game(5), "small.nfg"))
-    bar, table = window.tree.treatments, window.tree.table.canvas
+    bar, table = window.game_pane.treatments, window.game_pane.table.canvas
     assert not bar.isVisible()
     window.commands["A game for each treatment"].trigger()
     pick(bar.treatment, "large")

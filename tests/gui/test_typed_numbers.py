@@ -7,7 +7,7 @@ import pytest
 from core.errors import InputError
 from core.game.typed import typed_number, typed_payoffs
 from gui.app import wait_until_idle
-from gui.widgets.controls import SliderField
+from gui.widgets.fields import SliderField
 from tests.gui.gestures import click, enter
 
 
@@ -47,7 +47,7 @@ def test_a_list_of_payoffs():
 
 def test_a_payoff_on_the_tree_is_asked_about(window):
     before = window.store.scenario
-    window.tree.canvas.editor.entered.emit(0, 0, "1,000")
+    window.game_pane.canvas.editor.entered.emit(0, 0, "1,000")
     assert window.error.message.text() == "Is 1,000 meant as 1000 or as 1? Type one of these."
     assert window.store.scenario == before
 

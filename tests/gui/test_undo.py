@@ -183,7 +183,7 @@ def test_each_click_in_the_lesson_editor_is_a_step_that_its_keys_undo(window):
 
 
 def test_interventions_pins_and_played_periods_undo_and_survive_saving(window, tmp_path):
-    canvas, handle, states = window.tree.canvas, window.windowHandle(), [window.store.work]
+    canvas, handle, states = window.game_pane.canvas, window.windowHandle(), [window.store.work]
     window.playback.go_to(20)
     wait_until_idle(window)
     _, place, track = next(iter(canvas.handles.knobs.values()))

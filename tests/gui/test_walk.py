@@ -122,8 +122,10 @@ def test_it_sees_a_screen_that_was_not_painted(window, monkeypatch):
     watch = Watch()
     watch.compare(window, 20)
     assert (watch.screens, kinds(watch)) == (1, set())
-    monkeypatch.setattr(window.tree.canvas, "paintEvent", lambda _: None)
-    monkeypatch.setattr(window.tree.canvas, "update", lambda: None)  # the screen keeps the tree
+    monkeypatch.setattr(window.game_pane.canvas, "paintEvent", lambda _: None)
+    monkeypatch.setattr(
+        window.game_pane.canvas, "update", lambda: None
+    )  # the screen keeps the tree
     watch.compare(window, 20)
     assert ("stale", "the screen") in watch.faults
 

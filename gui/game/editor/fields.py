@@ -8,7 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from core.game.typed import exact_text
-from gui.widgets.controls import button, label, name_control, row
+from gui.widgets.controls import button, label, name_control
+from gui.widgets.layouts import row
 
 MOST_ROWS = 40
 _LONGEST = 200

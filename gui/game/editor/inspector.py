@@ -12,7 +12,8 @@ from core.game.tree import Game
 from core.game.typed import payoffs_text, typed_number
 from core.scenario.arrangement import Arrangement
 from gui.game.editor.fields import Field, NameList
-from gui.widgets.controls import Choice, ShortLabel, button, label, row
+from gui.widgets.controls import Choice, ShortLabel, button, label
+from gui.widgets.layouts import row
 
 _END, _CHANCE, _ALONE = "end", "chance", -1
 _MOST_SETS, _MOVES_NAMED = 200, 4

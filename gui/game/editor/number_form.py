@@ -8,7 +8,8 @@ from core.game.formula.syntax import tidied
 from core.game.formula.typed import TypedGame
 from gui import theme
 from gui.game.editor.fields import Field
-from gui.widgets.controls import label, name_control, row
+from gui.widgets.controls import label, name_control
+from gui.widgets.layouts import row
 
 _NAMES = (
     "own is the player's number, and players how many play. The others count through one of "

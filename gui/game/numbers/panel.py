@@ -13,7 +13,8 @@ from core.scenario.number_editing import PLAYER_COUNT, stops_around
 from gui import theme
 from gui.game.numbers.canvas import SurfaceCanvas
 from gui.theme.drawing import width_of
-from gui.widgets.controls import ShortLabel, SliderField, label
+from gui.widgets.controls import ShortLabel, label
+from gui.widgets.fields import SliderField
 
 _ROWS_IN_SIGHT, _LONGEST_NAME = 3, 14
 _MOST_LINES, _MARGIN = 3, 14

@@ -12,8 +12,9 @@ from core.simulate.engine import MAX_PERIODS
 from core.tables.analysis.catalogue import tables_for
 from core.tables.analysis.printed import is_published
 from gui.state.store import Store
-from gui.widgets.controls import Choice, Count, label, row
-from gui.widgets.layouts import fill, horizontal, titled
+from gui.widgets.controls import Choice, label
+from gui.widgets.fields import Count
+from gui.widgets.layouts import fill, horizontal, row, titled
 
 _CUSTOM = "1-20"
 

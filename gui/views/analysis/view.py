@@ -18,8 +18,8 @@ from gui.views.shared.data_parts import data_buttons
 from gui.views.shared.differences import difference_link
 from gui.views.shared.requests import STOPPED
 from gui.widgets.banner import Banner
-from gui.widgets.controls import ShortLabel, hidden_when_presenting, label, row
-from gui.widgets.layouts import Part, empty_page
+from gui.widgets.controls import ShortLabel, label
+from gui.widgets.layouts import Part, empty_page, hidden_when_presenting, row
 
 
 class AnalysisView(View):

@@ -10,8 +10,8 @@ from gui.theme.drawing import draw_text, width_of
 from gui.views.classroom.qr_code import QrCode
 from gui.views.classroom.running import RunningClass
 from gui.views.classroom.setup_page import address_choice, offer_addresses
-from gui.widgets.controls import button, label, row, toggle
-from gui.widgets.layouts import fill, vertical
+from gui.widgets.controls import button, label, toggle
+from gui.widgets.layouts import fill, row, vertical
 
 _OWN_ADVICE = (
     "1. Put the phones on this computer's Wi-Fi.\n"

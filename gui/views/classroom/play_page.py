@@ -20,8 +20,8 @@ from gui.views.classroom.follower import ClassState
 from gui.views.classroom.joining import AddressLine
 from gui.views.classroom.number_plots import NumberPlots
 from gui.views.classroom.qr_code import QrCode
-from gui.widgets.controls import ShortLabel, label, row
-from gui.widgets.layouts import empty_page, fill, horizontal, one_at_a_time, vertical
+from gui.widgets.controls import ShortLabel, label
+from gui.widgets.layouts import empty_page, fill, horizontal, one_at_a_time, row, vertical
 
 
 class PlayPage(QWidget):

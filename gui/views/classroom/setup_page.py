@@ -19,19 +19,11 @@ from gui.state.store import Store
 from gui.views.classroom.running import RunningClass
 from gui.views.shared.bots import offer_bots
 from gui.widgets.banner import Banner
-from gui.widgets.controls import (
-    Choice,
-    button,
-    enter_button,
-    finish_typing,
-    icon,
-    label,
-    name_control,
-    row,
-)
+from gui.widgets.controls import Choice, button, enter_button, icon, label, name_control
+from gui.widgets.fields import finish_typing
 from gui.widgets.file_dialogs import ask_what_to_open
 from gui.widgets.form import Form
-from gui.widgets.layouts import vertical
+from gui.widgets.layouts import row, vertical
 from gui.widgets.setting_controls import Control
 
 _FIRST = ("setup.plays", "setup.matching", "setup.periods", "setup.seconds", "results")

@@ -32,9 +32,16 @@ from gui.views.classroom.setup_page import SetupPage
 from gui.views.shared.data_parts import synthetic_badge
 from gui.views.shared.requests import ask_for_marks
 from gui.widgets.banner import Banner
-from gui.widgets.controls import ShortLabel, button, hidden_when_presenting, label, row
+from gui.widgets.controls import ShortLabel, button, label
 from gui.widgets.file_dialogs import ask_and_save
-from gui.widgets.layouts import Part, empty_page, one_at_a_time, vertical
+from gui.widgets.layouts import (
+    Part,
+    empty_page,
+    hidden_when_presenting,
+    one_at_a_time,
+    row,
+    vertical,
+)
 
 _KEYS = {
     "waiting": "Page Down starts · B shows the controls",

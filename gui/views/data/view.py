@@ -32,8 +32,15 @@ from gui.views.shared.data_parts import (
 )
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.widgets.banner import Banner
-from gui.widgets.controls import Choice, ShortLabel, button, hidden_when_presenting, label, row
-from gui.widgets.layouts import Part, horizontal, one_at_a_time, vertical
+from gui.widgets.controls import Choice, ShortLabel, button, label
+from gui.widgets.layouts import (
+    Part,
+    hidden_when_presenting,
+    horizontal,
+    one_at_a_time,
+    row,
+    vertical,
+)
 
 _POOLED, _EACH = (None, False), (None, True)
 _PARTS_AFTER = 0.15  # seconds; by then the shown rule is usually there, and nothing flickers

@@ -12,8 +12,9 @@ from core.game.words import bound_text, is_unbounded, number_text, subject
 from core.settings import check_range
 from gui import theme
 from gui.state.store import Store
-from gui.widgets.controls import Choice, ShortLabel, SliderField, button, label, row
-from gui.widgets.layouts import fill
+from gui.widgets.controls import Choice, ShortLabel, button, label
+from gui.widgets.fields import SliderField
+from gui.widgets.layouts import fill, row
 
 _STEPS, _HANDLE = 100, 16
 _TIP = "No belief follows from play here. The band marks those that hold the play up."

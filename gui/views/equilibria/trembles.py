@@ -11,7 +11,8 @@ from core.errors import InputError
 from core.game.tree import Game
 from gui import theme
 from gui.state.store import Store
-from gui.widgets.controls import Choice, SliderField, label
+from gui.widgets.controls import Choice, label
+from gui.widgets.fields import SliderField
 
 _MOST_PLAYERS, _SLIDERS_A_ROW = 6, 3
 _MEANING = "The least probability with which each action is played."

@@ -33,8 +33,8 @@ from gui.views.equilibria.tremble_chart import TrembleChart
 from gui.views.equilibria.trembles import TremblePanel
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.views.shared.requests import STOPPED, ask_for_marks
-from gui.widgets.controls import ShortLabel, hidden_when_presenting, label, name_picture, row
-from gui.widgets.layouts import Part, Switch, fill, vertical
+from gui.widgets.controls import ShortLabel, label, name_picture
+from gui.widgets.layouts import Part, Switch, fill, hidden_when_presenting, row, vertical
 from gui.widgets.table import TablePanel
 
 T = TypeVar("T")

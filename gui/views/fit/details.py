@@ -22,8 +22,15 @@ from gui.theme.series import Axis, data_axis
 from gui.views.base import View
 from gui.views.fit.paired_scores import PairedScores
 from gui.views.shared.requests import STOPPED
-from gui.widgets.controls import Choice, button, hidden_when_presenting, label
-from gui.widgets.layouts import Switch, fill, one_at_a_time, titled, vertical
+from gui.widgets.controls import Choice, button, label
+from gui.widgets.layouts import (
+    Switch,
+    fill,
+    hidden_when_presenting,
+    one_at_a_time,
+    titled,
+    vertical,
+)
 from gui.widgets.table import TablePanel
 
 _PAGES = {

@@ -28,8 +28,16 @@ from gui.views.shared.data_parts import (
     synthetic_badge,
 )
 from gui.views.shared.requests import STOPPED
-from gui.widgets.controls import HIDDEN_WHEN_PRESENTING, Choice, ShortLabel, label, row, toggle
-from gui.widgets.layouts import Part, horizontal, one_at_a_time, titled, vertical
+from gui.widgets.controls import Choice, ShortLabel, label, toggle
+from gui.widgets.layouts import (
+    HIDDEN_WHEN_PRESENTING,
+    Part,
+    horizontal,
+    one_at_a_time,
+    row,
+    titled,
+    vertical,
+)
 from gui.widgets.setting_controls import choice_for
 
 _PICK = "Click a model for more."

@@ -30,8 +30,8 @@ from gui.views.hand import INFO
 from gui.views.hand.prediction import FIELDS, Prediction
 from gui.views.shared.blackboard import BoardPane
 from gui.views.shared.runs import Runs
-from gui.widgets.controls import Choice, ShortLabel, hidden_when_presenting, toggle
-from gui.widgets.layouts import Part
+from gui.widgets.controls import Choice, ShortLabel, toggle
+from gui.widgets.layouts import Part, hidden_when_presenting
 
 _PLOT_HEIGHT, _SECTION_HEIGHT = 170, 56
 _HORIZONS = (10, 25, 50, 100, 250, 1000, 10_000, 100_000)

@@ -18,8 +18,8 @@ from gui.theme.series import Axis, Series, data_axis
 from gui.views.base import View
 from gui.views.kinds.subjects_chart import kind_series
 from gui.views.shared.requests import STOPPED
-from gui.widgets.controls import Choice, ShortLabel, hidden_when_presenting, row
-from gui.widgets.layouts import fill, horizontal
+from gui.widgets.controls import Choice, ShortLabel
+from gui.widgets.layouts import fill, hidden_when_presenting, horizontal, row
 
 
 class SubjectPage(QWidget):

@@ -32,21 +32,16 @@ from gui.views.shared.data_parts import (
     synthetic_badge,
 )
 from gui.views.shared.requests import STOPPED
-from gui.widgets.controls import (
-    HIDDEN_WHEN_PRESENTING,
-    Choice,
-    ShortLabel,
-    button,
-    hidden_when_presenting,
-    label,
-    row,
-)
+from gui.widgets.controls import Choice, ShortLabel, button, label
 from gui.widgets.layouts import (
+    HIDDEN_WHEN_PRESENTING,
     Part,
     Switch,
     empty_page,
+    hidden_when_presenting,
     horizontal,
     one_at_a_time,
+    row,
     titled,
     vertical,
 )

@@ -29,8 +29,9 @@ from gui.views.info import Rows
 from gui.views.levels import INFO, PERIODS
 from gui.views.shared.observed import observed
 from gui.views.shared.requests import STOPPED
-from gui.widgets.controls import Choice, ShortLabel, SliderField, hidden_when_presenting, row
-from gui.widgets.layouts import Part, Switch, titled
+from gui.widgets.controls import Choice, ShortLabel
+from gui.widgets.fields import SliderField
+from gui.widgets.layouts import Part, Switch, hidden_when_presenting, row, titled
 from gui.widgets.setting_controls import choice_for, count_for
 
 _PAGES = {

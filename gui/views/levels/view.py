@@ -20,8 +20,16 @@ from gui.views.base import View
 from gui.views.levels import INFO, PERIODS
 from gui.views.levels.level_charts import LevelStrips, MixtureBars
 from gui.views.shared.data_parts import data_buttons
-from gui.widgets.controls import Choice, ShortLabel, hidden_when_presenting, label, row
-from gui.widgets.layouts import Part, Switch, one_at_a_time, titled, vertical
+from gui.widgets.controls import Choice, ShortLabel, label
+from gui.widgets.layouts import (
+    Part,
+    Switch,
+    hidden_when_presenting,
+    one_at_a_time,
+    row,
+    titled,
+    vertical,
+)
 from gui.widgets.setting_controls import count_for
 from gui.widgets.table import TablePanel
 

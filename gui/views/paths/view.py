@@ -30,8 +30,8 @@ from gui.views.paths.panels import panels_of
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.views.shared.requests import ask_for_marks, ask_for_paths, ask_for_symmetric
 from gui.views.shared.runs import Runs
-from gui.widgets.controls import ShortLabel, hidden_when_presenting, row
-from gui.widgets.layouts import Part, Switch
+from gui.widgets.controls import ShortLabel
+from gui.widgets.layouts import Part, Switch, hidden_when_presenting, row
 
 _MEASURES = {name: (name.title(), f"Plot the {name}.") for name in get_args(Measure)}
 _OF_NUMBERS = {"probabilities": "Distribution", "payoffs": "Mean payoff", "outcomes": "Mean number"}

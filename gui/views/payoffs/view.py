@@ -29,16 +29,18 @@ from gui.views.payoffs.payoff_plane import MOST_TREATMENTS, PayoffPlane, key_ent
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.views.shared.key import Key
 from gui.views.shared.requests import STOPPED
-from gui.widgets.controls import (
-    Choice,
-    ShortLabel,
-    SliderField,
-    button,
+from gui.widgets.controls import Choice, ShortLabel, button, label
+from gui.widgets.fields import SliderField
+from gui.widgets.layouts import (
+    Part,
+    Switch,
+    empty_page,
     hidden_when_presenting,
-    label,
+    one_at_a_time,
     row,
+    titled,
+    vertical,
 )
-from gui.widgets.layouts import Part, Switch, empty_page, one_at_a_time, titled, vertical
 
 _MOST_PAIRED_PLAYERS = 20
 _JOBS = {payoff_planes.__name__, study_first_mover.__name__}

@@ -12,7 +12,8 @@ from core.errors import InputError
 from core.game.formula.game import NumberGame
 from core.teaching.play.number_words import grid_text, read_place
 from core.teaching.play.screen import Question, read_count
-from gui.widgets.controls import ShortLabel, column, enter_button, label, name_control, row
+from gui.widgets.controls import ShortLabel, enter_button, label, name_control
+from gui.widgets.layouts import column, row
 
 _FIELDS_A_ROW, _LETTERS_A_ROW = 3, 54
 

@@ -17,7 +17,8 @@ from core.teaching.play.session import Session, Setup
 from gui.state.store import Store
 from gui.views.shared.bots import offer_bots
 from gui.widgets.banner import Banner
-from gui.widgets.controls import Choice, enter_button, label, name_control, row
+from gui.widgets.controls import Choice, enter_button, label, name_control
+from gui.widgets.layouts import row
 from gui.widgets.setting_controls import control_for, edits_of
 
 _SETTINGS = ("rule", "hidden", "matching", "pay", "cents", "periods", "seed")

@@ -24,9 +24,9 @@ from gui.views.play.entry import Entry
 from gui.views.play.feedback import FeedbackChart
 from gui.views.play.number_feedback import NumberFeedbackChart
 from gui.views.play.setup import SetupPage, periods_text
-from gui.widgets.controls import Choice, ShortLabel, enter_button, hidden_when_presenting
+from gui.widgets.controls import Choice, ShortLabel, enter_button
 from gui.widgets.file_dialogs import ask_and_save
-from gui.widgets.layouts import Part, one_at_a_time, vertical
+from gui.widgets.layouts import Part, hidden_when_presenting, one_at_a_time, vertical
 from gui.widgets.table import TablePanel
 
 

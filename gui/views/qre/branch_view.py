@@ -16,16 +16,9 @@ from gui.views.info import has_synthetic_data
 from gui.views.qre import INFO
 from gui.views.qre.qre_chart import Estimate, LambdaScale, scale_for
 from gui.views.shared.differences import difference_link, is_papers_game
-from gui.widgets.controls import (
-    ShortLabel,
-    SliderField,
-    button,
-    hidden_when_presenting,
-    label,
-    row,
-    toggle,
-)
-from gui.widgets.layouts import Part, Switch
+from gui.widgets.controls import ShortLabel, button, label, toggle
+from gui.widgets.fields import SliderField
+from gui.widgets.layouts import Part, Switch, hidden_when_presenting, row
 
 _STOPS = 200
 _FORMS: dict[Form, tuple[str, str]] = {

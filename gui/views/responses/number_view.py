@@ -11,8 +11,8 @@ from gui.game.pane import Moment
 from gui.plots.reply_charts import ReplyCurveChart, ValuesChart
 from gui.views.base import View
 from gui.views.responses import INFO
-from gui.widgets.controls import ShortLabel, hidden_when_presenting
-from gui.widgets.layouts import Part, horizontal
+from gui.widgets.controls import ShortLabel
+from gui.widgets.layouts import Part, hidden_when_presenting, horizontal
 
 _HINT = "Click or drag on the curve to let all the others pick a number, or draw their mixture."
 

@@ -15,8 +15,8 @@ from gui.views.info import Rows
 from gui.views.responses import INFO
 from gui.views.responses.curves_chart import CurvesChart
 from gui.views.responses.payoff_lines import PayoffLines
-from gui.widgets.controls import ShortLabel, button, hidden_when_presenting, label
-from gui.widgets.layouts import Part, empty_page, horizontal, vertical
+from gui.widgets.controls import ShortLabel, button, label
+from gui.widgets.layouts import Part, empty_page, hidden_when_presenting, horizontal, vertical
 
 _HINT = "Click or drag to try a profile. Edit a payoff, and the curves follow."
 

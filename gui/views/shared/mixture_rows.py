@@ -11,8 +11,8 @@ from core.game.mixture_shapes import PLACED, SHAPES, Shape, many_action_sets, mi
 from gui import theme
 from gui.plots.distribution import ActionAxis, Distribution, top_share
 from gui.plots.mixture_pad import HOW_TO_DRAW, SmallMixturePad
-from gui.widgets.controls import Choice, name_picture, row
-from gui.widgets.layouts import fill
+from gui.widgets.controls import Choice, name_picture
+from gui.widgets.layouts import fill, row
 
 _PAD_HEIGHT, _HEADROOM = 76, 1.3
 

@@ -11,7 +11,8 @@ from core.scenario.scenario import Scenario
 from core.settings import setting_of
 from core.simulate.mixed_population import MAX_OTHERS, Learners
 from gui.views.shared.starts import StartsForm
-from gui.widgets.controls import Choice, button, label, row
+from gui.widgets.controls import Choice, button, label
+from gui.widgets.layouts import row
 from gui.widgets.setting_controls import Control, control_for, count_for, value_of
 
 _ONE_RULE = "Here everyone follows this rule. The mixed population plays in Paths."

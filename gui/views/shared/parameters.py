@@ -18,7 +18,9 @@ from gui.views.base import View
 from gui.views.info import Rows
 from gui.views.shared.other_rules import OtherRules
 from gui.views.shared.starts import StartsForm
-from gui.widgets.controls import Choice, Count, button, icon, label, name_control, row
+from gui.widgets.controls import Choice, button, icon, label, name_control
+from gui.widgets.fields import Count
+from gui.widgets.layouts import row
 from gui.widgets.setting_controls import Control, control_for, value_of
 
 

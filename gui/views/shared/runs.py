@@ -23,7 +23,8 @@ from gui.plots.figure import ComparisonLine, comparison_pen
 from gui.theme.series import Axis
 from gui.views.base import View
 from gui.views.shared.key import Key
-from gui.widgets.controls import button, row
+from gui.widgets.controls import button
+from gui.widgets.layouts import row
 
 
 class Runs:

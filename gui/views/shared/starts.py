@@ -20,9 +20,10 @@ from gui.theme.series import Axis, Series, axis_of
 from gui.views.base import View
 from gui.views.info import Rows
 from gui.views.shared.mixture_rows import MixtureRows
-from gui.widgets.controls import Choice, Count, SliderField, label, row
+from gui.widgets.controls import Choice, label
+from gui.widgets.fields import Count, SliderField
 from gui.widgets.form import Form
-from gui.widgets.layouts import vertical
+from gui.widgets.layouts import row, vertical
 
 _STARTS_A_PAGE = 6
 _LONGEST_LINE = 20

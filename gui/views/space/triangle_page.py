@@ -22,8 +22,8 @@ from gui.views.shared.key import Key, Swatch
 from gui.views.space.layers import colour_of
 from gui.views.space.scene import Item, Style
 from gui.views.space.triangle import Triangle, path_colour
-from gui.widgets.controls import button, hidden_when_presenting, label, name_control
-from gui.widgets.layouts import fill, horizontal
+from gui.widgets.controls import button, label, name_control
+from gui.widgets.layouts import fill, hidden_when_presenting, horizontal
 
 _HARDLY = 0.05  # a step rule dithers by a few steps around a rest point
 _OFF_CENTRE = np.array([0.55, 0.25, 0.2])

@@ -25,16 +25,9 @@ from gui.views.space.requests import ask_for_scene, ask_for_triangles
 from gui.views.space.scene import Item, Scene, Style
 from gui.views.space.square import Square
 from gui.views.space.triangle_page import TrianglePage
-from gui.widgets.controls import (
-    Choice,
-    ShortLabel,
-    SliderField,
-    button,
-    hidden_when_presenting,
-    label,
-    row,
-)
-from gui.widgets.layouts import Part, empty_page, horizontal, vertical
+from gui.widgets.controls import Choice, ShortLabel, button, label
+from gui.widgets.fields import SliderField
+from gui.widgets.layouts import Part, empty_page, hidden_when_presenting, horizontal, row, vertical
 
 _LEVEL = replace(PROBABILITY, name="level")
 _LAYERS: dict[Layer, tuple[str, str, tuple[Style, ...]]] = {

@@ -17,15 +17,15 @@ from gui.game.tree.markup import Markup
 from gui.views.base import View
 from gui.views.steps import INFO
 from gui.views.steps.board import StepsBoard
-from gui.widgets.controls import (
-    Choice,
-    ShortLabel,
-    button,
+from gui.widgets.controls import Choice, ShortLabel, button, label, toggle
+from gui.widgets.layouts import (
+    Part,
+    Switch,
+    empty_page,
     hidden_when_presenting,
-    label,
-    toggle,
+    one_at_a_time,
+    titled,
 )
-from gui.widgets.layouts import Part, Switch, empty_page, one_at_a_time, titled
 
 _MARGIN, _LIST_WIDTH = 60, 420
 _WIDEST_TREE = 0.5
