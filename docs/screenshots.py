@@ -17,7 +17,7 @@ PICTURES = {
     "paths.png": [],
     "data.png": ["--sample"],
     "hand.png": ["--view", "hand"],
-    "presenter.png": [str(DOCS.parent / "resources/lessons/2-impulse-response.json"), "--present"],
+    "presenter.png": [str(DOCS.parent / "resources/lessons/08-impulse-response.json"), "--present"],
 }
 
 

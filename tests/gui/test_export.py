@@ -17,13 +17,14 @@ from core.errors import InputError
 from core.game.action_sets import InfoSet
 from core.game.library import load_game
 from core.game.tree import Game, Node, Outcome
-from core.scenario.lesson import Lesson, Scene, Work, shipped_lessons
+from core.scenario.lesson import Lesson, Scene, Work
 from core.scenario.scenario import Scenario
 from gui import theme
 from gui.app import wait_until_idle
 from gui.export import animation, formats
 from gui.export.picture import MARK
 from gui.widgets.table import TableCells
+from tests.lessons.captions import lesson_path
 
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = r"\input{x} 50% $_&# é <b>"
@@ -287,7 +288,7 @@ def test_a_stopped_gif_leaves_the_old_file(window, tmp_path, qtbot, stop):
 
 
 def test_a_handout_has_every_scene_and_leaves_the_work(window, tmp_path):
-    window.open([shipped_lessons()[-1][1]])
+    window.open([lesson_path("10-three-theories")])
     wait_until_idle(window)
     window.lessons.go_to(1)
     store = window.store

@@ -13,8 +13,10 @@ from core.scenario.lesson import shipped_lessons
 from gui import theme
 from gui.app import wait_until_idle
 from tests.gui.gestures import click, pick
+from tests.lessons.captions import lesson_path
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+TREMBLES, LEARNING = "04-trembles", "08-impulse-response"
 
 
 def press(window, key, modifier=Qt.KeyboardModifier.NoModifier):
@@ -23,7 +25,8 @@ def press(window, key, modifier=Qt.KeyboardModifier.NoModifier):
     wait_until_idle(window)
 
 
-def open_lesson(window, number):
+def open_lesson(window, name):
+    number = [path.stem for _, path in shipped_lessons()].index(name)
     press(window, Key.Key_L, Qt.KeyboardModifier.AltModifier)
     menu = window.menus["Lesson"]
     for _ in menu.actions():
@@ -37,16 +40,16 @@ def open_lesson(window, number):
 @pytest.mark.parametrize("height", [600, 690])
 def test_the_whole_horse_is_in_sight_above_a_caption(window, height):
     window.resize(1280, height)
-    open_lesson(window, 1)
+    open_lesson(window, LEARNING)
     window.show_view("paths")
     wait_until_idle(window)
     assert window.lessons.bar.isVisible()
     assert window.game_pane.viewport.is_plain
 
 
-@pytest.mark.parametrize("number", range(len(shipped_lessons())))
-def test_a_shipped_lesson_is_given_by_keyboard_alone(window, number):
-    lesson = open_lesson(window, number)
+@pytest.mark.parametrize("name", [path.stem for _, path in shipped_lessons()])
+def test_a_shipped_lesson_is_given_by_keyboard_alone(window, name):
+    lesson = open_lesson(window, name)
     press(window, Key.Key_F5)
     assert window.isFullScreen()
     assert not window.parameters.isVisible()
@@ -71,7 +74,7 @@ def test_a_shipped_lesson_is_given_by_keyboard_alone(window, number):
 
 
 def test_the_horse_is_revealed_player_by_player(window):
-    open_lesson(window, 0)
+    open_lesson(window, TREMBLES)
     assert window.game_pane.canvas.drawing.revealed is None
     press(window, Key.Key_F5)
     sizes = []
@@ -117,7 +120,7 @@ def test_a_lecturer_makes_a_lesson(window):
 
 
 def test_a_scene_that_asks_takes_the_answers_and_then_frees_the_keys(window):
-    lesson = open_lesson(window, 1)
+    lesson = open_lesson(window, LEARNING)
     press(window, Key.Key_F5)
     while not window.store.scenario.hand.predicting:
         press(window, Key.Key_PageDown)
@@ -132,7 +135,7 @@ def test_a_scene_that_asks_takes_the_answers_and_then_frees_the_keys(window):
 
 
 def test_a_half_typed_payoff_stays_in_its_scene(window):
-    lesson, editor = open_lesson(window, 1), window.game_pane.canvas.editor
+    lesson, editor = open_lesson(window, LEARNING), window.game_pane.canvas.editor
     window.lessons.go_to(3)
     editor.begin(window.store.scenario.game, 0, 0, QRectF(50, 50, 20, 20))
     QTest.keyClicks(editor, "7")
@@ -146,7 +149,7 @@ def test_a_half_typed_payoff_stays_in_its_scene(window):
 
 
 def test_the_editor_has_the_keys_that_add_and_save(window, tmp_path, qtbot):
-    (path := tmp_path / "mine.json").write_bytes(shipped_lessons()[1][1].read_bytes())
+    (path := tmp_path / "mine.json").write_bytes(lesson_path(LEARNING).read_bytes())
     window.open([path])
     wait_until_idle(window)
     count = len(window.store.work.lesson.scenes)
@@ -159,7 +162,7 @@ def test_the_editor_has_the_keys_that_add_and_save(window, tmp_path, qtbot):
 
 
 def test_removing_a_scene_shows_the_next_at_its_own_period(window):
-    lesson = open_lesson(window, 1)
+    lesson = open_lesson(window, LEARNING)
     window.lessons.go_to(3)
     window.lessons.edit()
     click(window.lessons.editor.remove)
@@ -200,7 +203,7 @@ window.close()
 
 
 def test_a_session_played_in_a_scene_is_not_lost_with_it(window):
-    open_lesson(window, 0)
+    open_lesson(window, TREMBLES)
     press(window, Key.Key_0, CTRL)
     click(window.view.setup.start)
     session = window.store.scenario.play.session

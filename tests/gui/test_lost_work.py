@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from core.data.mapping.mapping import Mapping
 from core.game.library import GAMES
 from core.scenario.file import read_work, work_bytes
-from core.scenario.lesson import Work, shipped_lessons
+from core.scenario.lesson import Work
 from core.scenario.scenario import Scenario
 from core.teaching.play.session import Session, Setup
 from gui.app import wait_until_idle
@@ -18,6 +18,7 @@ from gui.state.saved_mappings import saved_mappings, with_mapping
 from tests.games import HORSE
 from tests.gui.gestures import click, drop, enter
 from tests.lab_files import MARKET, session, ztree_text
+from tests.lessons.captions import lesson_path
 
 
 def run(window, command):
@@ -65,7 +66,7 @@ def test_save_does_not_put_a_new_game_over_the_last(window, tmp_path):
 
 def test_a_game_edited_in_a_scene_is_kept_and_a_library_game_is_not(launch):
     with launch() as opened:
-        drop(opened, shipped_lessons()[0][1])
+        drop(opened, lesson_path("04-trembles"))
         drop(opened, GAMES / "centipede.efg")
         run(opened, "Next scene")
         assert not opened.recovery.unsaved_menu.actions()

@@ -18,10 +18,10 @@ import pytest
 from core.game.library import GAMES, load_game
 from core.game.writing import efg_text
 from core.scenario.file import read_work, work_bytes
-from core.scenario.lesson import shipped_lessons
 from core.scenario.paper import exhibits
 from core.teaching.play.session import Session, Setup
 from gui.app import wait_until_idle
+from tests.lessons.captions import lesson_path
 
 STEPS = {
     "type_payoff": 6,
@@ -89,7 +89,7 @@ class User:
         self.window.commands[exhibits()[0].title.replace("&", "")].trigger()
 
     def open_lesson(self):
-        self.window.open([shipped_lessons()[0][1]])
+        self.window.open([lesson_path("04-trembles")])
 
     def open_saved(self):
         if saved := sorted(self.files.glob("*.json")):

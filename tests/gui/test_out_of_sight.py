@@ -7,12 +7,12 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
-from core.files import RESOURCES
 from core.game.library import library_names, load_game
 from gui import theme
 from gui.app import wait_until_idle
 from tests.games import HORSE_RULES
 from tests.lab_files import session, ztree_text
+from tests.lessons.captions import lesson_path
 
 
 def tab_stops(window):
@@ -71,7 +71,7 @@ def test_the_desk_looks_as_it_did_after_presenting_and_resizing(window, state):
 
     window.resize(theme.BASE_SIZE)
     if state == "lesson":
-        window.open([min((RESOURCES / "lessons").glob("*.json"))])
+        window.open([lesson_path("04-trembles")])
     elif state == "table":
         window.commands["New payoff table"].trigger()
     else:
