@@ -5,7 +5,13 @@ from dataclasses import fields, replace
 from core.scenario.lesson import Lesson, Scene, Work
 from core.scenario.scenario import Scenario
 
-TYPED = ("the lesson's title", "the scene's title", "the caption")
+_TYPED_IN_SCENE = {
+    "title": "the scene's title",
+    "caption": "the caption",
+    "answer": "the answer",
+    "notes": "the notes",
+}
+TYPED = ("the lesson's title", *_TYPED_IN_SCENE.values())
 # In the order in which they name an edit that changes several.
 _NAMES = {
     "game": "the game",
@@ -65,7 +71,7 @@ def _lesson_edit_name(before: Work, after: Work) -> str:
     if before.scene != at:
         return "moving the scene"
     changed = _changed(old.scenes[at], new.scenes[at])
-    return {"title": TYPED[1], "caption": TYPED[2]}.get(" ".join(changed), "the scene")
+    return _TYPED_IN_SCENE.get(" ".join(changed), "the scene")
 
 
 def _changed(old: Scenario | Scene, new: Scenario | Scene) -> tuple[str, ...]:

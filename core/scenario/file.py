@@ -27,13 +27,14 @@ from core.scenario.file_values import (
     require,
     to_plain,
 )
-from core.scenario.lesson import Lesson, Work
+from core.scenario.lesson import Lesson, Scene, Work
 from core.scenario.scenario import Scenario
 from core.settings import check_range
 
 FORMAT = 2
 _MAX_MEGABYTES = 500
 _LINE_WIDTH = 100
+_MARKS = re.compile(r"[$*\n\r]|^\s*(-|\d+\.)\s")  # what format 2 would not show as typed
 _as_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
@@ -125,6 +126,15 @@ def _decoded(text: bytes, name: str) -> Any:
         raise InputError(f"{name} is damaged{cause}") from None
 
 
+def _with_borrowed_scenarios(lesson: Lesson, have_own: list[bool]) -> Lesson:
+    """A text scene keeps its neighbour's game, so that a class's data can go along through it."""
+    lender = have_own.index(True) if any(have_own) else 0
+    for at, has_own in enumerate(have_own):
+        lender = at if has_own else lender
+        lesson = lesson.edited(at, scenario=lesson.scenes[lender].scenario)
+    return lesson
+
+
 class _Reader:
     def __init__(self, plain: dict[str, Any], version: int) -> None:
         self._plain, self._version = plain, version
@@ -137,8 +147,11 @@ class _Reader:
 
     def work(self) -> Work:
         plain = self._plain
-        readers: dict[type, Any] = {Scenario: self._scenario}
-        lesson = from_plain(plain.pop("lesson", None), Lesson | None, "lesson", readers)
+        readers: dict[type, Any] = {Scenario: self._scenario, Scene: self._scene}
+        given = plain.pop("lesson", None)
+        lesson = from_plain(given, Lesson | None, "lesson", readers)
+        if lesson and lesson.scenes:
+            lesson = _with_borrowed_scenarios(lesson, ["scenario" in s for s in given["scenes"]])
         if lesson and lesson.scenes and "scenario" not in plain:  # it opens on its first scene
             first = lesson.scenes[0]
             plain = {"scenario": {}, "cursor": first.cursor, **plain}
@@ -147,6 +160,15 @@ class _Reader:
         scenes = lesson.scenes if lesson else ()
         check_range(work.scene, 0, max(len(scenes) - 1, 0), "scene")
         return work
+
+    def _scene(self, plain: Any, place: str) -> Scene:
+        plain = expect(plain, dict, place)
+        if plain.get("stage") == "text" and plain.get("answer_stage") in (None, "text"):
+            plain = {"scenario": {}, **plain}
+        scene: Scene = dataclass_from(plain, Scene, place, {Scenario: self._scenario})
+        if self._version == 1 and _MARKS.search(scene.caption):
+            return replace(scene, plain=True)
+        return scene
 
     def _scenario(self, plain: Any, place: str) -> Scenario:
         plain = {"game": DEFAULT_GAME, **expect(plain, dict, place)}

@@ -11,7 +11,7 @@ from core.files import RESOURCES
 from core.scenario.scenario import Scenario
 from core.simulate.engine import Period
 
-Stage = Literal["both", "tree", "view"]
+Stage = Literal["both", "tree", "view", "text"]
 MAX_SCENES = 200
 SUFFIX = ".json"  # of a saved work
 
@@ -24,6 +24,17 @@ class Scene:
     cursor: Period = 1  # the period, or the level, counted from 1
     stage: Stage = "both"  # what the presenter shows
     reveal: bool = False  # the tree appears move by move
+    answer: str = ""  # held back until the next Page Down
+    answer_stage: Stage | None = None  # from then on; None keeps the stage
+    notes: str = ""  # for the speaker alone
+    plain: bool = False  # the caption has no marks, as in format 1
+
+    @property
+    def has_answer(self) -> bool:
+        return bool(self.answer.strip()) or self.answer_stage not in (None, self.stage)
+
+    def stage_when(self, answered: bool) -> Stage:
+        return self.answer_stage if answered and self.answer_stage else self.stage
 
 
 @dataclass(frozen=True)
