@@ -1,7 +1,7 @@
 """What the tree shows of a profile: values, best responses, beliefs, and what is never reached."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,6 +22,7 @@ class Incentives:
     beliefs: Floats  # (nodes,) within a set of several nodes that has a belief, and NaN elsewhere
     reached: Bools  # (information sets,)
     free: tuple[int, ...] = ()  # the sets at which no belief follows from play
+    is_ex_ante: bool = False  # then the values are those in the whole game
 
 
 def incentives(game: Game, profile: Floats, held: Mapping[int, Floats] | None = None) -> Incentives:
@@ -47,3 +48,11 @@ def incentives(game: Game, profile: Floats, held: Mapping[int, Floats] | None = 
                 beliefs[list(members)] = belief
                 values[rows], best[rows] = at_nodes.under(index, belief)
     return Incentives(values, best, beliefs, np.array(reached, dtype=bool), tuple(free))
+
+
+def ex_ante_incentives(game: Game, profile: Floats) -> Incentives:
+    values = evaluator(game).ex_ante(profile[:, None])[:, 0]
+    best = ties_of(game).best(profile[:, None], "ex_ante", CLOSE)[:, 0]
+    beliefs = np.full(len(game.nodes), np.nan)  # these values need none
+    seen = incentives(game, profile)
+    return replace(seen, values=values, best=best, beliefs=beliefs, is_ex_ante=True)

@@ -56,13 +56,13 @@ def run(options: argparse.Namespace) -> Table:
 
 
 def _published(options: argparse.Namespace) -> Table:
-    game, _ = game_and_counted(options)
+    game, counts = game_and_counted(options)
     if options.data or options.where or options.by or options.periods != "all":
         raise InputError("Published numbers come as printed: give no data, factor or periods.")
     treatment = options.treatment
     if treatment is not None and (paper := published_for(game)):
         treatment = find_named("treatment", treatment, paper.treatments)
-    return published_table(game, options.table, treatment).table
+    return published_table(game, options.table, treatment, counts=counts).table
 
 
 def _of_data(options: argparse.Namespace) -> Table:

@@ -106,6 +106,7 @@ class Scenario:
     subject: Slot = 0  # whose start the controls show, when each has their own
     view: ViewName = "paths"
     measure: Measure = "probabilities"
+    so_far: bool = False  # the paths end at the cursor
     experiment: Experiment | None = None
     show_of_hands: Hands = ()  # as typed. It outlasts the open data that is made from it.
     selection: Selection = field(default_factory=Selection)

@@ -1,6 +1,7 @@
 """What a plot is asked to show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from PySide6.QtGui import QPen
 
@@ -51,6 +52,20 @@ class Figure:
     @property
     def points(self) -> int:
         return len(self.lines[0].y) if self.lines else 0
+
+    def until(self, period: int) -> Self:
+        """On the same axes."""
+        lines = tuple(
+            replace(
+                line,
+                y=line.y[:period],
+                band=line.band and (line.band[0][:period], line.band[1][:period]),
+                crowd=None if line.crowd is None else line.crowd[:, :period],
+            )
+            for line in self.lines
+        )
+        others = tuple(replace(other, y=other.y[:period]) for other in self.comparisons)
+        return replace(self, lines=lines, comparisons=others)
 
     def x(self, points: Ints) -> Floats:
         return points.astype(float) + 1 if self.middles is None else self.middles[points]

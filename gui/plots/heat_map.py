@@ -1,7 +1,8 @@
 """A distribution over many actions along periods, lambda or levels, with its mean as a line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, Signal
@@ -35,6 +36,26 @@ class Heat:
     comparisons: Sequence[tuple[int, Floats]] = ()  # the style and the shares of other runs
     equilibria: Sequence[Floats] = ()  # profiles, marked at the right
     top: float | None = None  # the darkest share, for maps that are compared
+
+    def until(self, points: int) -> Self:
+        """On the same axes, and in the same shades."""
+
+        def cut(each: Distribution) -> Distribution:
+            band = each.band and (each.band[0][:points], each.band[1][:points])
+            return replace(each, shares=each.shares[:, :points], band=band)
+
+        return replace(
+            self,
+            shaded=self.shaded and cut(self.shaded),
+            means=[cut(each) for each in self.means],
+            comparisons=[(style, shares[:, :points]) for style, shares in self.comparisons],
+            top=self.darkest if self.shaded else None,
+        )
+
+    @property
+    def darkest(self) -> float:
+        assert self.shaded is not None
+        return self.top or top_share(self.shaded.shares[self.actions.rows])
 
 
 def over_periods(periods: int) -> tuple[Scale, Floats]:
@@ -89,7 +110,7 @@ class HeatMap(Chart):
         area, scale, small = self.area, self.ui_scale, self.font_of(14)
         x, y, end = area.left(), 15 * scale, area.right()
         if self.heat.shaded and area.width() > _LEAST_KEYED_WIDTH * scale:
-            text = f"{self._top():.0%}"
+            text = f"{self.heat.darkest:.0%}"
             end -= self.page.text(end, y, text, small, theme.MUTED, RIGHT) - end + 36 * scale
             ramp, left = np.linspace(0, 1, _KEY_WIDTH)[None], end - _KEY_WIDTH * scale
             self.page.cells((left, end), (y - 5 * scale, y + 5 * scale), *self._shade(ramp))
@@ -100,10 +121,6 @@ class HeatMap(Chart):
             self.page.text(x, y, name, small, theme.MUTED, room=end - x)
         below = self.height() - 10.5 * scale
         self.page.text(area.center().x(), below, self.heat.across.title, small, theme.MUTED, 0.5)
-
-    def _top(self) -> float:
-        assert self.heat.shaded is not None
-        return self.heat.top or top_share(self.heat.shaded.shares[self.heat.actions.rows])
 
     def _shade(self, of_top: Floats) -> tuple[Floats, str]:
         """By the square root, or play that is spread widely would not be seen."""
@@ -143,7 +160,9 @@ class HeatMap(Chart):
         seen, firsts = shares[:, : edges[-1] + 1], edges[:-1]
         sizes = np.maximum(np.diff(firsts, append=seen.shape[1]), 1)
         means = np.add.reduceat(np.nan_to_num(seen), firsts, axis=1) / sizes
-        self.data.cells((left, end), (-0.5, len(shares) - 0.5), *self._shade(means / self._top()))
+        self.data.cells(
+            (left, end), (-0.5, len(shares) - 0.5), *self._shade(means / self.heat.darkest)
+        )
 
     def _in_view(self, means: Floats, most: int | None = None) -> tuple[Floats, Floats]:
         first, last = np.searchsorted(self.heat.x, self.ranges[0])

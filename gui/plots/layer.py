@@ -192,6 +192,20 @@ class Layer:
             item.setPos(round(left), round(y - rise))
         return left + width
 
+    def text_upward(self, x: float, y: float, text: str, font: QFont, colour: str) -> None:
+        """Centred on `x`, and read upward from `y`."""
+        item, (_, _, rise) = self._take(_upward_text), shaped_text(text, font, None)
+        item.setFont(font)
+        item.setText(text)
+        item.setBrush(QColor(colour))
+        item.setPos(round(x - rise), round(y))
+
+
+def _upward_text() -> Any:
+    item = QGraphicsSimpleTextItem()
+    item.setRotation(-90)
+    return item
+
 
 def _curve() -> Any:
     return pg.PlotCurveItem(antialias=True)

@@ -4,7 +4,7 @@ from threading import Event
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsSimpleTextItem
 
 from core.tables.analysis import theories
 from core.tables.analysis.catalogue import TABLES
@@ -143,3 +143,11 @@ def test_a_table_is_picked_from_copied_and_saved(window, tmp_path):
     assert (tmp_path / "t.csv").read_text(encoding="utf-8") == csv_text(table)
     assert (tmp_path / "t.tex").read_text(encoding="utf-8") == latex_text(table)
     assert "t.csv: cannot be saved" in window.error.message.text()
+
+
+def test_a_number_that_was_not_published_says_so(window):
+    chart = show(window).stage.charts[1]
+    chart.grab()
+    items = chart.scene().items()
+    words = [i.text() for i in items if isinstance(i, QGraphicsSimpleTextItem) and i.isVisible()]
+    assert words.count("not published") == 3 * 3  # z1, z3 and z4, in each treatment

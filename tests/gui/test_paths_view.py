@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QScrollBar, QSpinBox
 
 from core.api import simulate
+from core.game.library import load_game
 from core.rules.parameters import Option
 from gui import theme
 from gui.app import wait_until_idle
@@ -271,3 +272,18 @@ def test_the_read_out_comes_back_after_a_drag(window):
     QTest.mouseRelease(native, LEFT, pos=end)
     wait_until_idle(window)
     assert window.screen().grabWindow(window.winId()).toImage() != dragging
+
+
+def test_so_far_ends_lines_and_heat_maps_at_the_cursor(window):
+    view, whole = window.view, plotted(window)
+    click(view.so_far)
+    for period in (30, 12):
+        window.playback.go_to(period)
+        wait_until_idle(window)
+        assert_allclose(plotted(window), whole[:, :period])
+    plot = view.grid.plots[0]
+    assert not has_colour(plot, place(plot, 100, 0.25), theme.PLAYERS[1])
+    window.store.set(window.store.scenario.with_game(load_game("guessing")))
+    window.playback.go_to(7)
+    wait_until_idle(window)
+    assert view.distributions.maps[0].heat.shaded.shares.shape[1] == 7

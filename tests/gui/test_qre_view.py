@@ -1,6 +1,7 @@
 from fractions import Fraction
 from math import inf
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -112,3 +113,13 @@ def test_a_refusal_is_said_in_place_of_the_plot(window, view):
     click(view.chart)
     click(view.forms["agent"])
     assert view.moment(1).play.sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("form", "words"), [("strategic", "whole game"), ("agent", "comes up")])
+def test_the_boxes_hold_the_values_that_the_form_responds_to(window, view, form, words):
+    window.store.edit_view("qre", lam=4.0, form=form)
+    wait_until_idle(window)
+    drawing = window.game_pane.canvas.drawing
+    play, values = drawing.play.reshape(3, 2), drawing.incentives.values.reshape(3, 2)
+    assert np.diff(np.log(play)) == pytest.approx(4 * np.diff(values))
+    assert words in window.game_pane.key.text()

@@ -38,11 +38,15 @@ def is_published(game: AnyGame, table: TableName) -> bool:
 
 
 def published_table(
-    game: AnyGame, table: TableName, treatment: str | None, conditions: bool = True
+    game: AnyGame,
+    table: TableName,
+    treatment: str | None,
+    conditions: bool = True,
+    counts: str | None = None,
 ) -> Finding:
     """Without `conditions`, only the rows for whole treatments."""
     if table in theories.SHOWN and is_published(game, table):
-        return theories.as_published(game, table)
+        return theories.as_published(game, table, counts)
     if not isinstance(game, Game) or (paper := published_for(game)) is None:
         raise InputError("No published numbers belong to a game with these moves and payoffs.")
     if not is_published(game, table):

@@ -60,9 +60,10 @@ def msd_finding(labels: Sequence[str], values: Floats, least: Bools, *notes: str
     table = group_msd_table(
         [*labels, "mean"], PAPER_RULES, [*values, mean], np.vstack([least, unmarked])
     )
-    names = tuple(f"{name} ({n})" for name, n in zip(_NAMES, least.sum(axis=0), strict=True))
+    wins = zip(PAPER_RULES, least.sum(axis=0), strict=True)
+    names = tuple(f"{RULES[rule].title} ({count})" for rule, count in wins)
     panel = Panel("", names, (Trace("", mean, groups=values),))
-    picture = Picture("MSD: mean, groups and (# min)", (panel,), is_share=False)
+    picture = Picture("Misfit (MSD); in brackets, the groups fitted best", (panel,), is_share=False)
     return Finding(replace(table, notes=tuple(filter(None, (_KEY, *notes)))), picture)
 
 

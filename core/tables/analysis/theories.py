@@ -20,6 +20,7 @@ from core.fitting.qre_fit import closest_lambda
 from core.game.formula.game import NumberGame
 from core.game.kinds import AnyGame, as_any_game
 from core.game.nfg import parse_nfg
+from core.game.numbers import shown_rows
 from core.game.table import table_leaves
 from core.game.tree import Game
 from core.jobs import checkpoint
@@ -34,6 +35,7 @@ from core.tables.table import Row
 
 _SAME = 1e-9  # squared distances
 _DISTANCE = "The squared distance is summed over all actions of the information sets with a record."
+_NO_BALANCE = "Impulse balance needs a 2 × 2 game without a pure equilibrium."
 _IN_THE_SOURCE = (
     "The source sums over one action of each player, which gives half of each distance here."
 )
@@ -95,9 +97,9 @@ def _compare(
     theories["Quantal response"] = np.array([at_lambda[game] for game in games])
     with suppress(InputError):  # it is for 2 × 2 games only, as the note says
         theories["Impulse balance"] = np.array([impulse_balance(game) for game in games])
+    balance = "" if "Impulse balance" in theories else f" {_NO_BALANCE}"
     notes = (
-        f"{nash} {_lambda_note(lam)} "
-        "Impulse balance needs a 2 × 2 game without a pure equilibrium.",
+        f"{nash} {_lambda_note(lam)}{balance}",
         *(
             f"{found.note} A nearer equilibrium may therefore exist."
             for found in equilibria.values()
@@ -233,12 +235,13 @@ def series_of(game: AnyGame) -> tuple[_Series, int] | None:
     return None
 
 
-def as_published(game: AnyGame, table: TableName) -> Finding:
+def as_published(game: AnyGame, table: TableName, counts: str | None) -> Finding:
+    """In the open game's names, and of the actions that its plots count."""
     found = series_of(game)
     assert found is not None
     series, own = found
-    numbers, first = [str(at + 1) for at in range(len(series.games))], series.games[0]
-    rows = {rows.start: first.action_title(rows.start) for rows in first.rows}
+    numbers = [str(at + 1) for at in range(len(series.games))]
+    rows = {row: game.action_title(row) for row in shown_rows(game, counts)}
     observed = np.stack([series.observed, 1 - series.observed], axis=2).reshape(len(numbers), -1)
     play = _compare("game", numbers, series.games, rows, observed)
     source = f"Observed means from {series.citation}"

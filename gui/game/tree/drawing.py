@@ -19,7 +19,7 @@ from gui.game.tree.markup import Markup
 from gui.theme.drawing import CENTRE, CIRCLE, draw_marker, draw_text
 
 _THINNEST = 1.2
-_KEY = "A box holds an action's value, if its move comes up. A filled box is a best response."
+_KEY = "A box holds an action's value{}. A filled box is a best response."
 _BELIEFS_KEY = "Beliefs are in [brackets]."
 _MOST_BRANCHES, _MOST_LINKS = 150, 40  # in view; more could not be told apart
 
@@ -211,7 +211,9 @@ class TreeDrawing(ABC):
         """Explains the boxes and brackets, if there are any."""
         if self.incentives is None:
             return ""
-        return _KEY if np.isnan(self.incentives.beliefs).all() else f"{_KEY} {_BELIEFS_KEY}"
+        is_ex_ante = self.incentives.is_ex_ante
+        key = _KEY.format(" in the whole game" if is_ex_ante else ", if its move comes up")
+        return key if np.isnan(self.incentives.beliefs).all() else f"{key} {_BELIEFS_KEY}"
 
     def move_words(
         self, node: int, pixels: float, room: float, bold: bool = False, widest: bool = False

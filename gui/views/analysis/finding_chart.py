@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QMarginsF, QPointF
+from PySide6.QtCore import QMarginsF, QPointF, Qt
 
 from core.arrays import Floats
 from core.tables.analysis.findings import Panel, Picture, Trace
@@ -17,6 +17,7 @@ from gui.theme.series import MOST_DRAWN, Series
 
 _MOST_PANELS, _MOST_PLACES, _MOST_DOTS = 6, 201, 100
 _NOTHING = 1e-9
+_WORDS_ROOM = 12  # pixels
 _GAP = 0.5  # between panels, in places
 _BARS, _WIDEST_BAR = 0.78, 56  # the share of a place that its bars fill, and pixels
 
@@ -130,12 +131,15 @@ class FindingChart(Chart):
             self.data.line(across, ends, pen, pairs=True)
 
     def _label_bars(self, trace: Trace, x: Floats, room: float) -> None:
-        """A bar that stands alone has its value over it, and a missing one a sign."""
+        """A bar that stands alone has its value over it, and a missing one must not pass for 0."""
         assert self.picture is not None
         font, (low, high) = self.font_of(14), self.ranges[1]
         for place, value in zip(x, trace.values, strict=False):
-            if not np.isfinite(value):
-                text, colour, value = "–" if np.isnan(value) else "∞", theme.MUTED, low
+            if np.isnan(value):
+                self._say_missing(place, room)
+                continue
+            if np.isinf(value):
+                text, colour, value = "∞", theme.MUTED, low
             elif trace.interval is None and trace.groups is None:
                 text, colour = (
                     f"{value:.0%}" if self.picture.is_share else f"{value:.3g}",
@@ -147,6 +151,19 @@ class FindingChart(Chart):
             if fits and self.is_in_view(place) and (not self.is_zoomed or low <= value <= high):
                 top = self.at(place, value)
                 self.page.text(top.x(), top.y() - 9 * self.ui_scale, text, font, colour, CENTRE)
+
+    def _say_missing(self, place: float, room: float) -> None:
+        """In words, or by a dotted line up the whole scale where they have no room."""
+        if not self.is_in_view(place):
+            return
+        scale, area, x = self.ui_scale, self.area, self.at(place, 0).x()
+        font, words = self.font_of(14), "not published" if self._hollow else "no value"
+        if room >= _WORDS_ROOM * scale and width_of(words, font) + 8 * scale < area.height():
+            self.page.text_upward(x, area.bottom() - 8 * scale, words, font, theme.MUTED)
+        else:
+            pen = theme.ruler(theme.MUTED, scale)
+            pen.setStyle(Qt.PenStyle.DotLine)
+            self.page.line(x, (area.bottom(), area.top()), pen)
 
     def _name_places(self, places: list[float], panel: Panel, before: int, unit: float) -> None:
         scale, bottom, font = self.ui_scale, self.area.bottom(), self.font_of(14)

@@ -59,7 +59,7 @@ class AnalysisView(View):
         asked_for = {}
         if printed and not (request and scenario.analysis.published == "hidden"):
             conditions = request is None or bool(request.by or request.level)
-            asked = scenario.game, name, self._published_treatment(), conditions
+            asked = scenario.game, name, self._published_treatment(), conditions, scenario.counts
             paper = self.results.ask("Reading the paper", published_table, *asked, wait=True)
             asked_for[published_table.__name__] = paper
         if request:  # last, since other answers can change while one is waited for

@@ -30,7 +30,7 @@ from gui.views.paths.panels import panels_of
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.views.shared.requests import ask_for_marks, ask_for_paths, ask_for_symmetric
 from gui.views.shared.runs import Runs
-from gui.widgets.controls import ShortLabel
+from gui.widgets.controls import ShortLabel, toggle
 from gui.widgets.layouts import Part, Switch, hidden_when_presenting, row
 
 _MEASURES = {name: (name.title(), f"Plot the {name}.") for name in get_args(Measure)}
@@ -47,13 +47,15 @@ class PathsView(View):
         self.grid, self.distributions = PlotGrid(), DistributionGrid()
         self.legend, self.caption, self.hint = Legend(), ShortLabel("small"), ShortLabel("small")
         self.measures = Switch(_MEASURES, lambda measure: self.store.edit(measure=measure))
+        self.so_far = toggle("So far", "End the paths at the cursor.", self._switch_so_far)
+        self._period = 1
         self.runs = Runs(self, lambda: self.store.scenario.simulation)
         self.link = difference_link(self, "impulse", "reinforcement")
         self.grid.period_picked.connect(self.cursor_picked)
         self.distributions.period_picked.connect(self.cursor_picked)
         self.distributions.drawn.connect(self._intervene)
         return [
-            hidden_when_presenting(*self.measures.values(), None, self.runs.buttons),
+            hidden_when_presenting(*self.measures.values(), None, self.so_far, self.runs.buttons),
             self.legend,
             (self.grid, 1),
             (self.distributions, 1),
@@ -61,6 +63,9 @@ class PathsView(View):
             self.caption,
             hidden_when_presenting(row(self.hint, self.link, stretch=0)),
         ]
+
+    def _switch_so_far(self) -> None:
+        self.store.edit(so_far=not self.store.scenario.so_far)
 
     @property
     def length(self) -> int:
@@ -81,6 +86,7 @@ class PathsView(View):
             switch.setText(name.title() if isinstance(game, Game) else _OF_NUMBERS[name])
             switch.setAccessibleName(switch.text())
         self.measures.show_value(scenario.measure)
+        self.so_far.setChecked(scenario.so_far)
         self.runs.refresh()
         simulation = simulated.simulation if simulated else scenario.simulation
         paths = {path.rule: path for path in simulated.paths} if simulated else {}
@@ -101,6 +107,8 @@ class PathsView(View):
             heats_of(simulation, paths, ActionAxis(game, infoset), self.runs, equilibria)
             for infoset in self._shaded_sets
         ]
+        if self.store.scenario.so_far:
+            by_set = [[heat.until(self._period) for heat in own] for own in by_set]
         self.legend.show_key(None)
         self.distributions.show_heats(by_set)
         heats = [heat for own in by_set for heat in own]
@@ -130,6 +138,8 @@ class PathsView(View):
             )
             for title, rule, own, is_kind in panels
         ]
+        if self.store.scenario.so_far:
+            figures = [figure.until(self._period) for figure in figures]
         self.legend.show_key(None if alone else axis)
         self.grid.show_figures(figures, sets_to_mark(marks), measure)
         lines = [line for figure in figures for line in figure.lines]
@@ -170,6 +180,9 @@ class PathsView(View):
         )
 
     def show_cursor(self, period: int) -> None:
+        has_moved, self._period = period != self._period, period
+        if has_moved and self.store.scenario.so_far:
+            self.refresh()
         self.grid.show_cursor(period)
         self.distributions.show_cursor(period)
 

@@ -1,11 +1,15 @@
 """The QRE view: the principal branch, and its point at a chosen lambda on the tree."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QWidget
 
+from core.analysis.incentives import MOST_NODES, ex_ante_incentives
 from core.analysis.published import published_for
 from core.tables.qre import branch_numbers
 from core.tables.table import Table
 from gui.game.pane import Moment
+from gui.game.tree.markup import Markup
 from gui.plots.equilibrium_strip import sets_to_mark, too_many_note
 from gui.views.qre.branch_view import BranchView
 from gui.views.qre.qre_chart import Estimate, QreChart
@@ -60,4 +64,8 @@ class QreView(BranchView):
         if self.point is None:
             return Moment(f"The branch has no point {self._where}")
         caption = f"Quantal response {self._where}, {self.branch.form} form"
-        return Moment.of(self.store.scenario.tree, caption, self.point, explained=True)
+        game = self.store.scenario.tree
+        moment = Moment.of(game, caption, self.point, explained=True)
+        if self.branch.form == "agent" or len(game.nodes) > MOST_NODES:
+            return moment
+        return replace(moment, markup=Markup(incentives=ex_ante_incentives(game, self.point)))

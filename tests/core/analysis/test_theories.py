@@ -122,3 +122,13 @@ def test_no_lambda_is_fitted_where_uniform_play_is_an_equilibrium(seed):
     branch, observed = trace_branch(game), games.random_profile(game, seed, 0)[None]
     assert np.isnan(closest_lambda([branch], observed))
     assert np.isnan(fit_lambda(branch, 100 * observed).estimate)
+
+
+@pytest.mark.parametrize(
+    ("counts", "choice", "share"), [(None, "Cat: Out", 1 - 0.079), ("In", "Cat: In", 0.079)]
+)
+def test_published_means_take_the_open_games_names_and_counted_action(counts, choice, share):
+    text = SERIES[0]["game"].replace("Row", "Cat").replace("Up", "In").replace("Down", "Out")
+    table = published_table(parse_nfg(text, ""), "theories", None, counts=counts).table
+    assert table.columns[1:] == (choice, "Column: Right")
+    assert table.rows[0][1:] == pytest.approx((share, 1 - 0.69))
