@@ -34,7 +34,8 @@ from core.settings import check_range
 FORMAT = 2
 _MAX_MEGABYTES = 500
 _LINE_WIDTH = 100
-_MARKS = re.compile(r"[$*\n\r]|^\s*(-|\d+\.)\s")  # what format 2 would not show as typed
+# What makes a caption of format 1 look different once it is read as marked-up text.
+_MARKS = re.compile(r"[$*]|[^\S ]|  |^( |- |\d+\. |.{501})")
 _as_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 

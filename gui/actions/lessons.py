@@ -16,7 +16,7 @@ from core.scenario.lesson import MAX_SCENES, Lesson, Scene, Work, shipped_lesson
 from gui.actions.base import Actions, Context
 from gui.dialogs.lesson_editor import LessonEditor
 from gui.views.catalogue import GROUPS, VIEWS
-from gui.widgets.caption import CaptionBar
+from gui.widgets.caption import CaptionBar, slide_passages
 
 
 class Lessons(Actions):
@@ -28,8 +28,8 @@ class Lessons(Actions):
         self.editor: LessonEditor | None = None
         self.bar = CaptionBar(self.move, self.edit)
         add, menu = partial(self._menus.add, "Lesson"), self._menus["Lesson"]
-        for title, path in shipped_lessons():
-            add(title.replace("&", "&&"), "", partial(open_files, [path]))
+        for number, (title, path) in enumerate(shipped_lessons(), 1):
+            add(f"{number}. {title.replace('&', '&&')}", "", partial(open_files, [path]))
         menu.addSeparator()
         self._moves = (
             add("&Next scene", "PgDown", partial(self.move, 1)),
@@ -42,14 +42,15 @@ class Lessons(Actions):
         add("&Edit the lesson…", "Ctrl+L", self.edit)
         self._close = add("&Close the lesson", "", self.close)
         self._store.undone.connect(self._place_cursor)
+        self._presenter.started.connect(partial(self.show_answer, False))
         self._workspace.arranged.connect(self.refresh)
         self._workspace.cursor_shown.connect(self._reveal)
 
     @property
     def _last_step(self) -> int:
         """The tree is revealed move by move only while presenting."""
-        revealing = self._store.scene and self._store.scene.reveal and self._presenter.is_on
-        game = self._store.scenario.game
+        scene, game = self._store.scene, self._store.scenario.game
+        revealing = scene and scene.reveal and scene.stage != "text" and self._presenter.is_on
         return len(reveal_steps(game)) - 1 if revealing and isinstance(game, Game) else 0
 
     def _reveal(self) -> None:
@@ -68,17 +69,27 @@ class Lessons(Actions):
 
     def move(self, by: int) -> None:
         """Without a lesson, a clicker goes through the views."""
-        work = self._store.work
+        work, scene = self._store.work, self._store.scene
+        has_answer = scene is not None and scene.has_answer
         if not work.lesson or not work.lesson.scenes:
             names = [name for group in GROUPS.values() for name in group]
             self._store.edit(view=names[(names.index(work.scenario.view) + by) % len(names)])
+        elif by < 0 and has_answer and self._workspace.shows_answer:
+            self.show_answer(False)
         elif self._last_step and 0 <= self._step + by <= self._last_step:
             self._step += by
             self._workspace.arrange()
+        elif by > 0 and has_answer and not self._workspace.shows_answer:
+            self.show_answer(True)
         elif 0 <= work.scene + by < len(work.lesson.scenes):
             self.go_to(work.scene + by, whole=by < 0)
 
+    def show_answer(self, shown: bool) -> None:
+        self._workspace.answered = self._store.scene_key if shown else None
+        self._workspace.arrange()
+
     def go_to(self, at: int, whole: bool = True) -> None:
+        """`whole` is the scene's end: all of its tree, and its answer."""
         # A field left open would swallow Space, and put its number into the next scene.
         if isinstance(field := self._parent.focusWidget(), QLineEdit | QAbstractSpinBox):
             field.clearFocus()
@@ -96,6 +107,7 @@ class Lessons(Actions):
         is_counted = left is not None and now.show_of_hands != left.scenario.show_of_hands
         if is_counted and scenario.game == now.game and not scenario.show_of_hands:
             scenario = replace(scenario, show_of_hands=now.show_of_hands)
+        self._workspace.answered = (at, scene.scenario) if whole else None
         self._store.switch_scene(Work(scenario, lesson, at))
         self._workspace.reset_zoom()
         self._workspace.playback.place(scene.cursor)
@@ -136,8 +148,10 @@ class Lessons(Actions):
 
     def refresh(self) -> None:
         work, scene, presenter = self._store.work, self._store.scene, self._presenter
-        if (entered := (work.scene, scene and scene.scenario)) != self._entered:
+        if (entered := self._store.scene_key) != self._entered:
             self._entered, self._step = entered, 0
+            if not self._workspace.shows_answer:  # or an undo would come back to it
+                self._workspace.answered = None
         is_live = VIEWS[work.scenario.view].is_live
         for action in self._moves:
             action.setEnabled(scene is not None or presenter.is_on or is_live)
@@ -145,10 +159,24 @@ class Lessons(Actions):
         self.bar.setVisible(scene is not None)
         self._reveal()
         if scene and work.lesson:
-            hint = "" if presenter.is_on else "F5 presents"
-            if presenter.is_on and work.scene == self._step == 0:
-                hint = "Page Down goes on · Space plays · F6 shows the controls · Esc leaves"
-            place = f"{work.scene + 1} of {len(work.lesson.scenes)}"
-            self.bar.show_scene(scene, place, hint, presenter.shows_controls)
+            self._show_words(work.lesson, scene)
         if self.editor and self.editor.isVisible():
             self.editor.refresh()
+
+    def _show_words(self, lesson: Lesson, scene: Scene) -> None:
+        at, presenter, answered = (
+            self._store.work.scene,
+            self._presenter,
+            self._workspace.shows_answer,
+        )
+        is_slide = self._workspace.stage == "text"
+        self._workspace.panes.slide.show_passages(
+            slide_passages(scene, answered) if is_slide else []
+        )
+        self.bar.show_scene(scene, lesson.title, answered, is_slide)
+        hint = "" if presenter.is_on else "F5 presents"
+        if scene.has_answer and not answered and self._step >= self._last_step:
+            hint = "Page Down shows the answer"
+        elif presenter.is_on and at == self._step == 0:
+            hint = "Page Down goes on · Space plays · F6 shows the controls · Esc leaves"
+        self.bar.show_place(f"{at + 1} of {len(lesson.scenes)}", hint, presenter.shows_controls)

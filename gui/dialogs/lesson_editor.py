@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from core.scenario.lesson import Lesson, Scene, Work
 from gui import theme
 from gui.state.store import Store
-from gui.widgets.caption import LONGEST_CAPTION
+from gui.widgets.caption import LONGEST_PLAIN
 from gui.widgets.controls import Choice, button, label, name_control
 from gui.widgets.dialog import Dialog
 from gui.widgets.layouts import row
@@ -29,6 +29,7 @@ _STAGES = [
     ("both", "The tree and the view"),
     ("tree", "The tree alone"),
     ("view", "The view alone"),
+    ("text", "Text alone, like a slide"),
 ]
 
 
@@ -146,7 +147,7 @@ class LessonEditor(Dialog):
         if caption != self.caption.toPlainText():
             with QSignalBlocker(self.caption):
                 self.caption.setPlainText(caption)
-        over = len(caption) - LONGEST_CAPTION
+        over = len(caption) - LONGEST_PLAIN
         warning = f"The last {over:,} characters do not fit on the screen."
         self.room.setText(warning if over > 0 else "")
         self.stage.show_value(scene.stage if scene else "both")

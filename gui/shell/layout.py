@@ -17,6 +17,7 @@ from core.scenario.scenario import ViewName
 from gui.shell.tabs import ViewTabs
 from gui.state.settings import Settings
 from gui.views.base import View
+from gui.widgets.text.box import TextPage
 
 _SIDE_WIDTH, _TREE_SHARE = 410, 0.49
 
@@ -53,6 +54,9 @@ class Panes(QWidget):
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setSpacing(0)
         self.rows.addWidget(self.across, 1)
+        self.slide = TextPage("Slide")
+        self.rows.addWidget(self.slide, 1)
+        self.slide.hide()
 
     def add_editor(self, panel: QWidget) -> None:
         """It takes the place of the views while the game is edited."""
@@ -87,6 +91,8 @@ class Panes(QWidget):
             self._stack.removeWidget(before)  # or its least size would count
 
     def show_stage(self, stage: Stage, controls: bool, editing: bool) -> None:
+        self.across.setVisible(stage != "text")
+        self.slide.setVisible(stage == "text")
         self._editor.setVisible(editing)
         self.side.setVisible(stage != "view")
         self.stage.setVisible(stage != "tree")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 class Presenter(QObject):
     changed = Signal()
+    started = Signal()  # before that change
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -37,6 +38,8 @@ class Presenter(QObject):
     def begin(self, screen: QScreen | None) -> None:
         """Without a screen the window keeps its size."""
         window = self._window
+        if not self.is_on:
+            self.started.emit()
         self._coming_size = screen.size() if screen else None
         self._switch(True)
         if screen is not None:

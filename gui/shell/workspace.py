@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.scenario.lesson import Stage
 from core.scenario.scenario import ViewName
 from gui.game.pane import GamePane, Moment
 from gui.runtime.jobs import Runner
@@ -35,6 +36,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self._store, self._runner, self._presenter = store, runner, presenter
         self._mode: object = None
+        self.answered: tuple[int, object] | None = None  # the scene whose answer is shown
         self.playback = Playback(self)
         self.views = Views(store, results, self._add_view)
         self.game_pane = GamePane(store.scenario.game)
@@ -61,6 +63,24 @@ class Workspace(QObject):
     def is_editing(self) -> bool:
         return self.game_pane.canvas.selector.node is not None
 
+    @property
+    def shows_answer(self) -> bool:
+        return self.answered == self._store.scene_key
+
+    @property
+    def stage(self) -> Stage:
+        if self.is_editing:
+            return "tree"
+        scene, now = self._store.scene, self._store.scenario
+        if scene is None:
+            return "both"
+        stage, own = scene.stage_when(self.shows_answer), scene.scenario
+        if self._presenter.is_on:
+            return stage
+        # Whoever opens another view or game at a slide wants to see it.
+        is_left = (now.view, now.game) != (own.view, own.game)
+        return "text" if stage == "text" and not is_left else "both"
+
     def _pick_view(self, name: ViewName) -> None:
         finish_typing()
         self._store.edit(view=name)
@@ -83,11 +103,8 @@ class Workspace(QObject):
 
     def arrange(self) -> None:
         """Shows the panes that the view, the scene, the presenter and the editor call for."""
-        scene, presenting = self._store.scene, self._presenter.is_on
+        stage, presenting = self.stage, self._presenter.is_on
         controls, editing = self._presenter.shows_controls, self.is_editing
-        stage = scene.stage if scene and presenting else "both"
-        if editing:
-            stage = "tree"
         self.panes.panel.setVisible(controls and not editing and bool(self.view.parameters))
         if (mode := (presenting, stage, controls, editing)) != self._mode:
             self._mode = mode

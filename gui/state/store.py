@@ -75,6 +75,11 @@ class Store(QObject):
         return lesson.scenes[self.work.scene] if lesson and lesson.scenes else None
 
     @property
+    def scene_key(self) -> tuple[int, object]:
+        """Tells one scene from another, and stays the same while its words are edited."""
+        return self.work.scene, self.scene and self.scene.scenario
+
+    @property
     def is_unsaved(self) -> bool:
         return self.document.lacks(self.work)
 

@@ -1,24 +1,71 @@
-"""The bar with a scene's title and caption."""
+"""A scene's words: in the bar below its picture, or as a slide."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from math import ceil
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
+from PySide6.QtCore import QPointF, QSize, QSizeF
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout
 
 from core.scenario.lesson import Scene
+from core.scenario.markup import one_line
+from gui import theme
 from gui.widgets.controls import ShortLabel, button, icon, label
 from gui.widgets.layouts import row
+from gui.widgets.text.box import TextBox, fit
+from gui.widgets.text.setting import Fitted, Passage
 
-LONGEST_CAPTION = 500
+LONGEST_PLAIN = 500  # characters of a plain caption, in the bar
+_TALLEST = 0.3  # the share of the window's height for the words in the bar
+_LEAST_HEIGHT = 46  # two lines, so that the picture above does not jump from scene to scene
+
+
+def bar_passages(scene: Scene, answered: bool) -> list[Passage]:
+    """A held-back answer keeps its room, so that the picture stays put when it appears."""
+    caption = one_line(scene.caption) if scene.plain else scene.caption
+    if scene.plain and len(caption) > LONGEST_PLAIN:
+        caption = f"{caption[:LONGEST_PLAIN]}…"
+    return [
+        Passage(caption, 18, plain=scene.plain),
+        Passage(scene.answer, 18, "answer", above=0.25, hidden=not answered),
+    ]
+
+
+def slide_passages(scene: Scene, answered: bool) -> list[Passage]:
+    return [
+        Passage(scene.title, 52, "title", plain=True),
+        Passage(scene.caption, 33, plain=scene.plain, above=0.8, spacing=0.36),
+        Passage(scene.answer, 33, "answer", above=0.8, spacing=0.36, hidden=not answered),
+    ]
+
+
+def fit_bar(passages: Sequence[Passage], scale: float, width: int, window_height: int) -> Fitted:
+    return fit(passages, scale, QSizeF(width, int(_TALLEST * window_height)))
+
+
+class _Caption(TextBox):
+    def __init__(self) -> None:
+        super().__init__("Caption")
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, round(_LEAST_HEIGHT * theme.scale_of(self)))
+
+    def heightForWidth(self, width: int) -> int:
+        text = fit_bar(self.passages, theme.scale_of(self), width, self.window().height())
+        return max(ceil(text.height), self.minimumSizeHint().height())
+
+    def placed(self) -> tuple[Fitted, QPointF]:
+        return fit(self.passages, theme.scale_of(self), QSizeF(self.size())), QPointF()
 
 
 class CaptionBar(QFrame):
     def __init__(self, move: Callable[[int], None], edit: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("caption")
-        self.title, self.text = ShortLabel("title"), label(role="caption", wrap=True)
-        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.title, self.text = ShortLabel("title"), _Caption()
+        self.lesson = ShortLabel("small")  # a slide's foot
         self.place, self.hint = label(role="muted"), label(role="small")
         self.back = button("", "The scene before (Page Up)", lambda: move(-1), "flat")
         self.forward = button("", "The next scene (Page Down)", lambda: move(1), "flat")
@@ -27,6 +74,7 @@ class CaptionBar(QFrame):
         self.edit = button("Edit lesson", "Edit the scenes and their captions.", edit, "link")
         heading = QHBoxLayout()
         heading.addWidget(self.title, 1)
+        heading.addWidget(self.lesson, 1)
         heading.addWidget(row(self.hint, self.edit, self.back, self.place, self.forward))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(18, 6, 14, 8)
@@ -35,10 +83,15 @@ class CaptionBar(QFrame):
         layout.addWidget(self.text)
         self.hide()
 
-    def show_scene(self, scene: Scene, place: str, hint: str, controls: bool) -> None:
+    def show_scene(self, scene: Scene, lesson: str, answered: bool, is_slide: bool) -> None:
         self.title.setText(scene.title)
-        text = re.sub(r"\s+", " ", scene.caption, flags=re.ASCII).strip()
-        self.text.setText(f"{text[:LONGEST_CAPTION]}…" if len(text) > LONGEST_CAPTION else text)
+        self.lesson.setText(lesson)
+        self.text.show_passages([] if is_slide else bar_passages(scene, answered))
+        self.title.setHidden(is_slide)
+        self.text.setHidden(is_slide)
+        self.lesson.setVisible(is_slide)
+
+    def show_place(self, place: str, hint: str, controls: bool) -> None:
         self.place.setText(place)
         self.hint.setText(f"{hint}    " if hint else "")
         for control in (self.edit, self.back, self.forward):

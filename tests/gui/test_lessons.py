@@ -59,13 +59,18 @@ def test_a_shipped_lesson_is_given_by_keyboard_alone(window, name):
             press(window, Key.Key_PageDown)
             assert before != window.game_pane.canvas.drawing.revealed
         assert (window.store.work.scene, window.store.scenario) == (at, scene.scenario)
-        assert window.lessons.bar.text.text() == scene.caption
         assert window.playback.period == scene.cursor
-        assert window.game_pane.isVisible() == (scene.stage != "view")
-        assert window.view.isVisible() == (scene.stage != "tree")
-        assert window.error.isHidden()
-        press(window, Key.Key_PageDown)
-    press(window, Key.Key_PageUp)
+        for answered in (False, True)[: 1 + scene.has_answer]:
+            stage = scene.stage_when(answered)
+            words = window.panes.slide if stage == "text" else window.lessons.bar.text
+            assert words.isVisible()
+            assert words.text().endswith((answered and scene.answer) or scene.caption)
+            assert window.game_pane.isVisible() == (stage in ("both", "tree"))
+            assert window.view.isVisible() == (stage in ("both", "view"))
+            assert window.error.isHidden()
+            press(window, Key.Key_PageDown)
+    for _ in range(1 + scene.has_answer):
+        press(window, Key.Key_PageUp)
     assert window.store.work.scene == len(lesson.scenes) - 2
     press(window, Key.Key_Escape)
     assert not window.isFullScreen()
@@ -111,7 +116,7 @@ def test_a_lecturer_makes_a_lesson(window):
         "view",
         "<b>Noise</b> & more",
     )
-    assert window.lessons.bar.text.textFormat() == Qt.TextFormat.PlainText
+    assert window.lessons.bar.text.passages[0].text == "<b>Noise</b> & more"
     click(window.lessons.bar.forward)
     assert (window.store.scenario, window.playback.period) == (second.scenario, 57)
     QTest.mouseClick(editor.remove, Qt.MouseButton.LeftButton)

@@ -1,0 +1,1 @@
+"""Marked-up text with maths, for the screen and for print."""

@@ -1,0 +1,84 @@
+"""LaTeX maths as outlines, which are sharp at any size. ziamath sets them."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+from xml.etree.ElementTree import tostring
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+_EM = 100
+_LONGEST, _LARGEST = 500, 100  # in characters, and in ems
+_REFUSED = re.compile(
+    r"\\(?:(?:re)?newcommand|newenvironment|def|let|href|url|style|class|includegraphics"
+    r"|[a-z]*color[a-z]*)(?![a-zA-Z])"
+)
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Its lengths are in ems."""
+
+    svg: bytes
+    box: QRectF  # the origin is on the baseline
+
+    def paint(self, painter: QPainter, at: QPointF, em: float, colour: str) -> None:
+        """`at` is its left end, on the baseline."""
+        place = QRectF(at + QPointF(0, em * self.box.top()), em * self.box.size())
+        _renderer(self.svg, colour).render(painter, place)
+
+
+@lru_cache(maxsize=128)
+def _renderer(svg: bytes, colour: str) -> QSvgRenderer:
+    return QSvgRenderer(svg.replace(b'"black"', f'"{colour}"'.encode()))
+
+
+@lru_cache(maxsize=512)
+def typeset(typed: str, display: bool = False) -> Formula | str:
+    """The formula between the dollar signs, or why it cannot be set."""
+    import ziamath
+
+    signs = 2 if typed.startswith("$$") else 1
+    source = re.sub(r"(\\.)|%", lambda found: found[1] or r"\%", typed[signs:-signs])
+    if problem := _problem_in_source(source):
+        return problem
+    ziamath.config.svg2 = False  # Qt does not follow its references to symbols
+    try:
+        maths = ziamath.Latex(source, size=_EM, inline=not (display or signs == 2), margin=3)
+        svg = maths.svgxml()
+        box = QRectF(*(float(number) / _EM for number in svg.attrib["viewBox"].split()))
+    except Exception:  # the two libraries raise a dozen kinds, with no common base
+        return "it is incomplete, or is not LaTeX"
+    if not 0 < box.width() < _LARGEST or not 0 < box.height() < _LARGEST:
+        return "it is empty, or too large"
+    return _problem_in_result(maths) or Formula(tostring(svg), box)
+
+
+def _problem_in_source(source: str) -> str:
+    if len(source) > _LONGEST:
+        return f"it has over {_LONGEST} characters"
+    if refused := _REFUSED.search(source):
+        return f"{refused[0]} is not offered"
+    depth = 0
+    for token in re.findall(r"\\.|[{}]", source):
+        depth += {"{": 1, "}": -1}.get(token, 0)
+        if depth < 0:
+            break
+    return "its braces do not match" if depth else ""
+
+
+def _problem_in_result(maths: Any) -> str:
+    """What the libraries let pass, and would draw wrongly."""
+    for element in maths.mathml.iter():
+        text = element.text or ""
+        if unknown := re.match(r"\\[a-zA-Z]+", text):
+            return f"{unknown[0]} is unknown"
+        if element.tag == "mtext" and len(element):
+            return "its text holds a tag"
+        for letter in "".join(text.split()):
+            if not maths.font.glyphindex(letter):
+                return f"the maths font has no {letter}"
+    return ""
