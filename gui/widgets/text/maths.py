@@ -27,7 +27,7 @@ class Formula:
 
     def paint(self, painter: QPainter, at: QPointF, em: float, colour: str) -> None:
         """`at` is its left end, on the baseline."""
-        place = QRectF(at + QPointF(0, em * self.box.top()), em * self.box.size())
+        place = QRectF(at + QPointF(0, em * self.box.top()), self.box.size() * em)
         _renderer(self.svg, colour).render(painter, place)
 
 
@@ -39,15 +39,16 @@ def _renderer(svg: bytes, colour: str) -> QSvgRenderer:
 @lru_cache(maxsize=512)
 def typeset(typed: str, display: bool = False) -> Formula | str:
     """The formula between the dollar signs, or why it cannot be set."""
-    import ziamath
+    from ziamath.config import config
+    from ziamath.zmath import Latex
 
     signs = 2 if typed.startswith("$$") else 1
     source = re.sub(r"(\\.)|%", lambda found: found[1] or r"\%", typed[signs:-signs])
     if problem := _problem_in_source(source):
         return problem
-    ziamath.config.svg2 = False  # Qt does not follow its references to symbols
+    config.svg2 = False  # Qt does not follow its references to symbols
     try:
-        maths = ziamath.Latex(source, size=_EM, inline=not (display or signs == 2), margin=3)
+        maths = Latex(source, size=_EM, inline=not (display or signs == 2), margin=3)
         svg = maths.svgxml()
         box = QRectF(*(float(number) / _EM for number in svg.attrib["viewBox"].split()))
     except Exception:  # the two libraries raise a dozen kinds, with no common base
