@@ -214,7 +214,9 @@ def _estimates(
     return tuple(found)
 
 
-def resampled_points(search: Search, best: Floats, weights: Floats, seed: int) -> Floats:
+def resampled_points(
+    search: Search, best: Floats, weights: Floats, seed: int, short: bool = False
+) -> Floats:
     """A resample's estimate is the best of all points seen, some of which are made to suit it."""
 
     def winners() -> Floats:
@@ -225,10 +227,10 @@ def resampled_points(search: Search, best: Floats, weights: Floats, seed: int) -
         guesses = newton_steps(search, best[:, 0], weights)
         search.evaluate(guesses)
     if len(best) > 1:
-        # The outermost are refitted in full, which leaves a trail of points along any ridge.
+        # The outermost are refitted, which leaves a trail of points along any ridge.
         outermost = np.argsort(winners(), axis=1, kind="stable")[:, [0, 1, -2, -1]]
         with stage(0.2, 0.8):
-            search.minimise(weights[np.unique(outermost)], 1)
+            search.minimise(weights[np.unique(outermost)], 1, short)
     random = np.random.default_rng(seed)
     for _ in tracked(range(4 if len(best) > 1 else 2)):
         found = winners()

@@ -41,12 +41,15 @@ class Search:
             self._known.update(zip(new, zip(fresh.T, losses.T, strict=True), strict=True))
         return np.array([self._known[key][1] for key in keys]).T
 
-    def minimise(self, weights: Floats, starts: int) -> Floats:
-        """The best point for each row of weights. A group with no weight has no say in it."""
-        screen = self.screen()
+    def minimise(self, weights: Floats, starts: int, short: bool = False) -> Floats:
+        """The best point for each row of weights. A group with no weight has no say in it.
+
+        A `short` search starts from the best points seen, after searches for similar weights.
+        """
+        screen = self.seen[0] if short else self.screen()
         heights = (weights / (weights @ self.loss.sizes)[:, None]) @ self.evaluate(screen)
         firsts = [self._starts(screen, own, starts) if self._size else [] for own in heights]
-        return self.descend(weights, screen[:, heights.argmin(axis=1)], firsts)
+        return self.descend(weights, screen[:, heights.argmin(axis=1)], firsts, short)
 
     def descend(
         self,
@@ -112,6 +115,8 @@ class Search:
 def _spread_starts(screen: Floats, heights: Floats, count: int) -> list[Floats]:
     starts: list[Floats] = []
     for point in screen.T[np.argsort(heights, kind="stable")]:
-        if len(starts) < count and all(np.abs(point - other).max() >= _APART for other in starts):
+        if len(starts) == count:
+            break
+        if all(np.abs(point - other).max() >= _APART for other in starts):
             starts.append(point)
     return starts

@@ -272,7 +272,7 @@ def _kinds(training: Training, solution: Solution) -> tuple[Kind, ...]:
         for model in tracked(solution.kinds):
             best = searches[model].seen[0][:, [solution.points[model]]]
             weights = drawn * (solution.probabilities[model] + _SAME)
-            resampled_points(searches[model], best, weights, training.study.seed)
+            resampled_points(searches[model], best, weights, training.study.seed, short=True)
         starts = np.broadcast_to(solution.probabilities, (REFITS, *solution.probabilities.shape))
         refits = em(training.tables(0), drawn, starts)
     kinds = []
@@ -286,7 +286,7 @@ def _kinds(training: Training, solution: Solution) -> tuple[Kind, ...]:
         if share:
             picks = points[:, [one.points[model] for one in refits]]
             weights = everyone * solution.probabilities[model]
-            estimates = _estimates(search, point, weights, picks, units)
+            estimates = _estimates(search, point, weights, picks, units, training.least_anchor)
         rule = search.loss.model
         own = [d.name for d in rule.dimensions if d != ANCHOR] if isinstance(rule, Learning) else []
         settings = tuple(sorted((e.name, e.value) for e in estimates if e.name in own))
@@ -295,7 +295,12 @@ def _kinds(training: Training, solution: Solution) -> tuple[Kind, ...]:
 
 
 def _estimates(
-    search: Search, point: Floats, weights: Floats, resampled: Floats, units: int
+    search: Search,
+    point: Floats,
+    weights: Floats,
+    resampled: Floats,
+    units: int,
+    least_anchor: float,
 ) -> tuple[Estimate, ...]:
     loss, (points, losses) = search.loss, search.seen
     heights = weights @ losses
@@ -310,5 +315,7 @@ def _estimates(
     for name, (value,) in loss.estimates(point[:, None]).items():
         ends = interval(loss.estimates(resampled)[name], units) if resampled.size else (nan, nan)
         low, high = map(float, ends)
+        if name == ANCHOR.name and low <= least_anchor:
+            low, high = 0.0, max(high, least_anchor)
         found.append(Estimate(name, float(value), low, high, flags.get(name, "")))
     return tuple(found)

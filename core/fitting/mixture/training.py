@@ -74,6 +74,12 @@ class Training:
             raise InputError(f"{kind_titles()[name]} cannot be a kind here. {error}") from None
         return searches * (len(self.weights) // len(searches))
 
+    @property
+    def least_anchor(self) -> float:
+        """Where first choices are averaged, all anchors up to this one predict alike."""
+        periods = max(len(batch.choices) for batch in self.loss.batches)
+        return 1 / periods if _can_average(self.study) else 0.0
+
     def tables(self, part: int) -> list[Floats]:
         return [own[part].seen[1] for own in self.searches]
 
@@ -178,6 +184,10 @@ def count_loss(study: Study) -> CountLoss:
     return CountLoss(uniform, experiment, study.groups, study.started, with_first=False)
 
 
+def _can_average(study: Study) -> bool:
+    return study.is_anchored and study.started.initial == "observed"
+
+
 def kind_model(
     study: Study, name: str, plain: CountLoss, weights: Floats, averages: bool = True
 ) -> Model:
@@ -194,5 +204,5 @@ def kind_model(
     if name == "nash":
         return fixed(best_equilibria(study.experiment, plain.counts, weights[None])[0][:, 0])
     model = searched_model(study, name)
-    averages &= study.is_anchored and study.started.initial == "observed"
+    averages &= _can_average(study)
     return model.averaging() if averages and isinstance(model, Learning | Habit) else model

@@ -14,6 +14,7 @@ from core import api, workers
 from core.data.generate import KIND, Design, generate
 from core.data.loading import load_experiment
 from core.errors import InputError
+from core.fitting.dimensions import ANCHOR
 from core.fitting.mixture.em import best_of_each_set, em
 from core.fitting.mixture.kinds import find_kinds, find_kinds_in_each
 from core.fitting.mixture.people import own_fits, subject_play
@@ -99,6 +100,20 @@ def test_probabilities_carry_the_doubt_between_models_that_fit_alike():
     assert_allclose(found.probabilities - odds / odds.sum(), 0, atol=0.02)
     assert_allclose(subject_play(found, 0).probabilities[-1], found.probabilities[0])
     assert any("by BIC" in note for note in found.notes)
+
+
+def test_an_anchors_interval_holds_all_anchors_that_predict_alike_or_none(mixture):
+    study, least = mixture.study, 1 / SMALL.periods
+    plain = count_loss(study)
+    loss = plain.of(kind_model(study, "reinforcement", plain, plain.sizes))
+    points = np.full((len(loss.dimensions), 50), 0.5)
+    points[loss.dimensions.index(ANCHOR)] = np.linspace(0, 1, 50)
+    alike = loss(points)[:, loss.estimates(points)["anchor"] <= least]
+    assert alike.shape[1] > 2
+    assert_allclose(alike - alike[:, :1], 0, atol=1e-9)
+    anchors = [e for kind in mixture.kinds for e in kind.estimates if e.name == "anchor"]
+    assert any(e.low == 0 for e in anchors)
+    assert all(e.high >= least and (e.low == 0 or e.low > least) for e in anchors)
 
 
 def test_known_kinds_are_found(mixture):
