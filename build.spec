@@ -8,6 +8,7 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 sys.path.insert(0, str(Path(CONF["specpath"], ".ci")))
 import bundle
@@ -19,12 +20,15 @@ analysis = Analysis(
         ("resources", "resources"),
         ("docs/*.md", "docs"),
         ("docs/*.png", "docs"),
+        *collect_data_files("ziamath"),
+        *collect_data_files("latex2mathml"),
+        *copy_metadata("latex2mathml"),  # it reads its own version
         *(
             (str(font / f"SourceSansPro-{face}.ttf"), "font_source_sans_pro/files")
             for face in faces
         ),
     ],
-    hiddenimports=["font_source_sans_pro", "openpyxl", *bundle.own_modules()],
+    hiddenimports=["font_source_sans_pro", "openpyxl", "ziamath.fonts", *bundle.own_modules()],
     excludes=bundle.UNUSED_MODULES,
 )
 binaries, datas = bundle.trimmed(analysis.binaries, analysis.datas)

@@ -101,6 +101,7 @@ def _notices(bundled: Sequence[Entry]) -> str:
     python = Path(sysconfig.get_path("stdlib"), ".." * (sys.platform == "win32"), "LICENSE.txt")
     parts = [("Qt and PySide6", (ROOT / "resources/qt-notice.txt").read_text("utf-8"))]
     parts.append((f"Python {platform.python_version()}", python.read_text("utf-8")))
+    parts.append(("Maths", (ROOT / "resources/maths-notice.txt").read_text("utf-8")))
     for package in sorted(distributions(), key=lambda package: package.name.lower()):
         files = {Path(str(package.locate_file(file))).resolve() for file in package.files or ()}
         if files & sources or package.name == "pyinstaller":

@@ -34,6 +34,7 @@ from gui.dialogs.manual import DOCS
 from gui.export.formats import FORMATS
 from gui.theme.palettes import PALETTES
 from gui.widgets.controls import icon
+from gui.widgets.text.maths import Formula, typeset
 from gui.window import MainWindow
 
 # What is done, how, and what must hold afterwards.
@@ -143,6 +144,7 @@ def _numbers(window: MainWindow, folder: Path) -> Iterator[Step]:
 
 
 def _lessons(window: MainWindow, folder: Path) -> Iterator[Step]:
+    yield "maths", window.update, lambda: isinstance(typeset(r"$\frac{\lambda}{2}$"), Formula)
     yield "the lessons", partial(window.presenter.begin, None), shipped_lessons
     for title, path in shipped_lessons():
         yield title, partial(window.open, [path]), lambda: window.store.work.lesson
