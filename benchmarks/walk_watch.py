@@ -234,4 +234,4 @@ def allocated_megabytes() -> float:
 
 
 def objects_of(window: MainWindow) -> int:
-    return len(window.findChildren(QObject))
+    return sum(len(part.findChildren(QObject)) for part in (window, window.panes.closed_views))

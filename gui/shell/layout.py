@@ -17,6 +17,7 @@ from core.scenario.scenario import ViewName
 from gui.shell.tabs import ViewTabs
 from gui.state.settings import Settings
 from gui.views.base import View
+from gui.widgets.controls import renew_icons
 from gui.widgets.text.box import TextPage
 
 _SIDE_WIDTH, _TREE_SHARE = 410, 0.49
@@ -30,6 +31,9 @@ class Panes(QWidget):
         self.shares: tuple[float, float] = _SIDE_WIDTH, _TREE_SHARE
         self.tabs = ViewTabs(corner)
         self._stack = QStackedWidget()
+        # Qt restyles all of a window's widgets, even hidden ones, so closed views are kept outside.
+        self.closed_views = QWidget()
+        self.destroyed.connect(self.closed_views.deleteLater)
         self.stage = QFrame()
         self.stage.setObjectName("stage")
         self.stage_rows = QVBoxLayout(self.stage)
@@ -66,7 +70,7 @@ class Panes(QWidget):
         panel.hide()
 
     def add_view(self, view: View) -> None:
-        view.setParent(self._stack)
+        view.setParent(self.closed_views)
         view.hide()
 
     def show_view(self, name: ViewName, shown: View) -> None:
@@ -85,10 +89,12 @@ class Panes(QWidget):
         shown.set_presenting(self._presenting)
         if focus := shown.focusWidget():
             focus.clearFocus()  # Qt would go back to it, even if it is hidden now
+        renew_icons(shown)
         self._stack.addWidget(shown)
         self._stack.setCurrentWidget(shown)
         if before:
-            self._stack.removeWidget(before)  # or its least size would count
+            self._stack.removeWidget(before)
+            before.setParent(self.closed_views)
 
     def show_stage(self, stage: Stage, controls: bool, editing: bool) -> None:
         self.across.setVisible(stage != "text")

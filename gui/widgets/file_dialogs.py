@@ -57,9 +57,9 @@ def ask_where_to_save(
 
 def ask_and_save(parent: QWidget, title: str, make: Callable[[], bytes], name: str) -> QFileDialog:
     """`make` is called on the writer's thread."""
-    kinds = f"*{Path(name).suffix}"
+    kinds, window = f"*{Path(name).suffix}", parent.window()  # a view may leave it meanwhile
     return ask_where_to_save(
-        parent, title, kinds, lambda path: requests.save_wanted.emit(parent, path, make), name
+        parent, title, kinds, lambda path: requests.save_wanted.emit(window, path, make), name
     )
 
 

@@ -25,6 +25,13 @@ class Paints(QObject):
         return False
 
 
+class Restyles(Paints):
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.StyleChange:
+            self.seen.append("restyle")
+        return False
+
+
 def on_screen(window):
     wait_until_idle(window)
     return window.screen().grabWindow(window.winId()).toImage()
@@ -61,6 +68,16 @@ def test_a_view_that_missed_a_change_of_look_is_restyled_before_its_paint(window
     wait_until_idle(window)
     window.store.edit(view=view)
     assert on_screen(window) == wanted
+
+
+def test_a_change_of_theme_leaves_closed_views_alone(window):
+    closed, restyled = window.view, []
+    window.show_view("responses")
+    Restyles(closed, restyled)
+    window.themes.show("dark")
+    assert not restyled
+    window.show_view("paths")
+    assert restyled
 
 
 def test_an_export_shows_the_moment_of_the_request(window, tmp_path):
