@@ -130,7 +130,9 @@ class _Recorder:
         }
         shape = (game.action_count, engine.slots, simulation.periods)
         few = engine.slots > 1 and self.runs == 1 and np.prod(shape) <= _MAX_SUBJECT_NUMBERS
-        self.subjects = np.empty(shape) if few else None
+        self.subjects: dict[Measure, Floats] = {"probabilities": np.empty(shape)} if few else {}
+        if few and isinstance(game, NumberGame):
+            self.subjects["outcomes"] = np.empty((1, *shape[1:]))
 
     def advance(self) -> None:
         if not self.length:  # only now, when the size has been checked
@@ -146,8 +148,10 @@ class _Recorder:
                 record[0, :, span] = by_run.mean(axis=2)
                 if self.runs > 1:
                     record[1:, :, span] = _quantiles(by_run)
-        if self.subjects is not None:
-            self.subjects[:, :, span] = stretch.play[..., 0].transpose(1, 2, 0)
+        if self.subjects:
+            self.subjects["probabilities"][:, :, span] = stretch.play[..., 0].transpose(1, 2, 0)
+        if "outcomes" in self.subjects:
+            self.subjects["outcomes"][:, :, span] = by_match["outcomes"][..., 0]
         if span.stop // self.spacing > self.length // self.spacing:
             self.checkpoints += (stretch.after,)
         self.length = span.stop
@@ -188,7 +192,7 @@ class _Recorder:
         curves = {}
         for measure, record in self.records.items():
             mean, *band = read_only(record)[at, :, :, : self.length]
-            own = self.subjects if measure == "probabilities" and not at else None
+            own = None if at else self.subjects.get(measure)
             curves[measure] = Curves(
                 mean,
                 (band[0], band[1]) if band else None,

@@ -21,6 +21,8 @@ _MOST_TURNS = 150  # of a comparison, whose dashes would be lost in the jitter
 _MOST_CROWD_LINES, _MOST_CROWD_POINTS, _MOST_BAND_POINTS = 60, 4000, 260
 _MOST_MARKED_POINTS, _MOST_LONE_POINTS = 240, 200
 _MARKER_GAP, _LEAST_MARKED_WIDTH = 110, 196  # pixels
+_LEAST_APART = 0.05  # of the plot's height
+_SHIFTS = np.array(sorted(np.linspace(-0.5, 0.5, 11), key=abs))
 
 
 class PathPlot(Chart):
@@ -113,8 +115,18 @@ class PathPlot(Chart):
             stops = (
                 left + (np.arange(count) + (turn + 0.7) / (turns + 0.4)) * (right - left) / count
             )
+            stops = self._apart(line, stops, (right - left) / count).round()
             heights = np.interp(stops, x, y, np.nan, np.nan)
             self.markers(stops, heights, line.series, 4.5 * scale / self.ui_scale, line.dashed)
+
+    def _apart(self, line: Line, stops: Floats, gap: float) -> Floats:
+        """Lines of one colour differ only in their markers, which say nothing where lines meet."""
+        assert self.figure is not None
+        others = [other for other in self.figure.lines if other is not line]
+        if all(other.series.colour != line.series.colour for other in others):
+            return stops
+        near = _LEAST_APART * float(np.ptp(self.ranges[1]))
+        return places_apart(line.y, [other.y for other in others], stops, gap, near)
 
     def _annotate(self, figure: Figure) -> None:
         """Labels at the lines' ends, and markers on block means where there is room."""
@@ -172,6 +184,16 @@ def is_wide(figure: Figure, y: Floats, span: float) -> bool:
     """Wide lines are slow. Many, or those that fill their space anyway, are one pixel wide."""
     most = min(_MOST_CLIMB, _MOST_CLIMB_OF_ALL / (len(figure.lines) + len(figure.comparisons)))
     return len(figure.lines) <= _MOST_WIDE_LINES and bool(np.nansum(abs(np.diff(y))) <= most * span)
+
+
+def places_apart(y: Floats, others: list[Floats], stops: Floats, gap: float, near: float) -> Floats:
+    """Each stop moves, by up to half the gap, to the closest period with no other line near."""
+    tried = (stops[:, None] + gap * _SHIFTS).round()
+    points = np.clip(tried.astype(int) - 1, 0, len(y) - 1)
+    is_clear = tried == points + 1
+    for other in others:
+        is_clear &= ~(abs(other[points] - y[points]) < near)
+    return np.take_along_axis(tried, is_clear.argmax(axis=1)[:, None], axis=1)[:, 0]
 
 
 def lone_points(values: Floats) -> Ints:

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QScro
 from core.api import simulate
 from core.game.library import load_game
 from core.rules.parameters import Option
+from core.scenario.scenario import Scenario
 from gui import theme
 from gui.app import wait_until_idle
 from gui.game.tree.layout import lay_out
 from gui.plots.labels import spread_out
-from gui.plots.path_plot import values_at
+from gui.plots.path_plot import places_apart, values_at
 from gui.plots.thinning import thinned
 from tests import games
 from tests.games import HORSE_RULES
@@ -287,3 +288,39 @@ def test_so_far_ends_lines_and_heat_maps_at_the_cursor(window):
     window.playback.go_to(7)
     wait_until_idle(window)
     assert view.distributions.maps[0].heat.shaded.shares.shape[1] == 7
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "is_rounded"),
+    [
+        ("public-goods", "impulse-response", True),
+        ("rock-paper-scissors", "mixed", True),
+        ("public-goods", "replicator", False),
+        ("horse", "impulse-response", False),
+    ],
+)
+def test_a_uniform_start_that_shows_uneven_is_explained(window, name, rule, is_rounded):
+    window.store.set(Scenario.of(load_game(name)))
+    window.store.edit(rule=rule, periods=2)
+    wait_until_idle(window)
+    first = window.view.simulated.paths[0].curves["probabilities"].mean[:, 0]
+    assert (np.ptp(first) > 1e-9) == is_rounded
+    assert ("rounds the start to whole steps of 0.01" in window.view.caption.text()) == is_rounded
+
+
+def test_the_mean_number_has_a_line_for_each_player_who_differs(window):
+    window.store.set(Scenario.of(load_game("weakest-link")).with_population(mode="spread"))
+    window.store.edit(rule="replicator", measure="outcomes", periods=5)
+    wait_until_idle(window)
+    (line,) = window.view.grid.plots[0].figure.lines
+    scenario = window.store.scenario
+    starts = scenario.population.starts(scenario.game, (scenario.seed,))
+    assert_allclose(line.crowd[:, 0], np.arange(1, 8) @ starts)
+    assert_allclose(line.crowd.mean(axis=0), line.y)
+    assert "Thin lines are the 6 players" in window.view.caption.text()
+
+
+def test_a_marker_moves_to_where_its_line_is_alone():
+    level, parting = np.zeros(100), np.where(np.arange(1, 101) > 40, 1.0, 0.0)
+    stops = np.array([10.0, 35.0, 80.0])
+    assert places_apart(level, [parting], stops, 20, 0.05).tolist() == [10, 41, 80]

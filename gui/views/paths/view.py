@@ -11,6 +11,7 @@ from core.game.formula.game import NumberGame
 from core.game.mixture_shapes import many_action_sets
 from core.game.tree import Game
 from core.simulate.paths import BAND, Measure, Paths, Simulated, Simulation
+from core.simulate.rounding import rounding_note
 from core.solve.numbers.equilibria import pure_equilibria
 from core.tables.paths import path_numbers
 from core.tables.table import Table
@@ -93,6 +94,7 @@ class PathsView(View):
         self.grid.setVisible(not sets)
         self.distributions.setVisible(bool(sets))
         notes = self._show_heats(simulation, paths) if sets else self._show_lines(simulation, paths)
+        notes.append(rounding_note(simulation))
         self.caption.setText(" ".join(filter(None, notes)))
         self.caption.setVisible(any(notes))
         hint = _HINT.format("draw in the histogram" if sets else "a handle on the game")
@@ -212,6 +214,8 @@ def _means_notes(
         if players > 1:
             whom = f"{people.subjects:,} matches of {players} {people.matching}"
         notes.append(f"Mean of {whom}{'; thin lines are subjects' if has_crowd else ''}.")
+    elif has_crowd:
+        notes.append(f"Thin lines are the {players} players.")
     if any(own.runs > 1 for own in paths.values()):
         band = f"; the band holds the middle {BAND[1] - BAND[0]:.0%}" if has_band else ""
         notes.append(f"Mean of {simulation.runs:,} runs{band}.")
