@@ -27,6 +27,11 @@ from gui.widgets.file_dialogs import ask_where_to_save
 _MakePicture = Callable[[], AbstractContextManager[Picture]]
 _NO_NUMBERS = "This view plots nothing now, so there are no numbers to save."
 _UNFINISHED = "{} holds only what was plotted so far, since the work had not ended."
+_HANDOUTS = (  # the entry, the file's name, and whether it has the answers and the notes
+    ("Lesson as a PDF &handout…", "handout", False, False),
+    ("The handout with &answers…", "handout-with-answers", True, False),
+    ("The handout with answers and n&otes…", "handout-with-notes", True, True),
+)
 
 
 def _csv_of(numbers: Table) -> bytes:
@@ -57,10 +62,11 @@ class Exports(Actions):
         menu.aboutToShow.connect(partial(self._name_form, {each: each.text() for each in entries}))
         menu.addSeparator()
         gif = partial(self._ask, "", "gif", self.save_animation, self._check_playback)
-        pdf = partial(self._ask, "handout", "pdf", self.save_handout, self._lesson)
         html = partial(self._ask, "report", "html", self.save_report, self._check_data)
         add("Playback as &GIF…", "", gif)
-        add("Lesson as a PDF &handout…", "", pdf)
+        for text, name, answers, notes in _HANDOUTS:
+            save = partial(self.save_handout, answers=answers, notes=notes)
+            add(text, "", partial(self._ask, name, "pdf", save, self._lesson))
         add("&Report…", "", html)
 
     def _name_form(self, entries: dict[QAction, str]) -> None:
@@ -111,8 +117,8 @@ class Exports(Actions):
         steps = animation(type(self._workspace.view), self._store.scenario)
         self.task.start("Making the GIF", path, steps)
 
-    def save_handout(self, path: Path) -> None:
-        self.task.start("Making the handout", path, handout(self._lesson()))
+    def save_handout(self, path: Path, answers: bool = False, notes: bool = False) -> None:
+        self.task.start("Making the handout", path, handout(self._lesson(), answers, notes))
 
     def save_report(self, path: Path) -> None:
         from core.fitting.exact import estimate  # the window starts without these
@@ -129,7 +135,8 @@ class Exports(Actions):
 
     def _plot(self) -> AbstractContextManager[Picture]:
         if not self._workspace.view.isVisibleTo(self._parent):
-            raise InputError("This scene shows only the tree, so there is no plot to export.")
+            shown = "text" if self._workspace.stage == "text" else "the tree"
+            raise InputError(f"This scene shows only {shown}, so there is no plot to export.")
         return view_picture(self._workspace.view)
 
     def _pane(self) -> AbstractContextManager[GamePane]:

@@ -14,6 +14,7 @@ from core.game.reveal import reveal_steps
 from core.game.tree import Game
 from core.scenario.lesson import MAX_SCENES, Lesson, Scene, Work, shipped_lessons
 from gui.actions.base import Actions, Context
+from gui.actions.speaker_notes import SpeakerNotes
 from gui.dialogs.lesson_editor import LessonEditor
 from gui.views.catalogue import GROUPS, VIEWS
 from gui.widgets.caption import CaptionBar, slide_passages
@@ -23,7 +24,7 @@ class Lessons(Actions):
     def __init__(self, context: Context, open_files: Callable[[list[Path]], None]) -> None:
         super().__init__(context)
         self._step = 0  # of a scene that reveals its tree
-        self._entered: tuple[int, object] | None = None
+        self._entered: object = None
         self.class_data: Experiment | None = None  # goes along to scenes that have no data
         self.editor: LessonEditor | None = None
         self.bar = CaptionBar(self.move, self.edit)
@@ -37,12 +38,14 @@ class Lessons(Actions):
         )
         for action in self._moves:
             action.installEventFilter(self)
+        self.notes = SpeakerNotes(context, self._press)
         menu.addSeparator()
         self._add_entry = add("&Add this state as a scene", "Ctrl+M", self.add_scene)
+        self._text_entry = add("Add a scene of &text", "", partial(self.add_scene, is_text=True))
         add("&Edit the lesson…", "Ctrl+L", self.edit)
         self._close = add("&Close the lesson", "", self.close)
         self._store.undone.connect(self._place_cursor)
-        self._presenter.started.connect(partial(self.show_answer, False))
+        self._presenter.started.connect(self._hold_back)
         self._workspace.arranged.connect(self.refresh)
         self._workspace.cursor_shown.connect(self._reveal)
 
@@ -84,6 +87,19 @@ class Lessons(Actions):
         elif 0 <= work.scene + by < len(work.lesson.scenes):
             self.go_to(work.scene + by, whole=by < 0)
 
+    def _press(self, by: int) -> None:
+        self._moves[by < 0].trigger()
+
+    def _hold_back(self) -> None:
+        """What was open for writing the lesson is not for the class."""
+        self.show_answer(False)
+        if self.editor:
+            self.editor.show_caption()
+
+    def _preview_answer(self) -> None:
+        if not self._presenter.is_on and not self._workspace.shows_answer:
+            self.show_answer(True)
+
     def show_answer(self, shown: bool) -> None:
         self._workspace.answered = self._store.scene_key if shown else None
         self._workspace.arrange()
@@ -107,7 +123,7 @@ class Lessons(Actions):
         is_counted = left is not None and now.show_of_hands != left.scenario.show_of_hands
         if is_counted and scenario.game == now.game and not scenario.show_of_hands:
             scenario = replace(scenario, show_of_hands=now.show_of_hands)
-        self._workspace.answered = (at, scene.scenario) if whole else None
+        self._workspace.answered = self._store.key_of(at) if whole else None
         self._store.switch_scene(Work(scenario, lesson, at))
         self._workspace.reset_zoom()
         self._workspace.playback.place(scene.cursor)
@@ -124,22 +140,34 @@ class Lessons(Actions):
     def state(self) -> Scene:
         return Scene(self._store.scenario, cursor=self._workspace.playback.period)
 
-    def add_scene(self) -> None:
+    def add_scene(self, is_text: bool = False) -> None:
         work = self._store.work
         lesson = work.lesson or Lesson("My lesson")
         if len(lesson.scenes) >= MAX_SCENES:
             raise InputError(f"A lesson has at most {MAX_SCENES} scenes.")
         at = min(work.scene + 1, len(lesson.scenes))
         scene = replace(self.state(), title=VIEWS[work.scenario.view].title)
+        if is_text:
+            scene = replace(scene, title="Text", stage="text")
         self._store.set_work(Work(work.scenario, lesson.with_scene(at, scene), at))
+        if is_text:
+            self.edit()
 
     def edit(self) -> None:
         if self.editor is None:
             self.editor = LessonEditor(
-                self._parent, self._store, self.go_to, self.state, self._add_entry.trigger
+                self._parent,
+                self._store,
+                lambda at: self.go_to(at, whole=not self._presenter.is_on),
+                self.state,
+                self._add_entry.trigger,
+                self._text_entry.trigger,
             )
+            self.editor.answer_written.connect(self._preview_answer)
             for title in ("File", "Edit", "Lesson"):  # a dialog has only the keys it is given
                 self.editor.addActions(self._menus[title].actions())
+        if self._presenter.is_on and not self.editor.isVisible():
+            self.editor.show_caption()
         self.editor.refresh()
         self.editor.bring_up()
 
@@ -164,12 +192,8 @@ class Lessons(Actions):
             self.editor.refresh()
 
     def _show_words(self, lesson: Lesson, scene: Scene) -> None:
-        at, presenter, answered = (
-            self._store.work.scene,
-            self._presenter,
-            self._workspace.shows_answer,
-        )
-        is_slide = self._workspace.stage == "text"
+        at, presenter = self._store.work.scene, self._presenter
+        answered, is_slide = self._workspace.shows_answer, self._workspace.stage == "text"
         self._workspace.panes.slide.show_passages(
             slide_passages(scene, answered) if is_slide else []
         )
@@ -178,5 +202,7 @@ class Lessons(Actions):
         if scene.has_answer and not answered and self._step >= self._last_step:
             hint = "Page Down shows the answer"
         elif presenter.is_on and at == self._step == 0:
-            hint = "Page Down goes on · Space plays · F6 shows the controls · Esc leaves"
+            tools = "" if is_slide else "Space plays · F6 shows the controls · "
+            notes = "F8 opens the notes · " if self.notes.are_waiting else ""
+            hint = f"Page Down goes on · {tools}{notes}Esc leaves"
         self.bar.show_place(f"{at + 1} of {len(lesson.scenes)}", hint, presenter.shows_controls)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -20,10 +21,10 @@ from PySide6.QtWidgets import (
 from core.scenario.lesson import Lesson, Scene, Work
 from gui import theme
 from gui.state.store import Store
-from gui.widgets.caption import LONGEST_PLAIN
+from gui.widgets.caption import problems_in
 from gui.widgets.controls import Choice, button, label, name_control
 from gui.widgets.dialog import Dialog
-from gui.widgets.layouts import row
+from gui.widgets.layouts import one_at_a_time, row
 
 _STAGES = [
     ("both", "The tree and the view"),
@@ -31,9 +32,22 @@ _STAGES = [
     ("view", "The view alone"),
     ("text", "Text alone, like a slide"),
 ]
+_TEXTS = {
+    "caption": "What the class reads.",
+    "answer": "Held back until you go on with Page Down.",
+    "notes": "For you alone, in the speaker's notes (F8).",
+}
+_MARKS = "Begin a line with - or 1. for a list. Write **bold** and $maths$."
+
+
+def _typed(field: QPlainTextEdit) -> str:
+    """`toPlainText` would lose the spaces that must not break."""
+    return field.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
 
 
 class LessonEditor(Dialog):
+    answer_written = Signal()
+
     def __init__(
         self,
         window: QWidget,
@@ -41,20 +55,20 @@ class LessonEditor(Dialog):
         go_to: Callable[[int], None],
         window_state: Callable[[], Scene],
         add_scene: Callable[[], None],
+        add_text: Callable[[], None],
     ) -> None:
         super().__init__(window)
         self.setWindowTitle("Edit the lesson")
         self._store, self._go_to, self._window_state = store, go_to, window_state
-        self.name, self.title = QLineEdit(), QLineEdit()
-        self.scenes, self.caption = QListWidget(), QPlainTextEdit(tabChangesFocus=True)
-        self.stage = Choice("Stage", "What the presenter shows of this scene.", _STAGES)
-        self.reveal, self.room = QCheckBox("Reveal the tree move by move"), label(role="small")
+        self._shown: object = None
+        self.name, self.title, self.scenes = QLineEdit(), QLineEdit(), QListWidget()
         name_control(self.name, "Lesson title", "The lesson's title, as on its handout.")
         name_control(self.scenes, "Scenes", "Pick a scene to show and edit it.")
         name_control(self.title, "Scene title", "A few words above the caption.")
-        name_control(self.caption, "Caption", "What the scene says, as plain text.")
-        name_control(self.reveal, self.reveal.text(), "While you present, Page Down adds a move.")
+        self._build_texts()
+        self._build_settings()
         self.add = button("Add", "Add the window's state as a new scene.", add_scene)
+        self.add_text = button("Add text", "Add a scene of text alone.", add_text)
         self.remove = button("Remove", "Remove this scene.", self._remove)
         self.up = button("Up", "Move this scene up.", partial(self._move, -1))
         self.down = button("Down", "Move this scene down.", partial(self._move, 1))
@@ -67,30 +81,57 @@ class LessonEditor(Dialog):
         self.scenes.currentRowChanged.connect(self._pick)
         self.name.textEdited.connect(lambda text: self._set(replace(self._lesson, title=text)))
         self.title.textEdited.connect(lambda text: self._change(title=text))
-        self.caption.textChanged.connect(self._write_caption)
+        self.resize(theme.BASE_SIZE * 0.62 * self.scale)
+
+    def _build_texts(self) -> None:
+        self.tabs = QTabBar(expanding=False, drawBase=False)
+        self.tabs.setAccessibleName("The scene's texts")
+        self._texts = {name: QPlainTextEdit(tabChangesFocus=True) for name in _TEXTS}
+        self.caption, self.answer, self.notes = self._texts.values()
+        for name, field in self._texts.items():
+            name_control(field, name.title(), _TEXTS[name])
+            field.setPlaceholderText(_TEXTS[name])
+            field.textChanged.connect(partial(self._write, name))
+            self.tabs.setTabToolTip(self.tabs.addTab(name.title()), _TEXTS[name])
+        self._pages = one_at_a_time(*self._texts.values())
+        self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
+        self.tabs.currentChanged.connect(self.refresh)
+        self.advice = label(role="small", wrap=True)
+
+    def _build_settings(self) -> None:
+        self.stage = Choice("Stage", "What the presenter shows of this scene.", _STAGES)
+        tip = "What the presenter shows once the answer is out."
+        self.answer_stage = Choice("With the answer", tip, [(None, "The same"), *_STAGES])
+        self.reveal = QCheckBox("Reveal the tree move by move")
+        self.plain = QCheckBox("Caption as typed")
+        name_control(self.reveal, self.reveal.text(), "While you present, Page Down adds a move.")
+        name_control(self.plain, self.plain.text(), "With no lists, bold or maths.")
         self.stage.chosen.connect(lambda stage: self._change(stage=stage))
+        self.answer_stage.chosen.connect(lambda stage: self._change(answer_stage=stage))
         self.reveal.clicked.connect(lambda on: self._change(reveal=on))
-        self.resize(theme.BASE_SIZE * 0.56 * self.scale)
+        self.plain.clicked.connect(lambda on: self._change(plain=on))
 
     def _lay_out(self, close: QWidget) -> None:
         left, self._form = QVBoxLayout(), QWidget()
         left.addWidget(self.name)
         left.addWidget(self.scenes, 1)
-        left.addWidget(row(self.add, self.remove, self.up, self.down))
+        left.addWidget(row(self.add, self.add_text))
+        left.addWidget(row(self.remove, self.up, self.down))
         form = QFormLayout(self._form)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("Title", self.title)
-        form.addRow("Caption", self.caption)
-        form.addRow("", self.room)
+        for part in (self.tabs, self._pages, self.advice):
+            form.addRow(part)
         form.addRow("Stage", self.stage)
-        form.addRow("", self.reveal)
+        form.addRow("With the answer", self.answer_stage)
+        form.addRow(row(self.reveal, self.plain))
         right = QVBoxLayout()
         right.addWidget(self._form, 1)
         right.addWidget(row(self.retake, None, close))
         whole = QHBoxLayout(self)
         whole.setSpacing(14)
-        whole.addLayout(left, 2)
-        whole.addLayout(right, 3)
+        whole.addLayout(left, 1)
+        whole.addLayout(right, 2)
 
     @property
     def _lesson(self) -> Lesson:
@@ -107,8 +148,10 @@ class LessonEditor(Dialog):
         if at >= 0:
             self._go_to(at)
 
-    def _write_caption(self) -> None:
-        self._change(caption=self.caption.toPlainText())
+    def _write(self, name: str) -> None:
+        self._change(**{name: _typed(self._texts[name])})
+        if name == "answer":
+            self.answer_written.emit()
 
     def _retake(self) -> None:
         state = self._window_state()
@@ -127,6 +170,10 @@ class LessonEditor(Dialog):
         at = self._store.work.scene
         self._set(self._lesson.moved(at, at + by), at + by)
 
+    def show_caption(self) -> None:
+        """The one text that the class may see."""
+        self.tabs.setCurrentIndex(0)
+
     def refresh(self) -> None:
         lesson, at, scene = self._lesson, self._store.work.scene, self._store.scene
         titles = [f"{number}. {each.title}" for number, each in enumerate(lesson.scenes, 1)]
@@ -139,16 +186,26 @@ class LessonEditor(Dialog):
             control.setEnabled(scene is not None)
         self.up.setEnabled(at > 0)
         self.down.setEnabled(at < len(titles) - 1)
-        for field, text in ((self.name, lesson.title), (self.title, scene.title if scene else "")):
+        scene = scene or Scene(self._store.scenario)
+        for field, text in ((self.name, lesson.title), (self.title, scene.title)):
             if field.text() != text:
                 field.setText(text)
                 field.home(False)
-        caption = scene.caption if scene else ""
-        if caption != self.caption.toPlainText():
-            with QSignalBlocker(self.caption):
-                self.caption.setPlainText(caption)
-        over = len(caption) - LONGEST_PLAIN
-        warning = f"The last {over:,} characters do not fit on the screen."
-        self.room.setText(warning if over > 0 else "")
-        self.stage.show_value(scene.stage if scene else "both")
-        self.reveal.setChecked(bool(scene and scene.reveal))
+        self._show_texts(scene)
+        self.stage.show_value(scene.stage)
+        self.answer_stage.show_value(scene.answer_stage)
+        self.reveal.setChecked(scene.reveal)
+        self.plain.setChecked(scene.plain)
+
+    def _show_texts(self, scene: Scene) -> None:
+        """Setting a text also ends the field's own undo, which must not reach another scene."""
+        is_other, self._shown = self._shown != self._store.scene_key, self._store.scene_key
+        for at, (name, field) in enumerate(self._texts.items()):
+            text = getattr(scene, name)
+            if is_other or text != _typed(field):
+                with QSignalBlocker(field):
+                    field.setPlainText(text)
+            self.tabs.setTabText(at, f"{name.title()} •" if at and text.strip() else name.title())
+        name = list(_TEXTS)[self.tabs.currentIndex()]
+        usual = "" if scene.plain and name == "caption" else _MARKS
+        self.advice.setText(next(problems_in(scene, name), usual))

@@ -13,7 +13,7 @@ from gui import theme
 from gui.export.picture import Picture
 from gui.game.pane import GamePane, Moment
 from gui.views.base import View
-from gui.widgets.controls import renew_icons
+from gui.widgets.controls import ShortLabel, renew_icons
 
 LARGEST = 8000  # pixels a side
 _MOST_CELLS = 900
@@ -69,6 +69,19 @@ def _out_of_sight(widget: QWidget) -> QSize:
     return most
 
 
+def is_unrolled(widget: QWidget) -> bool:
+    return _out_of_sight(widget).isNull()
+
+
+def wrap_labels(widget: QWidget) -> None:
+    """Titles that would end in an ellipsis get the lines that they need."""
+    lay_out_now()
+    for each in widget.findChildren(ShortLabel):
+        if each.isVisibleTo(widget):
+            each.show_all()
+    lay_out_now()
+
+
 def unroll(widget: QWidget, largest: QSize) -> None:
     """Enlarges it for as long as that brings more into sight."""
     lay_out_now()
@@ -115,7 +128,7 @@ def _least_height(pane: GamePane) -> int:
     return max(layout.minimumSize().height(), layout.minimumHeightForWidth(pane.width()))
 
 
-def _show_tree_and_table(pane: GamePane) -> None:
+def _show_tree_and_table(pane: GamePane, least: QSize) -> None:
     tree = pane.canvas.minimumSizeHint() if pane.shows_tree else QSize(0, 0)
     table = pane.table.canvas.arrange(_PAGE, _TABLE_ZOOM)
     if max(tree.toTuple()) > LARGEST:
@@ -129,7 +142,7 @@ def _show_tree_and_table(pane: GamePane) -> None:
     if pane.shows_table:
         pane.table.setFixedSize(table)
     if pane.shows_tree:
-        size = _TREE_SIZE.expandedTo(tree + QSize(120, 0))
+        size = least.expandedTo(tree + QSize(120, 0))
         pane.viewport.setMinimumSize(size - QSize(0, _HEADING))
         show_unseen(pane, size + QSize(table.width(), 0))
     else:
@@ -137,7 +150,7 @@ def _show_tree_and_table(pane: GamePane) -> None:
 
 
 @contextmanager
-def whole_tree(scenario: Scenario, moment: Moment) -> Iterator[GamePane]:
+def whole_tree(scenario: Scenario, moment: Moment, least: QSize = _TREE_SIZE) -> Iterator[GamePane]:
     """A pane of its own, since the window's may be small, folded away or scrolled."""
     pane = GamePane(scenario.game)
     try:
@@ -145,11 +158,14 @@ def whole_tree(scenario: Scenario, moment: Moment) -> Iterator[GamePane]:
             pane.show_moment(scenario, replace(moment, grip=None))
             if pane.shows_numbers:
                 pane.numbers.canvas.setMinimumHeight(_SURFACE_HEIGHT)
-                show_unseen(pane, _TREE_SIZE)
+                show_unseen(pane, least)
             else:
-                _show_tree_and_table(pane)
+                _show_tree_and_table(pane, least)
             lay_out_now()
-            pane.resize(pane.width(), max(pane.height(), _least_height(pane)))
+            height = pane.sizeHint().height()
+            wrap_labels(pane)
+            more = max(pane.sizeHint().height() - height, 0)
+            pane.resize(pane.width(), max(pane.height() + more, _least_height(pane)))
             unroll(pane, QSize(LARGEST, LARGEST) * 2)
             yield pane
     finally:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 class Presenter(QObject):
     changed = Signal()
     started = Signal()  # before that change
+    placed = Signal(QScreen)  # on the screen where it now presents
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -15,6 +16,12 @@ class Presenter(QObject):
         self.is_on, self._with_controls = False, False
         self._usual_geometry: QByteArray | None = None
         self._coming_size: QSize | None = None
+        self._home: QScreen | None = None
+
+    @property
+    def home(self) -> QScreen | None:
+        """The screen that the window was on before, unless it has been unplugged."""
+        return next((each for each in QGuiApplication.screens() if each is self._home), None)
 
     @property
     def size(self) -> QSize:
@@ -39,6 +46,7 @@ class Presenter(QObject):
         """Without a screen the window keeps its size."""
         window = self._window
         if not self.is_on:
+            self._home = window.screen()
             self.started.emit()
         self._coming_size = screen.size() if screen else None
         self._switch(True)
@@ -50,6 +58,7 @@ class Presenter(QObject):
             window.setGeometry(screen.geometry())
             window.showFullScreen()
         self._coming_size = None
+        self.placed.emit(screen or window.screen())
 
     def leave(self) -> None:
         if not self.is_on:

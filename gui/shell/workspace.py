@@ -36,7 +36,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self._store, self._runner, self._presenter = store, runner, presenter
         self._mode: object = None
-        self.answered: tuple[int, object] | None = None  # the scene whose answer is shown
+        self.answered: object = None  # the key of the scene whose answer is shown
         self.playback = Playback(self)
         self.views = Views(store, results, self._add_view)
         self.game_pane = GamePane(store.scenario.game)

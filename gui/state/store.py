@@ -75,9 +75,13 @@ class Store(QObject):
         return lesson.scenes[self.work.scene] if lesson and lesson.scenes else None
 
     @property
-    def scene_key(self) -> tuple[int, object]:
+    def scene_key(self) -> object:
         """Tells one scene from another, and stays the same while its words are edited."""
-        return self.work.scene, self.scene and self.scene.scenario
+        return self.key_of(self.work.scene) if self.scene else None
+
+    def key_of(self, at: int) -> object:
+        assert self.work.lesson is not None
+        return self.document.key, at, self.work.lesson.scenes[at].scenario
 
     @property
     def is_unsaved(self) -> bool:

@@ -1,6 +1,7 @@
 """A scene's words: in the bar below its picture, or as a slide."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from math import ceil
 
 from PySide6.QtCore import QPointF, QSize, QSizeF
@@ -11,10 +12,10 @@ from core.scenario.markup import one_line
 from gui import theme
 from gui.widgets.controls import ShortLabel, button, icon, label
 from gui.widgets.layouts import row
-from gui.widgets.text.box import TextBox, fit
-from gui.widgets.text.setting import Fitted, Passage
+from gui.widgets.text.box import TextBox, fit, fit_page
+from gui.widgets.text.setting import MOST_ON_SCREEN, Fitted, Passage, maths_problems
 
-LONGEST_PLAIN = 500  # characters of a plain caption, in the bar
+_LONGEST_PLAIN = 500  # characters of a plain caption, in the bar
 _TALLEST = 0.3  # the share of the window's height for the words in the bar
 _LEAST_HEIGHT = 46  # two lines, so that the picture above does not jump from scene to scene
 
@@ -22,8 +23,8 @@ _LEAST_HEIGHT = 46  # two lines, so that the picture above does not jump from sc
 def bar_passages(scene: Scene, answered: bool) -> list[Passage]:
     """A held-back answer keeps its room, so that the picture stays put when it appears."""
     caption = one_line(scene.caption) if scene.plain else scene.caption
-    if scene.plain and len(caption) > LONGEST_PLAIN:
-        caption = f"{caption[:LONGEST_PLAIN]}…"
+    if scene.plain and len(caption) > _LONGEST_PLAIN:
+        caption = f"{caption[:_LONGEST_PLAIN]}…"
     return [
         Passage(caption, 18, plain=scene.plain),
         Passage(scene.answer, 18, "answer", above=0.25, hidden=not answered),
@@ -40,6 +41,26 @@ def slide_passages(scene: Scene, answered: bool) -> list[Passage]:
 
 def fit_bar(passages: Sequence[Passage], scale: float, width: int, window_height: int) -> Fitted:
     return fit(passages, scale, QSizeF(width, int(_TALLEST * window_height)))
+
+
+def problems_in(scene: Scene, name: str) -> Iterator[str]:
+    """For whoever writes its caption, its answer or its notes."""
+    text, is_plain = getattr(scene, name), scene.plain and name == "caption"
+    if not is_plain:
+        yield from maths_problems(text)
+    most = _LONGEST_PLAIN if is_plain and scene.stage != "text" else MOST_ON_SCREEN
+    if len(text) > most:
+        yield f"The last {len(text) - most:,} characters do not fit on the screen."
+    elif name != "notes" and any(map(partial(_is_cut, scene), (False, True))):
+        yield "The words do not all fit on the screen. Share them between two scenes."
+
+
+def _is_cut(scene: Scene, answered: bool) -> bool:
+    if scene.stage_when(answered) == "text":
+        return fit_page(slide_passages(scene, answered))[0].is_cut
+    size = theme.BASE_SIZE
+    scale = theme.scale_for(size, presenting=True)
+    return fit_bar(bar_passages(scene, answered), scale, size.width() - 32, size.height()).is_cut
 
 
 class _Caption(TextBox):

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
-from itertools import accumulate
 from typing import Any
 
 from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QTextLayout, QTextOption, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
@@ -18,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from core.files import RESOURCES
 from gui import theme
-from gui.theme.drawing import draw_text, width_of
+from gui.theme.drawing import draw_text
 
 _PIXELS = {"small": 14, "heading": 17, "title": 21}
 _icon_names: dict[int, str] = {}
@@ -112,19 +111,36 @@ class ShortLabel(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(1, round(1.38 * self._lines * _PIXELS[self._role] * theme.scale_of(self)))
 
+    def show_all(self) -> None:
+        """With as many lines as it needs at this width."""
+        self.set_lines(max(len(self._wrapped()), self._lines))
+
+    def _font(self) -> QFont:
+        return theme.font(self, _PIXELS[self._role], bold=self._role != "small")
+
+    def _wrapped(self) -> list[str]:
+        text, option = " ".join(self._text.split()), QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout, lines = QTextLayout(text, self._font()), []
+        layout.setTextOption(option)
+        layout.beginLayout()
+        units = text.encode("utf-16-le", "surrogatepass")  # as Qt counts
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(self.width() - 1)
+            part = units[2 * line.textStart() : 2 * (line.textStart() + line.textLength())]
+            lines.append(part.decode("utf-16-le", "surrogatepass"))
+        layout.endLayout()
+        return lines
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        heading = self._role != "small"
+        last = self._lines - 1
+        lines = self._wrapped() if last else [" ".join(self._text.split())]
+        colour = theme.MUTED if self._role == "small" else theme.INK
         with QPainter(self) as painter:
-            painter.setFont(theme.font(self, _PIXELS[self._role], bold=heading))
-            colour, words = theme.INK if heading else theme.MUTED, self._text.split()
-            for line in range(self._lines):
-                count = len(words)
-                if line < self._lines - 1:
-                    ends = accumulate(width_of(f"{word} ", painter.font()) for word in words)
-                    count = sum(end <= self.width() for end in ends)
-                at = QPointF(0, (line + 0.5) * self.height() / self._lines)
-                draw_text(painter, at, " ".join(words[:count]), colour, room=self.width())
-                words = words[count:]
+            painter.setFont(self._font())
+            for number, line in enumerate([*lines[:last], "".join(lines[last:])]):
+                at = QPointF(0, (number + 0.5) * self.height() / self._lines)
+                draw_text(painter, at, line.rstrip(), colour, room=self.width())
 
 
 class Choice(QComboBox):

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from math import ceil, inf
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from gui import theme
 from gui.widgets.text.setting import Fitted, Passage, fitted
 
 _PAGE = QSizeF(1280, 670)  # for which a page's lengths are written
+_COLUMN = QSizeF(900, 560)  # and a column's
 _MARGINS = 96, 56, 96, 32
 
 
@@ -52,7 +54,28 @@ class TextBox(QWidget):
             text.paint(painter, corner)
 
 
-def fit_page(passages: Sequence[Passage], size: QSizeF) -> tuple[Fitted, QRectF]:
+class TextColumn(TextBox):
+    """Text that is as tall as it needs to be, for a scroll area. Its type grows with its window."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def _fitted(self, width: int) -> Fitted:
+        size = self.window().size()
+        scale = max(min(size.width() / _COLUMN.width(), size.height() / _COLUMN.height()), 1)
+        return fit(self.passages, scale, QSizeF(width, inf))
+
+    def heightForWidth(self, width: int) -> int:
+        return ceil(self._fitted(width).height)
+
+    def placed(self) -> tuple[Fitted, QPointF]:
+        return self._fitted(self.width()), QPointF()
+
+
+def fit_page(passages: Sequence[Passage], size: QSizeF = _PAGE) -> tuple[Fitted, QRectF]:
     scale = min(size.width() / _PAGE.width(), size.height() / _PAGE.height())
     left, top, right, bottom = (round(scale * margin) for margin in _MARGINS)
     room = QRectF(QPointF(), size).adjusted(left, top, -right, -bottom)

@@ -21,7 +21,7 @@ from gui.widgets.text.maths import Formula, typeset
 _INDENT, _ANSWER_INDENT, _EMPTY_LINE = 1.35, 0.7, 0.5  # in ems
 _PLACEHOLDER = "\u00a0"  # widened to hold a formula
 _ZOOMS = (1.0, 0.94, 0.88, 0.82, 0.76, 0.7, 0.64, 0.58, 0.52)
-_MOST_ON_SCREEN = 6000  # characters
+MOST_ON_SCREEN = 6000  # characters
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ def _layout(
 
 
 def maths_problems(text: str) -> Iterator[str]:
-    for paragraph in paragraphs(text[:_MOST_ON_SCREEN]):
+    for paragraph in paragraphs(text[:MOST_ON_SCREEN]):
         for span in paragraph.spans:
             if span.is_maths and isinstance(why := typeset(span.text, paragraph.is_formula), str):
                 shown = span.text if len(span.text) <= 30 else f"{span.text[:29]}…"
@@ -175,10 +175,10 @@ class Fitted:
 
 def fitted(passages: Sequence[Passage], font: QFont, width: float, height: float) -> Fitted:
     """In the largest type that fits. If none does, it ends in an ellipsis."""
-    is_short = all(len(each.text) <= _MOST_ON_SCREEN for each in passages)
+    is_short = all(len(each.text) <= MOST_ON_SCREEN for each in passages)
     for zoom in _ZOOMS if is_short else _ZOOMS[-1:]:
         zoomed = [
-            replace(p, text=p.text[:_MOST_ON_SCREEN], pixels=zoom * p.pixels) for p in passages
+            replace(p, text=p.text[:MOST_ON_SCREEN], pixels=zoom * p.pixels) for p in passages
         ]
         rows, room = [], height
         for row in rows_of(zoomed, font, width):
