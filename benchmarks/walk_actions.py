@@ -42,6 +42,7 @@ _FORMULAS = (
     *("own*other", "a*own-others_max/tied", "b/(own-others_min)", "own**others_sum", "min(own"),
     *("1", "own if own>others_sum/players else c", "own/a"),
 )
+_MARKED = ("- **a** $x_1$", r"$$\frac{1}{2}$$", r"$\frac{$", "$5 and $10", "1. <b>**", "")
 _SLOW_EXPORTS = ("GIF", "handout", "Report")
 _FAVOURITES = ("Next scene", "Play or pause", "One period on", "Cancel running work")
 
@@ -61,6 +62,7 @@ class User:
             self._change_rule: 1.5,
             self._change_game: 1,
             self._edit_numbers: 0.5,
+            self._write_a_scene: 0.3,
             self._open: 2,
             self._resize: 0.3,
             self._rest: 2,
@@ -193,6 +195,13 @@ class User:
             self._trigger("Edit the game")
         text = self._dice.choice(_FORMULAS)
         self._do("type a formula", *_typing(window.editing.numbers.form.payoff, text), detail=text)
+
+    def _write_a_scene(self) -> None:
+        self._trigger("Add a scene of text")
+        if editor := self.window.lessons.editor:
+            for at, field in enumerate((editor.caption, editor.answer, editor.notes)):
+                text, turn = self._dice.choice(_MARKED), partial(editor.tabs.setCurrentIndex, at)
+                self._do("write a scene", turn, *_typing(field, text), detail=text)
 
     def _some_files(self) -> list[Path]:
         saved = [

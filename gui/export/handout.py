@@ -20,6 +20,7 @@ from gui.widgets.text.setting import Passage
 _TREE_BESIDE, _TREE_ALONE = QSize(370, 420), QSize(620, 400)
 _VIEW_BESIDE, _VIEW_ALONE = QSize(790, 560), QSize(1000, 560)
 _WIDEST_BESIDE = 520  # a wider tree would leave both too small to read, and stands above the view
+_BETWEEN = 16
 _LONGEST_LIST = 3  # times the view's height
 
 
@@ -76,6 +77,7 @@ class _ScenePictures:
                     else:
                         blocks.append(Picture([pane], view.shows_synthetic))
             if stage != "tree":
+                view.setContentsMargins(_BETWEEN if beside else 0, 0, 0, 0)
                 self._size_view(_VIEW_BESIDE if beside else _VIEW_ALONE)
                 blocks.append(Picture([*beside, view], view.shows_synthetic))
                 if not is_unrolled(view):
