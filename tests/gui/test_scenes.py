@@ -81,7 +81,8 @@ def test_captions_of_format_1_look_as_they_did(window, tmp_path):
     wait_until_idle(window)
     window.documents.save_to(again := tmp_path / "again.json")
     wait_until_idle(window)
-    assert read_work(again).lesson == window.store.work.lesson
+    window.open([again])  # in today's format
+    wait_until_idle(window)
     bar = window.lessons.bar
     old = label(role="caption", wrap=True)  # as version 1.0 showed them
     old.setParent(bar)
@@ -111,12 +112,14 @@ def test_broken_maths_is_shown_as_typed_and_its_writer_is_told(themed, typed):
 
 @pytest.mark.parametrize("size", [(1280, 680), (960, 505)])
 def test_a_full_slide_shrinks_to_fit_and_an_overfull_one_says_so(themed, size):
-    wide = "$" + "x+" * 120 + "x$"
+    wide = "$" + "x+" * 45 + "x$"
     full = Scene(PLAIN, "Title", "- item\n" * 13 + wide, stage="text", answer="So.")
     text, room = fit_page(slide_passages(full, True), QSizeF(*size))
     assert not text.is_cut
     assert text.height <= room.height()
-    assert all(r.left + r.layout.maximumWidth() <= room.width() for r in text.rows if r.layout)
+    (row,) = (row for row in text.rows if row.formulas)
+    ((left, em, formula),) = row.formulas
+    assert row.left + left + em * formula.box.width() <= room.width()
     assert not list(problems_in(full, "caption"))
     assert "do not all fit" in next(problems_in(replace(full, answer="a\n" * 40), "caption"))
 

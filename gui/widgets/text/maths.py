@@ -1,8 +1,9 @@
 """LaTeX maths as outlines, which are sharp at any size. ziamath sets them."""
 
 import re
+import warnings
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 from xml.etree.ElementTree import tostring
 
@@ -36,19 +37,27 @@ def _renderer(svg: bytes, colour: str) -> QSvgRenderer:
     return QSvgRenderer(svg.replace(b'"black"', f'"{colour}"'.encode()))
 
 
+@cache
+def _latex() -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # of how ziamath finds its font
+        from ziamath.config import config
+        from ziamath.zmath import Latex
+
+    config.svg2 = False  # Qt does not follow its references to symbols
+    return Latex
+
+
 @lru_cache(maxsize=512)
 def typeset(typed: str, display: bool = False) -> Formula | str:
     """The formula between the dollar signs, or why it cannot be set."""
-    from ziamath.config import config
-    from ziamath.zmath import Latex
-
     signs = 2 if typed.startswith("$$") else 1
     source = re.sub(r"(\\.)|%", lambda found: found[1] or r"\%", typed[signs:-signs])
     if problem := _problem_in_source(source):
         return problem
-    config.svg2 = False  # Qt does not follow its references to symbols
+    latex = _latex()
     try:
-        maths = Latex(source, size=_EM, inline=not (display or signs == 2), margin=3)
+        maths = latex(source, size=_EM, inline=not (display or signs == 2), margin=3)
         svg = maths.svgxml()
         box = QRectF(*(float(number) / _EM for number in svg.attrib["viewBox"].split()))
     except Exception:  # the two libraries raise a dozen kinds, with no common base
