@@ -9,9 +9,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.data.choices import PLAYS_A_PERIOD
 from core.data.experiment import Experiment, Group
-from core.data.labels import number
 from core.data.matches import matches_of
-from core.data.sheet import Column
 from core.game.formula.game import NumberGame
 from core.game.formula.values import number_values
 from core.game.kinds import AnyGame
@@ -41,17 +39,14 @@ class RecordedPayoffs:
     decimals: int  # the most in the column
 
     @classmethod
-    def by_treatment(cls, experiment: Experiment, column: Column) -> "dict[str, RecordedPayoffs]":
-        numbers = [number(label) for label in column.labels]
-        paid = np.array([np.nan if n is None else float(n) for n in numbers])
-        paid[np.isinf(paid)] = np.nan
+    def by_treatment(cls, experiment: Experiment, paid: Floats) -> "dict[str, RecordedPayoffs]":
         known = paid[~np.isnan(paid)]
         exact = (d for d in range(MOST_DECIMALS) if np.allclose(known, known.round(d), 1e-7, 0))
         own: dict[str, list[Group]] = {name: [] for name in experiment.treatments}
         for group in experiment.groups:
             seated = group.opponents or group
             own[group.treatment] += [] if seated.seats is None else [seated]
-        shared = experiment.one_role, paid[column.codes], next(exact, MOST_DECIMALS)
+        shared = experiment.one_role, paid, next(exact, MOST_DECIMALS)
         return {name: cls(groups, *shared) for name, groups in own.items()}
 
     @cached_property

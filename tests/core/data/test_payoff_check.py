@@ -67,6 +67,40 @@ def test_rounding_and_missing_cells_are_allowed(opened, write, cell, agrees):
     assert bool(opened(text, game, "implied").games) != agrees
 
 
+def paid_rows(checked, rested):
+    rows = f'1,a,1,Check,"{checked}"\n1,b,2,Sneak,0\n2,a,1,Rest,"{rested}"\n2,b,2,Pay,4\n'
+    return f"period,subject,role,choice,payoff\n{rows}"
+
+
+@pytest.mark.parametrize(
+    ("cell", "other", "amount"),
+    [
+        *((cell, "4", 12500.5) for cell in ("12,500.5", "12.500,5", "12\u202f500,5", "12'500.50")),
+        *((cell, "4", -7.5) for cell in ("-$7.50", "−7,5 €", "EUR -7.5", "-7.5 points")),
+        ("1,250", "4.5", 1250),
+        ("1,250", "4,5", 1.25),
+        ("1.250", "4,5", 1250),
+        ("1.250", "1,000,000", 1.25),
+    ],
+)
+def test_amounts_are_read_as_spreadsheets_show_them(opened, cell, other, amount):
+    ((_, game),) = opened(paid_rows(cell, other), payoffs="implied").games
+    assert game.payoff_table[0, 0] == amount
+
+
+@pytest.mark.parametrize("cell", ["1,250", "1.250"])
+def test_only_the_game_can_settle_a_mark_that_no_cell_does(opened, write, cell):
+    for fine in (1250, 1.25):
+        game = load_game(write(guard_game(fine), "fine.nfg"))
+        assert "4 rows agree" in opened(paid_rows(cell, 4), game).notes[-1]
+    with pytest.raises(PayoffsDiffer, match=f"line 2.*{cell} may have a decimal mark or a thous"):
+        opened(paid_rows(cell, 4), payoffs="implied")
+
+
+def test_a_cell_with_digits_is_not_skipped_in_silence(opened):
+    assert 'skipped: "5 or 6"' in opened(paid_rows("5 or 6", 4)).notes[0]
+
+
 @pytest.mark.parametrize("column", [["average", "random"], ["0", "0.0"]])
 def test_a_column_of_words_or_of_zeros_is_no_record_of_payoffs(opened, column):
     text = "period,subject,role,choice,payoff\n1,a,1,Check,{}\n1,b,2,Pay,{}\n".format(*column)
