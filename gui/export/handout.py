@@ -13,6 +13,7 @@ from gui.export.offscreen import OffscreenView
 from gui.export.picture import Picture
 from gui.export.picture_setup import is_unrolled, unroll, whole_tree, wrap_labels
 from gui.export.text_pages import Block, TextPages
+from gui.plots.area import PlotArea
 from gui.views.catalogue import kind_of
 from gui.widgets.text.setting import Passage
 
@@ -87,6 +88,8 @@ class _ScenePictures:
     def _size_view(self, size: QSize) -> None:
         self._offscreen.resize(size)
         wrap_labels(self._offscreen)
+        for plot in self._offscreen.view.findChildren(PlotArea):
+            plot.setMaximumHeight(plot.height())  # so that any more room goes to the lists
         unroll(self._offscreen, QSize(2 * size.width(), _LONGEST_LIST * size.height()))
 
     def clear_away(self) -> None:

@@ -100,7 +100,7 @@ def test_the_manuals_example_opens(write):
     page = (Path(__file__).parents[3] / "docs" / "scenario-format.md").read_text(encoding="utf-8")
     work = read_work(write(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1], "a.json"))
     assert work.scenario == work.lesson.scenes[0].scenario
-    assert work.lesson.scenes[1].scenario.equilibria.trembles == (Fraction(1, 20),) * 3
+    assert work.lesson.scenes[2].scenario.equilibria.trembles == (Fraction(1, 20),) * 3
 
 
 @pytest.mark.parametrize(
