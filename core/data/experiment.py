@@ -17,6 +17,7 @@ from core.game.tree import Game, as_tree
 from core.settings import one_of
 
 MAX_FACTOR_LEVELS = 40
+REHEARSAL = "This is a rehearsal: its students are made up."
 SYNTHETIC = "synthetic"
 EVERYONE = "everyone"  # as a match: the whole group met, each the mean of the others
 # The column that says who made a choice. Only people count, unless a filter on it says otherwise.
@@ -141,6 +142,10 @@ class Experiment:
     @property
     def synthetic(self) -> bool:
         return any(map(is_synthetic, self.treatments))
+
+    @property
+    def is_rehearsal(self) -> bool:
+        return REHEARSAL in self.notes and all(map(is_synthetic, self.treatments))
 
     def levels(self) -> list[tuple[str, str]]:
         """The (factor, level) pairs worth offering as filters."""

@@ -139,13 +139,16 @@ class ClassActions(Actions):
             earlier, self._lessons.class_data = self._lessons.class_data, experiment
             counts = before.counts if game == before.game else None
             after = Opened(game, counts, experiment, is_new_data=True).applied_to(before)
-            if old and not (old is earlier and old.name == experiment.name):
+            scene = self._store.scene
+            stood_in = old and old.is_rehearsal and scene and old is scene.scenario.experiment
+            if old and not stood_in and not (old is earlier and old.name == experiment.name):
                 self._store.displaced.emit(before)
                 self._messages.say(
                     f"The class's play has taken the place of {old.name}, which is kept under "
                     "File, Unsaved work."
                 )
             self._store.switch_to(replace(after, view=before.view))
+            self._lessons.class_document = self._store.document
         if view:
             self._show_view(view)
 

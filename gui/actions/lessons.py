@@ -13,9 +13,11 @@ from core.errors import InputError
 from core.game.reveal import reveal_steps
 from core.game.tree import Game
 from core.scenario.lesson import MAX_SCENES, Lesson, Scene, Work, shipped_lessons
+from core.scenario.scenario import Scenario
 from gui.actions.base import Actions, Context
 from gui.actions.speaker_notes import SpeakerNotes
 from gui.dialogs.lesson_editor import LessonEditor
+from gui.state.store import Document
 from gui.views.catalogue import GROUPS, VIEWS
 from gui.widgets.caption import CaptionBar, slide_passages
 
@@ -25,7 +27,8 @@ class Lessons(Actions):
         super().__init__(context)
         self._step = 0  # of a scene that reveals its tree
         self._entered: object = None
-        self.class_data: Experiment | None = None  # goes along to scenes that have no data
+        self.class_data: Experiment | None = None  # the last class's, which goes along to scenes
+        self.class_document: Document | None = None  # the work that it was played in
         self.editor: LessonEditor | None = None
         self.bar = CaptionBar(self.move, self.edit)
         add, menu = partial(self._menus.add, "Lesson"), self._menus["Lesson"]
@@ -117,9 +120,7 @@ class Lessons(Actions):
         if left and play.session not in (None, left.scenario.play.session):
             scenario = replace(scenario, play=play)  # a session played in class goes along
         now = self._store.scenario
-        is_class_data = now.experiment is not None and now.experiment is self.class_data
-        if is_class_data and scenario.game == now.game and scenario.experiment is None:
-            scenario = replace(scenario, counts=now.counts).with_experiment(now.experiment)
+        scenario = self._with_data_in_use(scenario)
         is_counted = left is not None and now.show_of_hands != left.scenario.show_of_hands
         if is_counted and scenario.game == now.game and not scenario.show_of_hands:
             scenario = replace(scenario, show_of_hands=now.show_of_hands)
@@ -130,6 +131,21 @@ class Lessons(Actions):
         self._step = self._last_step if whole else 0
         self._workspace.arrange()
         self._workspace.view.take_keyboard()
+
+    def _with_data_in_use(self, scenario: Scenario) -> Scenario:
+        """A rehearsal in a scene only stands in for a class, or for data that was opened."""
+        now, left, own = self._store.scenario, self._store.scene, scenario.experiment
+        data = self.class_data
+        if own is None:
+            data = data if self.class_document is self._store.document else None
+        elif not own.is_rehearsal:
+            data = None
+        elif now.experiment and left and now.experiment is not left.scenario.experiment:
+            data = now.experiment if now.game == scenario.game else data
+        if data is None or data.game != scenario.game:
+            return scenario
+        counts = now.counts if data is now.experiment else scenario.counts
+        return replace(scenario, counts=counts).with_experiment(data)
 
     def _place_cursor(self, left: Work) -> None:
         """An undo that lands in another scene shows the period that its caption speaks of."""

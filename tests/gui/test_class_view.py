@@ -12,6 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
+from core.data.sample import make_sample
 from core.game.library import load_game
 from core.host.addresses import LOOPBACK
 from core.host.child import ChildHost
@@ -25,6 +26,7 @@ from core.teaching.classroom.record import lines_of, load_class
 from core.teaching.classroom.setup import ClassSetup
 from gui.app import wait_until_idle
 from tests.games import HORSE
+from tests.lessons.captions import lesson_path, shipped
 
 Key = Qt.Key
 LEFT = {1: 10, 2: 40, 3: 70}  # how often each role takes its first action
@@ -212,6 +214,46 @@ def test_a_clicker_runs_a_class_in_a_lesson_and_reveals_what_is_held_back(hall, 
     hall.press(*[Key.Key_PageDown] * (len(PAPER_RULES) + 1))
     assert window.store.work.scene == 1
     assert window.store.scenario.experiment.name == hall.running.host.record.name
+
+
+def test_a_class_takes_the_place_of_the_shipped_lessons_rehearsal(hall, window, unsaved):
+    window.remember(unsaved)
+    window.open([lesson_path("07-class-plays-the-horse")])
+    wait_until_idle(window)
+    store, go_to = window.store, window.lessons.go_to
+    scenes = store.work.lesson.scenes
+    play = [scene.scenario.view for scene in scenes].index("classroom")
+    go_to(play)
+    store.edit_view("classroom", setup=ClassSetup(periods=2, seconds=0))
+    hall.open().start().play_period()
+    go_to(0)
+    go_to(play + 2)
+    assert store.scenario.experiment.is_rehearsal
+    hall.play_period()  # the last, while another scene is shown
+    assert store.scenario.experiment.is_rehearsal  # since the results are held back
+    go_to(play)
+    wait_until_idle(window)
+    data = store.scenario.experiment
+    assert (data.name, data.synthetic) == (hall.running.host.record.name, False)
+    hall.running.close()
+    store.switch_to(store.scenario.with_game(load_game("chicken")))
+    for at in (0, *range(play, len(scenes))):
+        go_to(at)
+        assert store.scenario.experiment is data
+    window.open([lesson_path("09-experiment")])
+    wait_until_idle(window)
+    go_to(2)
+    assert store.scenario.experiment is None
+
+
+def test_opened_data_takes_the_place_of_a_scenes_rehearsal_but_of_no_other_data(window):
+    rehearsed = shipped("07-class-plays-the-horse").scenes[-1].scenario
+    own, opened = (rehearsed.with_experiment(make_sample(HORSE, seed)) for seed in (1, 2))
+    scenes = tuple(map(Scene, (rehearsed, rehearsed, rehearsed, own, rehearsed)))
+    window.store.set_work(Work(opened, Lesson("", scenes)))
+    for at, shown in enumerate((opened, opened, own, rehearsed), 1):
+        window.lessons.go_to(at)
+        assert window.store.scenario.experiment is shown.experiment
 
 
 def test_a_class_outlives_edits_and_its_host_and_takes_no_work_away(hall, window, qtbot, unsaved):

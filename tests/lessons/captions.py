@@ -45,10 +45,10 @@ LABEL = re.compile(
     rf"\b(?:{_NAMED})s \d+(?:(?:,| and| or| to) \d+)*"
     rf"|\b(?:{_NAMED})[ -]\d+"
     r"|(?:(?<=\()|(?<=, )|(?<=\bin ))(?:19|20)\d\d\b"  # a year
-    r"|^ *\d+\. "  # an item of a list
     r"|_\d|_\{[^}]*\}|Ctrl\+\d",
-    re.IGNORECASE | re.MULTILINE,
+    re.IGNORECASE,
 )
+LIST_ITEM = re.compile(r"^ *\d+\. ", re.MULTILINE)
 NUMBER = re.compile(
     r"(?:\b(?P<hedge>about|around|near|nearly|roughly|over|more than|under|less than) \$?)?"
     r"(?P<minus>(?<![\w)}])[-−])?(?:"
@@ -107,7 +107,8 @@ def _number(found):
 
 
 def numbers_in(text):
-    return [_number(found) for found in NUMBER.finditer(LABEL.sub("#", text.replace("**", "")))]
+    words = LIST_ITEM.sub("", text).replace("**", "")
+    return [_number(found) for found in NUMBER.finditer(LABEL.sub("#", words))]
 
 
 def _flat(values):
@@ -158,6 +159,7 @@ class Captions:
         def test_scene(scene):
             assert scene.title in self._values, "This scene has no entry."
             text = "\n".join((scene.title, scene.caption, scene.answer, scene.notes))
-            check(text, self._values[scene.title](scene) or ())
+            values = self._values[scene.title](scene)
+            check(text, () if values is None else values)
 
         return test_scene

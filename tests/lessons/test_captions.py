@@ -16,6 +16,7 @@ from tests.lessons.captions import Captions, check, numbers_in
         ("Twelve games, twice, but no one", [12, 2]),
         ("She loses -1 or −0.5 in the 11-20 game", [-1, F(-1, 2), 11, 20]),
         ("It pays player 1 a 4 in period 50: $4p_3$", [4, 50, 4]),
+        ("**19.** That is no list", [19]),
         ("Players 1, 2 and 3 at z5, level-2, $p_{12}$, F5, Selten (1975)\n1. Ask\n2. Wait", []),
     ],
 )

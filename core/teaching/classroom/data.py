@@ -8,7 +8,7 @@ from pathlib import Path
 from core.data.chance import CHANCE, JOINT, chance_paths
 from core.data.choices import mixture_text
 from core.data.columns import sheet_of
-from core.data.experiment import EVERYONE, HUMAN, SYNTHETIC, WHO, Experiment
+from core.data.experiment import EVERYONE, HUMAN, REHEARSAL, SYNTHETIC, WHO, Experiment
 from core.data.formats.lab_files import read_own_format
 from core.data.loading import load_experiment, read_experiment
 from core.data.payoff_check import Payoffs
@@ -47,7 +47,7 @@ def class_sheet(room: Classroom, name: str) -> Sheet:
         del columns["role"], columns["infoset"], columns["pay"]
     if not any(columns[CHANCE]):
         del columns[CHANCE]
-    notes = ("This is a rehearsal: its students are made up.",) if room.header.rehearsal else ()
+    notes = (REHEARSAL,) if room.header.rehearsal else ()
     return replace(sheet_of(name, columns), notes=notes)
 
 

@@ -79,6 +79,8 @@ class FindingChart(Chart):
         """With room for the key above, and for the names and the panels' titles below."""
         lines = self._name_lines() + any(panel.title for _, panel in self._panels)
         above = self._key_place().y() / self.ui_scale - 19
+        if self.picture and not self.picture.lines:
+            above += _WORDS_ROOM  # for the value over a full bar
         return super().margins() + QMarginsF(0, above, 0, 16 * lines - 36)
 
     def draw(self) -> None:
