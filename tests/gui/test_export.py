@@ -24,7 +24,7 @@ from gui.app import wait_until_idle
 from gui.export import animation, formats
 from gui.export.picture import MARK
 from gui.widgets.table import TableCells
-from tests.lessons.captions import lesson_path
+from tests.lessons.captions import shipped
 
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = r"\input{x} 50% $_&# é <b>"
@@ -288,8 +288,8 @@ def test_a_stopped_gif_leaves_the_old_file(window, tmp_path, qtbot, stop):
 
 
 def test_a_handout_has_every_scene_and_leaves_the_work(window, tmp_path):
-    window.open([lesson_path("10-three-theories")])
-    wait_until_idle(window)
+    scenes = shipped("10-three-theories").scenes[1:4]
+    window.store.set_work(Work(scenes[0].scenario, Lesson("Mine", scenes)))
     window.lessons.go_to(1)
     store = window.store
     before = (store.work, store.history.count(), window.playback.period)

@@ -80,6 +80,7 @@ def test_a_shipped_lesson_is_given_by_keyboard_alone(window, name):
 
 def test_the_horse_is_revealed_player_by_player(window):
     open_lesson(window, TREMBLES)
+    press(window, Key.Key_PageDown)
     assert window.game_pane.canvas.drawing.revealed is None
     press(window, Key.Key_F5)
     sizes = []
@@ -87,7 +88,7 @@ def test_the_horse_is_revealed_player_by_player(window):
         sizes.append(len(revealed))
         press(window, Key.Key_PageDown)
     assert sizes == [1, 3, 5]
-    assert window.store.work.scene == 0
+    assert window.store.work.scene == 1
 
 
 def test_space_plays_while_presenting_and_the_controls_come_back(window, qtbot):
