@@ -15,7 +15,7 @@ from gui.plots.labels import ReadOut, label_ends, label_room, number_text
 from gui.plots.thinning import thinned
 
 _PADDING = 0.035
-_MOST_WIDE_LINES, _MOST_WIDE_COMPARISONS = 12, 15
+_MOST_WIDE_LINES, _MOST_WIDE_COMPARISONS, _MOST_WIDE_CROWD = 12, 15, 8
 _MOST_CLIMB, _MOST_CLIMB_OF_ALL = 12, 36  # in heights of the plot
 _MOST_TURNS = 150  # of a comparison, whose dashes would be lost in the jitter
 _MOST_CROWD_LINES, _MOST_CROWD_POINTS, _MOST_BAND_POINTS = 60, 4000, 260
@@ -73,7 +73,10 @@ class PathPlot(Chart):
                 most = _MOST_CROWD_POINTS // len(members) // len(figure.lines)
                 gap = [[np.nan], [np.nan]]  # one curve for all is far quicker
                 x, y = np.hstack([np.hstack((self._in_view(y, most), gap)) for y in members])
-                self.data.line(x, y, theme.pen(theme.faded(line.series.colour, 0.5), 1.0))
+                is_few = len(members) * len(figure.lines) <= _MOST_WIDE_CROWD
+                is_calm = is_few and all(is_wide(figure, own, span) for own in members)
+                stroke = 0.5 * width if is_calm else 1.0  # a projector loses a single pixel
+                self.data.line(x, y, theme.pen(theme.faded(line.series.colour, 0.5), stroke))
         for other in figure.comparisons:
             x, y = self._in_view(other.y)
             pen = comparison_pen(other.series.colour, other.style, width)
