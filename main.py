@@ -3,9 +3,9 @@
 import gc
 import io
 import multiprocessing
-import os
 import sys
 
+from core.commands.pipes import send
 from core.errors import InputError, WorkerError
 from core.jobs import use_one_blas_thread
 from core.version import PROGRAM
@@ -15,14 +15,15 @@ def main(arguments: list[str] | None = None) -> int:
     """Run the program as `selten-lab ARGUMENTS` would, and return its exit code."""
     arguments = sys.argv[1:] if arguments is None else arguments
     use_one_blas_thread()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows would give a pipe its old code page
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         from core.commands.options import COMMANDS, window_parser  # only now, as it loads NumPy
 
         if arguments and arguments[0] in COMMANDS:
             from core.commands.run import run_command
 
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8")
             run_command(arguments[0], arguments[1:])
             return 0
         options = window_parser().parse_intermixed_args(arguments)
@@ -31,16 +32,20 @@ def main(arguments: list[str] | None = None) -> int:
 
         return run_window(options)
     except InputError as error:
-        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        send(f"{PROGRAM}: {error}\n", sys.stderr)
         return 2
     except WorkerError as error:
-        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        send(f"{PROGRAM}: {error}\n", sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError:
+        if send("\n", sys.stdout):  # only another write tells a closed pipe from other errors
+            raise
         return 0
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            send("", stream)  # or Python would complain of a closed pipe as it exits
 
 
 if __name__ == "__main__":

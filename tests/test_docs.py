@@ -46,8 +46,11 @@ def test_a_host_takes_the_options(command):
 
 @pytest.mark.parametrize("command", [line for line in COMMANDS if not line.startswith("host")])
 def test_a_command_prints_a_table(command, named_files, capsys):
-    assert main(shlex.split(command.split(" > ")[0], comments=True)) == 0
-    header, first, *_ = capsys.readouterr().out.splitlines()
+    words = shlex.split(command, comments=True)
+    assert ">" not in words  # Windows PowerShell would write UTF-16
+    assert main(words) == 0
+    saved = "--output" in words and Path(words[words.index("--output") + 1]).read_text("utf-8")
+    header, first, *_ = (saved or capsys.readouterr().out).splitlines()
     assert 0 < header.count(",") <= first.count(",")
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from core.commands.options import command_parser
+from core.commands.pipes import send
 from core.errors import InputError
 from core.jobs import Task
 from core.saving import save_bytes
@@ -70,4 +71,4 @@ def run_command(name: str, arguments: list[str]) -> None:
         _show_progress("")
     assert task.result is not None
     for note in task.result.notes:
-        print(note, file=sys.stderr)
+        send(f"{note}\n", sys.stderr)

@@ -1,8 +1,11 @@
 import csv
+import errno
+import os
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -110,6 +113,33 @@ def test_a_reader_that_stops_early_causes_no_error():
         program.stdout.readline()
         program.stdout.close()
         assert (program.stderr.read(), program.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"), [(["describe"], 0), (["--help"], 0), (["describe", "--game=no"], 2)]
+)
+def test_a_reader_of_both_streams_that_has_left_changes_no_exit_code(arguments, code):
+    reader, writer = os.pipe()
+    os.close(reader)
+    buffered = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    with os.fdopen(writer, "wb") as pipe:
+        command = [sys.executable, "main.py", *arguments]
+        ended = subprocess.run(command, cwd=ROOT, env=buffered, stdout=pipe, stderr=pipe)
+    assert ended.returncode == code
+
+
+def test_windows_error_for_a_closed_pipe_is_told_from_the_same_error_elsewhere(
+    monkeypatch, tmp_path
+):
+    def invalid(*_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    with (tmp_path / "out").open("w") as out, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", SimpleNamespace(write=invalid, fileno=out.fileno))
+        assert main(["describe"]) == 0
+    monkeypatch.setattr("core.commands.describe.run", invalid)
+    with pytest.raises(OSError, match="Invalid argument"):
+        main(["describe"])
 
 
 def test_the_version_is_the_projects():
