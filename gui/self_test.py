@@ -3,8 +3,10 @@
 It is there to show that a build has all of its modules and resources.
 """
 
+import os
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -13,8 +15,9 @@ from time import sleep
 
 from PySide6.QtCore import QCoreApplication, QDeadlineTimer, qInstallMessageHandler
 from PySide6.QtGui import QFontInfo
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QApplication, QDialog
 
+from core.commands.pipes import send
 from core.data.choices import PLAYS_A_PERIOD
 from core.data.generate import Design
 from core.fitting.planning import Plan
@@ -65,11 +68,11 @@ def self_test(window: MainWindow, wait_until_idle: Callable[[MainWindow], None])
             if window.error.isVisible():
                 problems.append(window.error.message.text())
             for problem in problems:
-                print(f"FAILED {name}: {problem}", flush=True)
+                send(f"FAILED {name}: {problem}\n", sys.stdout)
             steps, failed = steps + 1, failed + bool(problems)
             problems.clear()
             window.messages.dismiss()
-    print(f"{steps - failed} of {steps} steps passed.")
+    send(f"{steps - failed} of {steps} steps passed.\n", sys.stdout)
     return int(failed > 0)
 
 
@@ -77,8 +80,9 @@ def _steps(window: MainWindow, folder: Path) -> Iterator[Step]:
     yield "the font", bool, lambda: QFontInfo(window.font()).family() == theme.FAMILY
     for name in (*PALETTES, "light"):
         yield f"the {name} theme", partial(window.themes.show, name), _has_icons
-    yield "a worker process", bool, _has_a_worker
+    yield "the process pool", bool, _has_a_pool
     yield from _games(window)
+    yield from _matrix(window)
     yield from _numbers(window, folder)
     yield from _lessons(window, folder)
     yield from _data(window, folder)
@@ -93,8 +97,17 @@ def _has_icons() -> bool:
     return not icon("play").pixmap(16).isNull()
 
 
-def _has_a_worker() -> bool:
-    return dict(as_finished(pow, 2, {3: WORTH_A_POOL, 4: WORTH_A_POOL})) == {3: 8, 4: 16}
+def _has_a_pool() -> bool:
+    """From a thread, as the window's jobs are. On one core, the main thread would use no pool."""
+    results = partial(as_finished, _power_and_process, 2, {3: WORTH_A_POOL, 4: WORTH_A_POOL})
+    with ThreadPoolExecutor(1) as thread:
+        found = thread.submit(lambda: dict(results())).result()
+    (eight, first), (sixteen, second) = found[3], found[4]
+    return (eight, sixteen) == (8, 16) and os.getpid() not in (first, second)
+
+
+def _power_and_process(base: int, exponent: int) -> tuple[int, int]:
+    return base**exponent, os.getpid()
 
 
 def _closes(window: MainWindow) -> bool:
@@ -129,6 +142,27 @@ def _games(window: MainWindow) -> Iterator[Step]:
     yield "the views again", window.editing.toggle, window.tabs.isVisible
     for exhibit in exhibits():
         yield exhibit.title, window.commands[exhibit.title].trigger, window.isVisible
+
+
+def _matrix(window: MainWindow) -> Iterator[Step]:
+    store, pane, table = window.store, window.game_pane, window.commands["Payoff table"]
+
+    def paste() -> None:
+        QApplication.clipboard().setText("Ann \\ Bob\tL\tR\nT\t3, 1\t0, 0\nB\t0, 0\t1, 3\n")
+        window.matrix.paste()
+        window.messages.dismiss()  # the banner says how it was read
+
+    def is_pasted() -> bool:
+        return pane.shows_table and store.scenario.tree.player_names == ("Ann", "Bob")
+
+    yield _game_step(window, DEFAULT_GAME)
+    store.edit(view="paths")
+    yield "the payoff table", table.trigger, lambda: pane.shows_table
+    yield "best replies", window.matrix.underline, lambda: store.scenario.matrix.best_replies
+    yield "no best replies", window.matrix.underline, pane.table.isVisible
+    yield "the tree again", table.trigger, lambda: pane.shows_tree
+    if QApplication.platformName() == "offscreen":  # a real clipboard is the user's
+        yield "a pasted table", paste, is_pasted
 
 
 def _numbers(window: MainWindow, folder: Path) -> Iterator[Step]:
@@ -179,7 +213,7 @@ def _data(window: MainWindow, folder: Path) -> Iterator[Step]:
     yield "the sample", window.open_sample, has_data
     yield "the planner", window.planning.show, partial(_closes, window)
     plan = Plan(Design(next(iter(RULES)), groups=5, subjects=1, periods=12), next(iter(RULES)), ())
-    make = partial(generated_csv, store.scenario.tree, None, plan)
+    make = partial(generated_csv, store.scenario.tree, None, plan, decimal_comma=False)
     yield _written(table, lambda path: path.write_bytes(make()))
     for path in (folder / "made.xlsx", folder / "made.dta", folder / "made.rds"):
         yield path.name, partial(convert, path), has_data

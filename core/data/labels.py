@@ -30,10 +30,11 @@ def find_name(text: str, names: Sequence[str]) -> int | None:
             found = [at for at, name in enumerate(names) if reading(name) == wanted]
             if len(found) == 1:
                 return found[0]
-    # The program's own files put an apostrophe before what a spreadsheet would run.
+    # The program's own files put an apostrophe before what a spreadsheet would run,
+    # or take for a date.
     if as_text(text) != text and as_text(text) in names:
         return names.index(as_text(text))
-    return find_name(text[1:], names) if re.match("'[-=+@]", text) else None
+    return find_name(text[1:], names) if re.match("'[-=+@0-9]", text) else None
 
 
 def merged(columns: Sequence[Column], in_order_of_appearance: bool = False) -> Column:

@@ -22,6 +22,7 @@ from gui.export.picture_setup import view_picture, whole_tree
 from gui.export.tikz import tikz
 from gui.game.pane import GamePane
 from gui.views.catalogue import VIEWS
+from gui.widgets.decimal_mark import has_decimal_comma
 from gui.widgets.file_dialogs import ask_where_to_save
 
 _MakePicture = Callable[[], AbstractContextManager[Picture]]
@@ -34,8 +35,8 @@ _HANDOUTS = (  # the entry, the file's name, and whether it has the answers and 
 )
 
 
-def _csv_of(numbers: Table) -> bytes:
-    if not (data := csv_bytes(numbers)):
+def _csv_of(numbers: Table, decimal_comma: bool) -> bytes:
+    if not (data := csv_bytes(numbers, decimal_comma)):
         raise InputError(_NO_NUMBERS)
     return data
 
@@ -96,7 +97,8 @@ class Exports(Actions):
             if is_unfinished:
                 self._messages.say(_UNFINISHED.format(path.name))
 
-        self._documents.save_by_job("numbers", path, partial(_csv_of, numbers), warn)
+        make = partial(_csv_of, numbers, has_decimal_comma())
+        self._documents.save_by_job("numbers", path, make, warn)
 
     def save_plot(self, path: Path) -> None:
         """All that the open view shows, in the format of the path's ending."""

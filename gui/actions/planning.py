@@ -16,6 +16,7 @@ from core.tables.generated import generated_table
 from gui.actions.base import Actions, Context
 from gui.actions.documents import Documents
 from gui.dialogs.plan_dialog import PlanDialog
+from gui.widgets.decimal_mark import has_decimal_comma
 from gui.widgets.file_dialogs import ask_where_to_save
 
 
@@ -24,11 +25,11 @@ def _opened(game: AnyGame, counts: str | None, plan: Plan) -> Opened:
     return Opened(game, counts, experiment, is_new_data=True)
 
 
-def generated_csv(game: AnyGame, counts: str | None, plan: Plan) -> bytes:
+def generated_csv(game: AnyGame, counts: str | None, plan: Plan, decimal_comma: bool) -> bytes:
     with stage(0.0, 0.2):
         experiment = generate(game, plan.design, plan.seed)
     with stage(0.2, 1.0):
-        return csv_bytes(generated_table(experiment, plan.design.plays, counts))
+        return csv_bytes(generated_table(experiment, plan.design.plays, counts), decimal_comma)
 
 
 class Planning(Actions):
@@ -67,7 +68,6 @@ class Planning(Actions):
 
     def save_to(self, path: Path) -> None:
         assert self.dialog
-        job = partial(
-            generated_csv, self.dialog.game, self._store.scenario.counts, self.dialog.plan
-        )
+        game, counts = self.dialog.game, self._store.scenario.counts
+        job = partial(generated_csv, game, counts, self.dialog.plan, has_decimal_comma())
         self._documents.save_by_job("data", path, job)

@@ -6,6 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QWidget
 
+from core.tables.csv import csv_bytes
+from core.tables.table import Table
+from gui.widgets.decimal_mark import has_decimal_comma
 from gui.widgets.requests import requests
 
 _OWN = Qt.FindChildOption.FindDirectChildrenOnly
@@ -61,6 +64,13 @@ def ask_and_save(parent: QWidget, title: str, make: Callable[[], bytes], name: s
     return ask_where_to_save(
         parent, title, kinds, lambda path: requests.save_wanted.emit(window, path, make), name
     )
+
+
+def ask_and_save_csv(
+    parent: QWidget, title: str, make: Callable[[], Table], name: str
+) -> QFileDialog:
+    decimal_comma = has_decimal_comma()
+    return ask_and_save(parent, title, lambda: csv_bytes(make(), decimal_comma), name)
 
 
 def ask_what_to_open(

@@ -1,7 +1,6 @@
 """A table of results in the style of a journal, with buttons that copy and export it."""
 
 import re
-from collections.abc import Callable
 from html import escape
 from typing import Any
 
@@ -35,13 +34,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.tables.csv import csv_text, tab_separated
+from core.tables.csv import tab_separated
 from core.tables.latex import latex_text
 from core.tables.table import Table
 from gui import theme
 from gui.theme.drawing import LEFT, RIGHT, draw_text
 from gui.widgets.controls import ShortLabel, button, label, name_control
-from gui.widgets.file_dialogs import ask_and_save
+from gui.widgets.decimal_mark import has_decimal_comma
+from gui.widgets.file_dialogs import ask_and_save, ask_and_save_csv
 from gui.widgets.layouts import hidden_when_presenting, row
 
 Index = QModelIndex | QPersistentModelIndex
@@ -257,12 +257,8 @@ class TablePanel(QWidget):
         self.notes.hide()
         self.cells.row_picked.connect(self.row_clicked)
         self.copy_button = button("Copy", "Copy the table, for a spreadsheet.", self._copy, "link")
-        self.csv_button = button(
-            "CSV", "Save the table as CSV.", lambda: self._ask("csv", csv_text), "link"
-        )
-        self.latex_button = button(
-            "LaTeX", "Save the table as LaTeX.", lambda: self._ask("tex", latex_text), "link"
-        )
+        self.csv_button = button("CSV", "Save the table as CSV.", self._ask_for_csv, "link")
+        self.latex_button = button("LaTeX", "Save the table as LaTeX.", self._ask_for_latex, "link")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
@@ -286,12 +282,14 @@ class TablePanel(QWidget):
             export.setVisible(bool(table.cells))
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(tab_separated(self.table))
+        QApplication.clipboard().setText(tab_separated(self.table, has_decimal_comma()))
 
-    def _ask(self, suffix: str, as_text: Callable[[Table], str]) -> None:
+    def _ask_for_csv(self) -> None:
         table = self.table  # as it stands now, whatever arrives while the dialog is open
+        self.dialog = ask_and_save_csv(self, "Save the table", lambda: table, "table.csv")
 
-        def make() -> bytes:
-            return as_text(table).encode(errors="replace")
-
-        self.dialog = ask_and_save(self, "Save the table", make, f"table.{suffix}")
+    def _ask_for_latex(self) -> None:
+        table = self.table
+        self.dialog = ask_and_save(
+            self, "Save the table", lambda: latex_text(table).encode(errors="replace"), "table.tex"
+        )

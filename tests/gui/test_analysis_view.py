@@ -140,7 +140,7 @@ def test_a_table_is_picked_from_copied_and_saved(window, tmp_path):
         panel.dialog.filesSelected.emit([str(path)])
         panel.dialog.close()
     window.writer.wait()
-    assert (tmp_path / "t.csv").read_text(encoding="utf-8") == csv_text(table)
+    assert (tmp_path / "t.csv").read_text(encoding="utf-8-sig") == csv_text(table)
     assert (tmp_path / "t.tex").read_text(encoding="utf-8") == latex_text(table)
     assert "t.csv: cannot be saved" in window.error.message.text()
 

@@ -60,7 +60,7 @@ def choose(view, model):
 
 
 def records(view):
-    return list(csv.DictReader(io.StringIO(csv_bytes(view.numbers()).decode())))
+    return list(csv.DictReader(io.StringIO(csv_bytes(view.numbers()).decode("utf-8-sig"))))
 
 
 def test_opening_it_draws_the_commands_ranking(view, path, printed):

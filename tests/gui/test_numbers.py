@@ -34,7 +34,7 @@ def saved(window, tmp_path):
         window.exports.save_numbers(path)
         wait_until_idle(window)
         assert window.error.message.text() == ""
-        return list(csv.DictReader(io.StringIO(path.read_text("utf-8"))))
+        return list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
 
     return saved
 
@@ -219,7 +219,7 @@ def test_the_menu_saves_or_says_why_not(window, tmp_path):
     dialog.accept()
     window.exports.save_numbers(tmp_path / "nowhere" / "a.csv")
     wait_until_idle(window)
-    assert (tmp_path / "mine.csv").read_text("utf-8").startswith("series,rule,period,")
+    assert (tmp_path / "mine.csv").read_text("utf-8-sig").startswith("series,rule,period,")
     assert "cannot be saved" in window.error.message.text()
 
 

@@ -12,7 +12,6 @@ from core.game.formula.game import NumberGame
 from core.host.addresses import machine_addresses
 from core.solve.numbers.equilibria import SymmetricEquilibria, search_symmetric
 from core.tables.classroom import earnings_table
-from core.tables.csv import csv_bytes
 from core.tables.paths import class_numbers
 from core.tables.table import Table
 from core.teaching.classroom.record import read_class
@@ -33,7 +32,7 @@ from gui.views.shared.data_parts import synthetic_badge
 from gui.views.shared.requests import ask_for_marks
 from gui.widgets.banner import Banner
 from gui.widgets.controls import ShortLabel, button, label
-from gui.widgets.file_dialogs import ask_and_save
+from gui.widgets.file_dialogs import ask_and_save_csv
 from gui.widgets.layouts import (
     Part,
     empty_page,
@@ -98,10 +97,10 @@ class ClassroomView(View):
 
     def _ask_for_earnings(self) -> None:
         if state := self.running.state:
-            self.dialog = ask_and_save(
+            self.dialog = ask_and_save_csv(
                 self,
                 "Save the earnings",
-                lambda: csv_bytes(earnings_table(read_class(state.record))),
+                lambda: earnings_table(read_class(state.record)),
                 "earnings.csv",
             )
 

@@ -11,7 +11,6 @@ from core.errors import InputError, listed
 from core.game.tree import Game
 from core.scenario.opening import open_play
 from core.simulate.randomness import MAX_SEED
-from core.tables.csv import csv_bytes
 from core.tables.play import feedback_numbers, history, record_table
 from core.tables.table import Table
 from core.teaching.play.periods import AnyPlayed, Played, play_session
@@ -25,7 +24,7 @@ from gui.views.play.feedback import FeedbackChart
 from gui.views.play.number_feedback import NumberFeedbackChart
 from gui.views.play.setup import SetupPage, periods_text
 from gui.widgets.controls import Choice, ShortLabel, enter_button
-from gui.widgets.file_dialogs import ask_and_save
+from gui.widgets.file_dialogs import ask_and_save_csv
 from gui.widgets.layouts import Part, hidden_when_presenting, one_at_a_time, vertical
 from gui.widgets.table import TablePanel
 
@@ -128,9 +127,7 @@ class PlayView(View):
     def _ask(self) -> None:
         if self._played:
             record = partial(record_table, self._played, self.store.scenario.counts)
-            self.dialog = ask_and_save(
-                self, "Save your play", lambda: csv_bytes(record()), "my-play.csv"
-            )
+            self.dialog = ask_and_save_csv(self, "Save your play", record, "my-play.csv")
 
     def refresh(self) -> None:
         scenario = self.store.scenario
