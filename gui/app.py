@@ -28,6 +28,7 @@ from core.scenario.given_games import GivenGames
 from core.scenario.opening import is_work, open_files
 from core.scenario.scenario import Scenario
 from gui import theme
+from gui.runtime.application import Application
 from gui.runtime.garbage import collect_on_this_thread
 from gui.runtime.guard import guard_overrides
 from gui.window import MainWindow
@@ -119,6 +120,8 @@ def run_window(options: argparse.Namespace) -> int:
         window.faults.log_file = Path(data, "selten-lab", "errors.log")
         papers = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         window.classroom.allow(Path(papers, "Selten Lab classes"), uses_network=True)
+        if isinstance(app, Application):
+            app.open_files = window.open
     if options.size:
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(*options.size)
@@ -149,7 +152,8 @@ def _application(needs_screen: bool) -> QApplication:
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise InputError(_NO_SCREEN)
     qInstallMessageHandler(_on_start_up_message)
-    app = QApplication(sys.argv[:1])
+    # macOS sends the arguments as files to open too. Qt drops those that it was given.
+    app = Application(sys.argv if sys.platform == "darwin" else sys.argv[:1])
     qInstallMessageHandler(None)
     return app
 
