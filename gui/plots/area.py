@@ -149,7 +149,8 @@ class PlotArea(pg.GraphicsView):  # type: ignore[misc]
         area = QRectF(self.rect().marginsRemoved((self.margins() * self.ui_scale).toMargins()))
         self._area = area
         self.box.setGeometry(area)
-        self._sides[0].setWidth(area.left())
+        if self._sides[0].fixedWidth != area.left():  # or pyqtgraph would draw it anew
+            self._sides[0].setWidth(area.left())
         self._sides[0].setGeometry(QRectF(0, area.top(), area.left(), area.height()))
         self._sides[1].setGeometry(QRectF(area.left(), area.bottom(), area.width(), 1))
         self.box.updateMatrix()

@@ -15,6 +15,7 @@ from weakref import WeakValueDictionary
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.jobs import Cancelled, Task, Work
+from gui.runtime.threads import JobThread, end_unwanted_threads, free_thread
 
 T = TypeVar("T")
 _PROGRESS_MILLISECONDS = 50  # between looks at the progress and the partial results
@@ -29,20 +30,21 @@ class _Signals(QObject):
 _signals = _Signals()  # not a runner's own, since a cancelled worker may outlive its runner
 
 
-class _Worker(threading.Thread):
-    def __init__(self, name: str, work: Work[Any], previous: "_Worker | None") -> None:
-        super().__init__(name=f"selten-{name}")
-        self._work, self._previous = work, previous
+class _Worker:
+    def __init__(self, work: Work[Any], previous: "_Worker | None") -> None:
+        self._work = work
         self.task: Task[Any] = Task(self._at_checkpoint)
         self.error: Exception | None = None
         self.has_result, self.has_ended = threading.Event(), threading.Event()
         self.may_run = threading.Event()
         self.may_run.set()
+        if previous and not previous.has_ended.is_set():  # or two might write one file
+            self.thread: JobThread = previous.thread
+        else:
+            self.thread = free_thread()
+        self.thread.start(self._run, self.has_ended)
 
-    def run(self) -> None:
-        if self._previous:  # or two might write one file
-            self._previous.join()
-            self._previous = None
+    def _run(self) -> None:
         try:
             self.task.run(self._work)
         except Cancelled:
@@ -121,9 +123,8 @@ class Runner(QObject):
             return
         is_starved = name in self._jobs and self._jobs[name].delivered is None
         self.cancel(name)
-        worker = self._last_workers[name] = _Worker(name, work, self._last_workers.get(name))
+        worker = self._last_workers[name] = _Worker(work, self._last_workers.get(name))
         self._jobs[name] = RunningJob(title, worker, deliver, parts_after)
-        worker.start()
         if not self._timer.isActive():
             self._timer.start()
         if wait:
@@ -136,12 +137,14 @@ class Runner(QObject):
         """Waits for its result, and delivers it."""
         worker = self._jobs[name].worker
         worker.may_run.set()
-        worker.join()
+        worker.has_ended.wait()
         self._collect(name)
 
     def cancel(self, name: str) -> None:
         if job := self._jobs.pop(name, None):
             job.worker.task.cancelled = True
+            if not job.worker.has_ended.is_set():  # else its thread may have other work by now
+                job.worker.thread.is_wanted = False
             job.worker.may_run.set()
 
     @contextmanager
@@ -165,9 +168,7 @@ class Runner(QObject):
     def close(self) -> None:
         """Also waits for the workers that are ending, of any runner."""
         self.abandon()
-        for thread in threading.enumerate():
-            if isinstance(thread, _Worker) and (thread.task.cancelled or thread.has_ended.is_set()):
-                thread.join()
+        end_unwanted_threads()
 
     def _collect_ended(self) -> None:
         if any(job.worker.has_ended.is_set() for job in self._jobs.values()):

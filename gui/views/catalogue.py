@@ -30,16 +30,18 @@ GROUPS: dict[Group, tuple[ViewName, ...]] = {
 
 
 def kind_of(name: ViewName, game: AnyGame) -> type[View]:
-    module, suffix = "view", "View"
-    if isinstance(game, NumberGame) and VIEWS[name].numbers == "none":
+    return _kind(name, VIEWS[name].numbers if isinstance(game, NumberGame) else "same")
+
+
+@cache
+def _kind(name: ViewName, which: str) -> type[View]:
+    if which == "none":
         return _only_for_trees(name)
-    if isinstance(game, NumberGame) and VIEWS[name].numbers == "own":
-        module, suffix = "number_view", "NumberView"
+    module, suffix = ("number_view", "NumberView") if which == "own" else ("view", "View")
     kind: type[View] = getattr(import_module(f"gui.views.{name}.{module}"), name.title() + suffix)
     return kind
 
 
-@cache
 def _only_for_trees(name: ViewName) -> type[View]:
     class OnlyForTrees(View):
         info = replace(VIEWS[name], parameters=(), data="unused", synthetic=None)

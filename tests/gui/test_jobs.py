@@ -49,6 +49,28 @@ def test_an_abandoned_worker_is_awaited_only_when_the_window_closes(window):
     assert not threads[0].is_alive()
 
 
+def test_jobs_that_come_one_after_another_share_one_thread(window):
+    """Each new thread would keep freed memory of its own."""
+    threads = []
+    for name in "abcde":
+        window.runner.submit(name, "", threading.current_thread, threads.append)
+        window.runner.finish(name)
+    assert len(threads) == 5
+    assert len(set(threads)) == 1
+
+
+def test_a_long_job_holds_up_only_the_next_of_its_name(window):
+    started, release, delivered = threading.Event(), threading.Event(), []
+    window.runner.submit("long", "", lambda: started.set() or release.wait(10), print)
+    assert started.wait(10)
+    window.runner.submit("long", "", release.is_set, delivered.append)
+    window.runner.submit("short", "", release.is_set, delivered.append)
+    window.runner.finish("short")
+    release.set()
+    window.runner.finish("long")
+    assert delivered == [False, True]
+
+
 def test_waiting_for_one_job_delivers_no_other(window):
     finished, delivered = threading.Event(), []
     window.runner.submit("other", "", lambda: finished.set() or "other", delivered.append)
@@ -137,10 +159,11 @@ def test_an_unexpected_error_leaves_the_window_working(window, capsys):
 
 
 def test_saving_many_files_leaves_few_threads_and_every_file(window, tmp_path):
+    before = threading.active_count()
     for at in range(20):
         window.games.save_to(tmp_path / f"{at}.efg")
         wait_until_idle(window)
-    assert sum(each.name.startswith("selten") for each in threading.enumerate()) <= 2
+    assert threading.active_count() <= before + 2
     for at in range(3):
         window.exports.save_tree(tmp_path / f"{at}.png")
     wait_until_idle(window)

@@ -1,7 +1,7 @@
 """Where a tree's nodes go: a textbook's shape if one fits, and otherwise left to right."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -31,10 +31,10 @@ class Layout:
     shown: Bools
     folded: dict[int, int]  # each folded node in sight, and the number of outcomes in it
 
-    @property
+    @cached_property
     def is_one_row(self) -> bool:
         """As a centipede is: the ends hang down from a row of moves."""
-        return len(np.unique(self.places[:, 1])) < 3
+        return len(set(self.places[:, 1].tolist())) < 3
 
 
 @lru_cache(maxsize=4)

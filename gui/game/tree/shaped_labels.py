@@ -118,9 +118,11 @@ class ShapedLabels:
         top = QPointF(found[0].center().x(), found[0].top() + upper.height() / 2)
         below = top + QPointF(0, size.height() / 2)
 
+        payoffs = Label.at(top, CENTRE, first)
+
         def labels() -> list[Label]:
-            lines = (top, first), (below, second(drawing.share(node)))
-            return [Label.at(at, CENTRE, words) for at, words in lines if words]
+            words = second(drawing.share(node))
+            return [payoffs, Label.at(below, CENTRE, words)] if words else [payoffs]
 
         self._makers.append((node, labels))
 

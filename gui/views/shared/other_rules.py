@@ -34,7 +34,7 @@ class OtherRules:
             form.bind(control, partial(self._read, name), partial(self._write, name))
 
         def is_shown(scenario: Scenario) -> bool:
-            return form.wants("simulation") and bool(scenario.population.others)
+            return bool(scenario.population.others) and form.wants("simulation")
 
         def has_room(scenario: Scenario) -> bool:
             is_offered = is_unfolded() and form.wants("simulation")
@@ -75,8 +75,9 @@ class OtherRules:
             return self._write("settings", scenario, tuple(sorted(settings.items())))
 
         def is_shown(scenario: Scenario) -> bool:
-            rule = RULES[self._picked(scenario).rule]
-            return self._is_shown(scenario) and parameter in rule.parameters
+            if not self._is_shown(scenario):
+                return False
+            return parameter in RULES[self._picked(scenario).rule].parameters
 
         title = f"Their {parameter.title[0].lower()}{parameter.title[1:]}"
         control = control_for(replace(parameter, title=title))

@@ -51,7 +51,7 @@ class StartsForm(Form):
 
     def wants(self, *groups: Rows) -> bool:
         """Whether the open view has declared any of these."""
-        return any(group in self._open_view().parameters for group in groups)
+        return not set(groups).isdisjoint(self._open_view().parameters)
 
     def when(self, *groups: Rows) -> Callable[[Scenario], bool]:
         return lambda _: self.wants(*groups)
@@ -102,8 +102,8 @@ class StartsForm(Form):
             self.refused.emit(error)
 
     def _has_start(self, at: int, scenario: Scenario) -> bool:
-        has_sliders = self.wants("simulation", "profile") and not self._has_mixture(scenario)
-        return has_sliders and at < len(self._on_page)
+        is_wanted = at < len(self._on_page) and self.wants("simulation", "profile")
+        return is_wanted and not many_action_sets(scenario.game)
 
     def _read_start(self, at: int, _: Scenario) -> float:
         series = self._on_page
