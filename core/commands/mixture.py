@@ -5,8 +5,9 @@ import argparse
 from core.commands.fit import add_study_options, studies_of
 from core.commands.options import check_word, files_and_names
 from core.errors import InputError, quoted
-from core.fitting.mixture.kinds import USUAL_KINDS, find_kinds_in_each
-from core.fitting.mixture.training import MOST_KINDS, kind_titles
+from core.fitting.mixture.kinds import find_kinds_in_each
+from core.fitting.mixture.limits import MOST_KINDS, USUAL_KINDS
+from core.fitting.mixture.training import kind_titles
 from core.jobs import stage, tracked
 from core.tables.mixture import MIXTURE_TABLES
 from core.tables.table import Row, Table, rows_of

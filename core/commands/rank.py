@@ -5,7 +5,7 @@ import argparse
 from core.commands.fit import add_study_options, studies_of
 from core.commands.options import check_word, files_and_names
 from core.errors import InputError, quoted
-from core.fitting.mixture.kinds import USUAL_KINDS
+from core.fitting.mixture.limits import USUAL_KINDS
 from core.fitting.models import MIXTURE, model_titles, ranked_titles
 from core.fitting.ranking import rank_models
 from core.game.formula.game import NumberGame

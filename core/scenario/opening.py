@@ -1,17 +1,18 @@
-"""Opening files or a played session into a scenario. If one file fails, nothing changes."""
+"""Opening files or a played session into a scenario. If one file fails, nothing changes.
+
+The readers of data are imported where they are used, since the window starts without them.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.data.experiment import Experiment
-from core.data.loading import read_experiment
 from core.data.payoff_check import Payoffs, check_payoffs
-from core.data.personal import without_personal
-from core.data.sample import make_sample
 from core.data.sheet import NeedsMapping
 from core.data.treatment_games import games_for
 from core.errors import InputError, listed
@@ -25,9 +26,9 @@ from core.rules.registry import PAPER_RULES
 from core.scenario.given_games import GivenGames
 from core.scenario.lesson import SUFFIX
 from core.scenario.scenario import Scenario, ViewName
-from core.teaching.play.periods import AnyPlayed
-from core.teaching.play.record import own_label, record_experiment
-from core.teaching.resemblance import resemblances
+
+if TYPE_CHECKING:
+    from core.teaching.play.periods import AnyPlayed
 
 _LEANING = 0.4  # the weight of the first actions in a start off the centre
 
@@ -113,6 +114,10 @@ def open_files(
     With neither, a class's record brings its own game.
     A game file is read in the data's encoding, unless it is given its own.
     """
+    from core.data.loading import read_experiment
+    from core.data.personal import without_personal
+    from core.data.sample import make_sample
+
     for path in paths:
         if is_work([path]):
             raise InputError(
@@ -180,6 +185,8 @@ def open_files(
 
 def read_again(scenario: Scenario, game: AnyGame, counts: str | None) -> Opened:
     """The open data, read for another game or another counted action."""
+    from core.data.loading import read_experiment
+
     experiment = scenario.experiment
     games = scenario.treatment_games if game == scenario.game else ()
     if experiment is not None and experiment.tables:
@@ -198,6 +205,8 @@ def read_again(scenario: Scenario, game: AnyGame, counts: str | None) -> Opened:
 
 def open_treatment_game(scenario: Scenario, path: Path) -> Experiment:
     """For the treatment that is picked. The data is read again for another number of players."""
+    from core.data.loading import read_experiment
+
     data, game = scenario.experiment, load_game(path)
     assert data is not None
     games = data.with_game_of(scenario.selection.treatment, game).games
@@ -209,7 +218,10 @@ def open_treatment_game(scenario: Scenario, path: Path) -> Experiment:
     return data
 
 
-def open_play(scenario: Scenario, played: AnyPlayed) -> Opened:
+def open_play(scenario: Scenario, played: "AnyPlayed") -> Opened:
+    from core.teaching.play.record import own_label, record_experiment
+    from core.teaching.resemblance import resemblances
+
     experiment = record_experiment(played, scenario.counts)
     before = scenario.experiment
     replaced = before and before.name != experiment.name

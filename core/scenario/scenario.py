@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import ceil
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
 from msgspec import Meta
 
-from core.analysis.comparison import Comparison
 from core.analysis.msd import Scoring
 from core.arrays import Floats
 from core.data.experiment import Experiment
@@ -50,6 +49,9 @@ from core.simulate.population import MAX_SUBJECTS, Population, Profile, Slot, St
 from core.simulate.randomness import SeedNumber
 from core.teaching.play.conditions import Conditions, usual_cents
 from core.teaching.steps.step import StepsSettings
+
+if TYPE_CHECKING:
+    from core.analysis.comparison import Comparison
 
 # In the order of the tabs within each group. Each is the name of a folder in gui/views.
 ViewName = Literal[
@@ -222,13 +224,15 @@ class Scenario:
         )
 
     @property
-    def comparison(self) -> Comparison | None:
+    def comparison(self) -> "Comparison | None":
         if self.experiment is None:
             return None
         treatment, level = self.selection.treatment, self.selection.level
         wanted = list(dict.fromkeys((*self.rules, *PAPER_RULES)))[:MOST_SIDE_BY_SIDE]
         rules = tuple(name for name in RULES if name in wanted)
         asked = self.settings, self.scoring, self.seed, rules
+        from core.analysis.comparison import Comparison
+
         return Comparison(self.experiment, treatment, level, *asked)
 
     def with_game(self, game: AnyGame) -> Self:

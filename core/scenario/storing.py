@@ -5,12 +5,13 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from core.scenario.file import read_work
 from core.scenario.lesson import Work
 
 
 def stored_work(path: Path) -> tuple[Work, str]:
     """With the digest of what was read, which is empty if the file changed meanwhile."""
+    from core.scenario.file import read_work
+
     modified = _modified(path)
     work = read_work(path)
     digest = _file_digest(path)

@@ -8,8 +8,7 @@ from msgspec import Meta
 
 from core.analysis.msd import Initial
 from core.analysis.request import TableName
-from core.fitting.mixture.kinds import USUAL_KINDS
-from core.fitting.mixture.training import MOST_KINDS
+from core.fitting.mixture.limits import MOST_KINDS, USUAL_KINDS
 from core.fitting.study import Anchor, Method
 from core.game.kinds import AnyGame
 from core.settings import Index, Share, about, one_of

@@ -70,7 +70,7 @@ class Block:
 @lru_cache(maxsize=4)
 def blocks_of(game: ActionSets) -> list[Block]:
     sizes = np.array(list(map(len, game.rows)))
-    return [Block(game, np.flatnonzero(sizes == size).tolist()) for size in np.unique(sizes)]
+    return [Block(game, np.flatnonzero(sizes == size).tolist()) for size in sorted(set(sizes))]
 
 
 def joined(blocks: list[NDArray[Any]]) -> NDArray[Any]:

@@ -16,8 +16,6 @@ from core.solve.backward_induction import backward_induction
 from core.solve.binary.equilibria import binary_equilibria, solves_exactly
 from core.solve.by_subgames import constant_sum_value, solve_by_subgames
 from core.solve.components import Component, perfect_first
-from core.solve.many_players.product_sets import product_equilibria
-from core.solve.many_players.search import is_small_many_player, many_player_equilibria
 from core.solve.partial.joining import among_points, joined
 from core.solve.partial.lists import (
     absent_minded_equilibria,
@@ -92,6 +90,9 @@ def _in_full(game: Game, floors: tuple[Fraction, ...]) -> Equilibria | None:
     if has_sequence_form(game):
         found = _two_players(form)
     elif form.recalls and form.fits():
+        from core.solve.many_players.product_sets import product_equilibria
+        from core.solve.many_players.search import is_small_many_player, many_player_equilibria
+
         # In a table, linear equations are seldom enough.
         is_small_table = table_leaves(game) is not None and is_small_many_player(form)
         found = None if any(floors) or is_small_table else product_equilibria(form)

@@ -9,11 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from core.data.formats.lab_files import PATTERNS
 from core.errors import InputError
 from core.files import RESOURCES
 from core.saving import save_bytes
-from core.scenario.file import work_bytes
 from core.scenario.lesson import SUFFIX, Work
 from core.scenario.opening import Opened, is_work, open_files, read_again
 from core.scenario.scenario import ViewName
@@ -26,8 +24,7 @@ from gui.widgets.file_dialogs import ask_what_to_open, ask_where_to_save
 
 SAVING_JOB = "saving "
 _FILE_KINDS = (
-    "Data, games, scenarios and lessons "
-    f"(*.json {PATTERNS} *.class *.efg *.nfg *.gbt *.toml);;All files (*)"
+    "Data, games, scenarios and lessons (*.json {} *.class *.efg *.nfg *.gbt *.toml);;All files (*)"
 )
 
 
@@ -44,7 +41,10 @@ class Documents(Actions):
         self._results.opened.connect(self._take_opened)
 
     def ask_for_files(self) -> None:
-        self.dialog = ask_what_to_open(self._parent, "Open", _FILE_KINDS, self.open, many=True)
+        from core.data.formats.lab_files import PATTERNS
+
+        kinds = _FILE_KINDS.format(PATTERNS)
+        self.dialog = ask_what_to_open(self._parent, "Open", kinds, self.open, many=True)
 
     def open_sample(self) -> None:
         self._results.open(partial(open_files, self._store.scenario, [], sample=True))
@@ -108,6 +108,8 @@ class Documents(Actions):
         ask_where_to_save(self._parent, title, f"*{SUFFIX}", self.save_to, str(path or name))
 
     def save_to(self, path: Path) -> None:
+        from core.scenario.file import work_bytes
+
         if path.suffix.lower() != SUFFIX:  # or it would not open again
             path = path.with_name(path.name + SUFFIX)
             if path.exists() and path != self._store.document.path:

@@ -16,10 +16,8 @@ from gui.actions.base import Actions, Context
 from gui.actions.documents import SAVING_JOB, Documents
 from gui.export.export_task import ExportTask
 from gui.export.formats import FORMATS, VECTORS, image_for_print, png
-from gui.export.handout import handout
 from gui.export.picture import Picture
 from gui.export.picture_setup import view_picture, whole_tree
-from gui.export.tikz import tikz
 from gui.game.pane import GamePane
 from gui.views.catalogue import VIEWS
 from gui.widgets.decimal_mark import has_decimal_comma
@@ -108,6 +106,8 @@ class Exports(Actions):
         self._save(path, self._tree, self._store.scenario.game.title)
 
     def save_tikz(self, path: Path) -> None:
+        from gui.export.tikz import tikz
+
         with self._pane() as pane:
             source = tikz(pane, self._workspace.view.shows_synthetic)
         self._writer.save(path, source.encode)
@@ -120,6 +120,8 @@ class Exports(Actions):
         self.task.start("Making the GIF", path, steps)
 
     def save_handout(self, path: Path, answers: bool = False, notes: bool = False) -> None:
+        from gui.export.handout import handout
+
         self.task.start("Making the handout", path, handout(self._lesson(), answers, notes))
 
     def save_report(self, path: Path) -> None:

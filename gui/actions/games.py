@@ -14,7 +14,6 @@ from core.scenario.opening import open_files
 from core.solve.reduced_form import nfg_text
 from gui.actions.base import Actions, Context
 from gui.actions.documents import Documents
-from gui.dialogs.library import Library
 from gui.widgets.file_dialogs import ask_where_to_save
 
 _KINDS = "Game tree (*.efg);;Strategic form (*.nfg)"
@@ -38,6 +37,8 @@ class Games(Actions):
         self._documents = documents
 
     def show_library(self) -> None:
+        from gui.dialogs.library import Library
+
         Library(self._parent, self._store.scenario.game, self._open).open()
 
     def _open(self, name: str) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import qVersion
 from PySide6.QtGui import QAction, QKeySequence
@@ -10,8 +11,10 @@ from PySide6.QtWidgets import QMenu
 
 from core.version import VERSION
 from gui.actions.base import Actions, Context
-from gui.dialogs.manual import Manual
 from gui.views.catalogue import VIEWS
+
+if TYPE_CHECKING:
+    from gui.dialogs.manual import Manual
 
 _ABOUT = f"""# About Selten Lab
 
@@ -45,6 +48,8 @@ class Help(Actions):
         add("&About Selten Lab", "", partial(self.open, "about"))
 
     def open(self, link: str) -> None:
+        from gui.dialogs.manual import Manual
+
         if self.manual is None:
             self.manual = Manual(self._parent, {"keys": self._keys(), "about": _ABOUT})
         self.manual.page.setFocus()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit
@@ -16,10 +17,12 @@ from core.scenario.lesson import MAX_SCENES, Lesson, Scene, Work, shipped_lesson
 from core.scenario.scenario import Scenario
 from gui.actions.base import Actions, Context
 from gui.actions.speaker_notes import SpeakerNotes
-from gui.dialogs.lesson_editor import LessonEditor
 from gui.state.store import Document
 from gui.views.catalogue import GROUPS, VIEWS
 from gui.widgets.caption import CaptionBar, slide_passages
+
+if TYPE_CHECKING:
+    from gui.dialogs.lesson_editor import LessonEditor
 
 
 class Lessons(Actions):
@@ -170,6 +173,8 @@ class Lessons(Actions):
             self.edit()
 
     def edit(self) -> None:
+        from gui.dialogs.lesson_editor import LessonEditor
+
         if self.editor is None:
             self.editor = LessonEditor(
                 self._parent,

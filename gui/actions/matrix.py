@@ -7,10 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QApplication
 
 from core.errors import InputError
-from core.game.pasted import pasted_game
 from core.scenario.opening import with_opened_game
 from core.solve.payoff_matrix import payoff_matrix, why_no_matrix
-from core.tables.payoff_block import payoff_block
 from gui.actions.base import Actions, Context
 from gui.actions.editing import Editing
 from gui.actions.subtrees import Subtrees
@@ -66,10 +64,14 @@ class MatrixActions(Actions):
             self._set(best_replies=True, form="table")
 
     def copy(self) -> None:
+        from core.tables.payoff_block import payoff_block
+
         QApplication.clipboard().setText(payoff_block(payoff_matrix(self._store.scenario.game)))
         self._workspace.transport.say("Copied the payoff table")
 
     def paste(self) -> None:
+        from core.game.pasted import pasted_game
+
         if self._subtrees.paste():
             return
         game, how = pasted_game(QApplication.clipboard().text())

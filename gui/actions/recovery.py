@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QMenu
 
 from core.errors import InputError, quoted
 from core.scenario.authored import adds_authored
-from core.scenario.file import work_bytes
 from core.scenario.lesson import Work
 from core.scenario.scenario import Scenario
 from gui.actions.base import Actions, Context
@@ -108,6 +107,8 @@ class Recovery(Actions):
             self._run(self._drafts.found, self._list)
 
     def _copy_of(self, work: Work, document: Document) -> Callable[[], None]:
+        from core.scenario.file import work_bytes
+
         name, path = self._documents.name_of(work, document), text_of(document.path)
         settings_only = not document.lacks_authored(work)
         draft = Draft(document.key, name, path, time(), settings_only, document.digest)

@@ -1,12 +1,15 @@
 """When the speaker's notes open, and on which screen. The audience must not see them by chance."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QGuiApplication, QScreen
 
 from gui.actions.base import Actions, Context
-from gui.dialogs.notes import NotesWindow
+
+if TYPE_CHECKING:
+    from gui.dialogs.notes import NotesWindow
 
 
 def _is_apart(screen: QScreen, other: QScreen) -> bool:
@@ -54,6 +57,8 @@ class SpeakerNotes(Actions):
         self._open(apart[0] if apart else presented, whole=bool(apart))
 
     def _open(self, screen: QScreen, whole: bool) -> None:
+        from gui.dialogs.notes import NotesWindow
+
         self.window = self.window or NotesWindow(self._parent, self._move)
         self._ends_with_presenting = self._presenter.is_on
         self.window.show_on(screen, whole)

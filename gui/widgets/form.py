@@ -40,6 +40,7 @@ class Form(QWidget):
         self.grid.setHorizontalSpacing(10)
         self.grid.setColumnStretch(1, 1)
         self._rows: list[tuple[list[QWidget], Callable[[Scenario], bool]]] = []
+        self._unmade: dict[int, tuple[str, Callable[[], QWidget]]] = {}  # by row
         self._readers: list[tuple[Control, Callable[[Scenario], Any]]] = []
 
     def add(
@@ -49,14 +50,27 @@ class Form(QWidget):
         shown: Callable[[Scenario], bool] = lambda _: True,
     ) -> QLabel:
         """A row, across the whole width if it has no title."""
-        name = label(title or "")
-        widgets = [widget] if title is None else [name, widget]
+        return self._fill(self._new_row(shown), title, widget)
+
+    def add_later(
+        self, title: str, make: Callable[[], QWidget], shown: Callable[[Scenario], bool]
+    ) -> None:
+        """A row that is made when it is first shown. Hidden ones slow the start and a restyle."""
+        self._unmade[self._new_row(shown)] = title, make
+
+    def _new_row(self, shown: Callable[[Scenario], bool]) -> int:
+        at = len(self._rows)
+        self._rows.append(([], shown))
+        self.grid.setRowStretch(at, 0)
+        self.grid.setRowStretch(at + 1, 1)
+        return at
+
+    def _fill(self, at: int, title: str | None, widget: QWidget) -> QLabel:
+        name, widgets = label(title or ""), self._rows[at][0]
+        widgets += [widget] if title is None else [name, widget]
         for column, each in enumerate(widgets):
             each.hide()
-            self.grid.addWidget(each, len(self._rows), column, 1, 3 - len(widgets))
-        self._rows.append((widgets, shown))
-        self.grid.setRowStretch(len(self._rows) - 1, 0)
-        self.grid.setRowStretch(len(self._rows), 1)
+            self.grid.addWidget(each, at, column, 1, 3 - len(widgets))
         return name
 
     def bind(
@@ -101,14 +115,16 @@ class Form(QWidget):
         return control
 
     def _is_gone(self, control: Control) -> bool:
-        rows = (shown for widgets, shown in self._rows if widgets[-1].isAncestorOf(control))
+        rows = (shown for own, shown in self._rows if own and own[-1].isAncestorOf(control))
         return not all(shown(self.store.scenario) for shown in rows)
 
     def _show_rows(self, scenario: Scenario) -> None:
         has_grown = False
-        for widgets, shown in self._rows:
-            is_wanted = shown(scenario)
-            if is_wanted == widgets[0].isHidden():
+        for at, (widgets, shown) in enumerate(self._rows):
+            if (is_wanted := shown(scenario)) and at in self._unmade:
+                title, make = self._unmade.pop(at)
+                self._fill(at, title, make())
+            if widgets and is_wanted == widgets[0].isHidden():
                 has_grown |= is_wanted
                 for widget in widgets:
                     widget.setVisible(is_wanted)
@@ -124,7 +140,7 @@ class Form(QWidget):
 
     def _order_tabs(self) -> None:
         """A row that was added late would be last in the whole window."""
-        rows = [widgets[-1] for widgets, _ in self._rows if not widgets[-1].isHidden()]
+        rows = [own[-1] for own, _ in self._rows if own and not own[-1].isHidden()]
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Qt orders only what can take the focus
         order_tabs(self, rows)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

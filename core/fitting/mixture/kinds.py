@@ -15,6 +15,7 @@ from core.fitting.estimates import AT_BOUND, NOT_PINNED, Estimate, resampled_poi
 from core.fitting.estimates import RESAMPLES as REFITS
 from core.fitting.held_out import Unit
 from core.fitting.mixture.em import Solution, best_of_each_set, em
+from core.fitting.mixture.limits import USUAL_KINDS
 from core.fitting.mixture.training import LEAST_SUBJECTS, Training, kind_titles, mixture_seconds
 from core.fitting.models import Learning
 from core.fitting.search import Search
@@ -23,7 +24,6 @@ from core.fitting.subjects import Subject
 from core.jobs import stage, tracked
 from core.workers import as_finished
 
-USUAL_KINDS = ("impulse-response", "reinforcement", "habit")
 SURE = 0.9  # a subject's probability of their kind
 _LEAST_ODDS = 3.0  # that a typical subject's choices give their kind over another
 _AS_LIKELY = 1.92  # in log-likelihood: the 95% test

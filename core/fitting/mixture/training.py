@@ -16,6 +16,7 @@ from core.fitting.estimates import newton_steps
 from core.fitting.held_out import held_out
 from core.fitting.mixture.counts import DISPERSION, CountLoss
 from core.fitting.mixture.em import Solution, best_of_each_set
+from core.fitting.mixture.limits import MOST_KINDS
 from core.fitting.models import RIVALS, Learning, Model, fixed, model_titles
 from core.fitting.nash import best_equilibria
 from core.fitting.pooled import nash_by_game
@@ -25,7 +26,6 @@ from core.fitting.study import Study
 from core.fitting.subjects import subjects_of
 from core.jobs import stage, tracked
 
-MOST_KINDS = 6
 LEAST_SUBJECTS = 0.5  # of a kind whose parameters are worth a search
 _ROUNDS, _FOLD_ROUNDS = 6, 2
 _SETTLED = 0.02  # the share of a kind's subjects that may change without a new search

@@ -10,7 +10,6 @@ from itertools import combinations, islice, product
 from math import prod
 
 import numpy as np
-from numpy.polynomial import chebyshev
 
 from core.arrays import Floats
 from core.game.ties import ties_of
@@ -110,6 +109,8 @@ class _Climb:
         return tried
 
     def _along(self, profile: Floats, pair: tuple[int, int], degree: int) -> Floats:
+        from numpy.polynomial import chebyshev
+
         one, other = pair
         both = profile[one] + profile[other]
         half = both / 2 - self._floor

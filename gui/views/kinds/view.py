@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from core.data.experiment import is_synthetic
 from core.errors import listed
 from core.fitting.mixture.kinds import Mixture, find_kinds
-from core.fitting.mixture.training import MOST_KINDS, kind_titles
+from core.fitting.mixture.limits import MOST_KINDS
+from core.fitting.mixture.training import kind_titles
 from core.rules.registry import RULES
 from core.scenario.replaying import why_no_replay, with_replayed
 from core.scenario.requests import study_of

@@ -12,8 +12,6 @@ from core.game.mixture_shapes import many_action_sets
 from core.game.tree import Game
 from core.simulate.paths import BAND, Measure, Paths, Simulated, Simulation
 from core.simulate.rounding import rounding_note
-from core.solve.numbers.equilibria import pure_equilibria
-from core.tables.paths import path_numbers
 from core.tables.table import Table
 from gui.game.pane import Moment
 from gui.game.tree.handles import Grip
@@ -120,6 +118,8 @@ class PathsView(View):
 
     def _symmetric(self, game: NumberGame) -> list[Floats]:
         """The pure equilibria, or else the mixed ones, whose search would slow a drag."""
+        from core.solve.numbers.equilibria import pure_equilibria
+
         pure = self.results.ask("Finding equilibria", pure_equilibria, game, wait=True).value
         if pure is not None and not len(pure) and (found := ask_for_symmetric(self.results, game)):
             return list(found.profiles.T)
@@ -189,6 +189,8 @@ class PathsView(View):
         self.distributions.show_cursor(period)
 
     def numbers(self) -> Table | None:
+        from core.tables.paths import path_numbers
+
         if self.simulated is None:
             return None
         measure, sets = self.store.scenario.measure, sets_to_mark(self.marks)

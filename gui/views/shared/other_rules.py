@@ -44,7 +44,9 @@ class OtherRules:
         form.add("Kind", self.which, lambda s: is_shown(s) and len(s.population.others) > 1)
         form.add("Mixed with", row(self.rule, self.remove, stretch=0), is_shown)
         form.add("How many", row(self.count, self.role), is_shown)
-        self.settings = {name: self._add_row(p) for name, p in parameters_of(list(RULES)).items()}
+        self.settings: dict[str, Control] = {}  # those that have been shown
+        for parameter in parameters_of(list(RULES)).values():
+            self._add_row(parameter)
         form.add(None, self.add, has_room)
         self.note = label(_ONE_RULE, "muted", wrap=True)
         form.add(None, self.note, lambda s: form.wants("replay") and bool(s.population.others))
@@ -65,7 +67,7 @@ class OtherRules:
         others[self._place(scenario)] = replace(self._picked(scenario), **{name: value})
         return scenario.with_others(others)
 
-    def _add_row(self, parameter: Parameter) -> Control:
+    def _add_row(self, parameter: Parameter) -> None:
         def read(scenario: Scenario) -> float:
             return dict(self._picked(scenario).settings).get(parameter.name, parameter.default)
 
@@ -79,11 +81,13 @@ class OtherRules:
                 return False
             return parameter in RULES[self._picked(scenario).rule].parameters
 
+        def make() -> Control:
+            control = self.settings[parameter.name] = control_for(replace(parameter, title=title))
+            self._form.bind(control, read, write)
+            return control
+
         title = f"Their {parameter.title[0].lower()}{parameter.title[1:]}"
-        control = control_for(replace(parameter, title=title))
-        self._form.add(title, control, is_shown)
-        self._form.bind(control, read, write)
-        return control
+        self._form.add_later(title, make, is_shown)
 
     def _pick(self, at: int) -> None:
         self._at = at

@@ -31,7 +31,9 @@ class ParametersPanel(StartsForm):
         super().__init__(store, open_view)
         self._add_rule()
         declared = sorted(parameters_of(list(RULES)).values(), key=lambda p: not p.fitted)
-        self.settings = {parameter.name: self._add_parameter(parameter) for parameter in declared}
+        self.settings: dict[str, Control] = {}  # those that have been shown
+        for parameter in declared:
+            self._add_parameter(parameter)
         self._add_start()
         self._add_replay()
         self.periods = self.add_setting("periods", self.when("simulation"), PERIODS)
@@ -81,9 +83,13 @@ class ParametersPanel(StartsForm):
         self.add("MSD", self.variant, replay)
         self.block = self.add_setting("scoring.block", replay)
 
-    def _add_parameter(self, parameter: Parameter) -> Control:
-        users = ", ".join(rule.title for rule in RULES.values() if parameter in rule.parameters)
-        control = control_for(parameter, f"{parameter.meaning} In: {users}.")
+    def _add_parameter(self, parameter: Parameter) -> None:
+        def make() -> Control:
+            users = ", ".join(rule.title for rule in RULES.values() if parameter in rule.parameters)
+            control = control_for(parameter, f"{parameter.meaning} In: {users}.")
+            self.bind(control, lambda s: s.setting(parameter), write)
+            self.settings[parameter.name] = control
+            return control
 
         def write(scenario: Scenario, entered: str | float) -> Scenario:
             return scenario.with_setting(parameter.name, value_of(parameter, entered))
@@ -99,9 +105,7 @@ class ParametersPanel(StartsForm):
                 return True
             return self.wants("rule") and parameter in scenario.parameters
 
-        self.add(parameter.title, control, shown)
-        self.bind(control, lambda s: s.setting(parameter), write)
-        return control
+        self.add_later(parameter.title, make, shown)
 
     def _add_folded(self) -> None:
         self.fold = button("", "Show or hide the other settings.", self.refresh, "fold")

@@ -1,12 +1,16 @@
 """Results that several views ask for. Each is worked out once for all of them."""
 
+from typing import TYPE_CHECKING
+
 from core.analysis.marks import Marks, mark_equilibria
 from core.game.formula.game import NumberGame
 from core.game.kinds import AnyGame
 from core.game.tree import Game
 from core.simulate.paths import Simulated, Simulation, simulate_paths
-from core.solve.numbers.equilibria import SymmetricEquilibria, search_symmetric
 from gui.state.results import Answer, Results
+
+if TYPE_CHECKING:
+    from core.solve.numbers.equilibria import SymmetricEquilibria
 
 STOPPED = "The work was stopped before it ended."
 
@@ -18,7 +22,9 @@ def ask_for_marks(results: Results, game: Game) -> Marks | None:
     return answer.value
 
 
-def ask_for_symmetric(results: Results, game: NumberGame) -> SymmetricEquilibria | None:
+def ask_for_symmetric(results: Results, game: NumberGame) -> "SymmetricEquilibria | None":
+    from core.solve.numbers.equilibria import search_symmetric
+
     answer: Answer[SymmetricEquilibria] = results.ask("Finding equilibria", search_symmetric, game)
     return answer.value
 
