@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.walk_actions import User
 from benchmarks.walk_files import write_files
+from benchmarks.walk_visits import Visits
 from benchmarks.walk_watch import Watch, allocated_megabytes, megabytes, objects_of
 from core.game.library import load_game
 from core.scenario.scenario import Scenario
@@ -44,6 +45,7 @@ class Walk:
     ) -> None:
         self._before_action = before_action
         self.seed, self.done, self.watch = seed, 0, Watch()
+        self.visits = Visits()
         self.megabytes: list[float] = []
         self.allocated: list[float] = []
         self.lives: list[str] = []
@@ -80,6 +82,7 @@ class Walk:
             if perf_counter() > until:
                 break
             self._before_action()
+            self.visits.note(window)
             user.act(Random(f"{self.seed} {self.done}"))
             self.done += 1
             if at % self._compare_every == 0:
@@ -111,6 +114,7 @@ class Walk:
             *(f"{k}: {sum(n for f, n in watch.faults.items() if f[0] == k)}" for k in KINDS),
             *(f"  {n} × {kind}: {text}" for (kind, text), n in watch.faults.items()),
             f"longest turn {watch.longest_turn:.2f} s",
+            *self.visits.lines(),
             f"{len(watch.actions)} different actions:",
             "; ".join(f"{n} × {name}" for name, n in watch.actions.most_common()),
         ]

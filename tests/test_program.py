@@ -126,14 +126,20 @@ def test_the_self_test_fails_without_a_resource(tmp_path):
     assert "FAILED the dark theme" in ended.stdout
 
 
-def test_the_window_starts_without_scipy_and_pandas(tmp_path):
-    script = (
-        "import sys, main; main.main(['--screenshot', sys.argv[1]]); "
-        "later = {'scipy', 'pandas', 'rdata', 'xarray', 'xlrd', 'PIL', "
-        " 'aiohttp', 'gui.views.data.view'}; "
-        "print(sorted(later & set(sys.modules)))"
-    )
-    assert start(sys.executable, "-c", script, tmp_path / "out.png", cwd=ROOT).stdout == "[]\n"
+LOADED_LATER = (
+    *("scipy", "pandas", "rdata", "xarray", "xlrd", "PIL", "aiohttp", "jinja2", "numpy.polynomial"),
+    *("core.workers", "core.fitting.search", "core.fitting.models", "core.host", "core.geometry"),
+    *("core.data.loading", "core.data.formats", "core.data.generate", "core.analysis.replay"),
+    *("core.scenario.file", "core.teaching.by_hand", "core.game.pasted", "core.solve.many_players"),
+    *("core.solve.numbers.equilibria", "gui.dialogs", "gui.export.tikz", "gui.export.handout"),
+)
+
+
+def test_the_window_starts_without_what_its_first_screen_does_not_need(tmp_path):
+    script = "import sys, main; main.main(['--screenshot', sys.argv[1]]); print(*sys.modules)"
+    loaded = start(sys.executable, "-c", script, tmp_path / "out.png", cwd=ROOT).stdout.split()
+    assert [name for name in loaded if name.endswith(".view")] == ["gui.views.paths.view"]
+    assert [name for name in LOADED_LATER if name in loaded] == []
 
 
 def test_the_wheel_runs_the_main_job_from_outside_the_checkout(write, tmp_path):

@@ -115,7 +115,7 @@ def draw_sets(
                 colour = theme.faded(each.colour, opacity)
                 if seen[0] != seen[1]:
                     page.line(x, seen, theme.pen(colour, radius * 0.9))
-                page.markers(x, np.unique(y[y == seen]), each.shape, colour, radius)
+                page.markers(x, sorted(set(y[y == seen])), each.shape, colour, radius)
             left += width
         lines = kind.split() if width_of(kind, bold) > left - first else [kind]
         for at, line in enumerate(lines):

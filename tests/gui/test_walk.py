@@ -39,6 +39,8 @@ def test_a_short_walk_meets_no_fault(walk):
     walk.live(200)
     assert walk.done == 200
     assert not walk.watch.faults
+    assert walk.visits.actions.total() == 200
+    assert len(walk.visits.entries) > 3
 
 
 def test_dragging_selected_text_does_not_hold_up_the_walk(qtbot):
