@@ -12,7 +12,6 @@ from PySide6.QtCore import (
     QEventLoop,
     QMessageLogContext,
     QSettings,
-    QSize,
     QStandardPaths,
     Qt,
     QTemporaryDir,
@@ -36,7 +35,6 @@ from gui.window import MainWindow
 _NO_SCREEN = "There is no screen to open a window on. --screenshot OUT.png works without one."
 # The window waits this long for a busy worker at each call from Qt. Windows rounds less to 0.
 _SWITCH_SECONDS = 0.001
-_FRAME = QSize(0, 32)  # room for a title bar, whose height is not known before it is shown
 
 
 def keep_settings_in(folder: str | None) -> None:
@@ -114,9 +112,9 @@ def run_window(options: argparse.Namespace) -> int:
         )
         window.results.open(job)
     if attended:
-        window.resize(theme.BASE_SIZE.boundedTo(window.screen().availableSize() - _FRAME))
         data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
         window.remember(Path(data, "selten-lab", "unsaved"))
+        window.keep_on_screen()
         window.faults.log_file = Path(data, "selten-lab", "errors.log")
         papers = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         window.classroom.allow(Path(papers, "Selten Lab classes"), uses_network=True)

@@ -45,6 +45,7 @@ from gui.views.base import View
 from gui.widgets.fields import drop_typing, finish_typing
 from gui.widgets.focus_ring import FocusRing
 from gui.widgets.requests import is_within, requests
+from gui.widgets.screen import ScreenWatch, fit_to_screen, room_for
 
 if TYPE_CHECKING:
     from gui.actions.importing import Importing
@@ -214,6 +215,16 @@ class MainWindow(QMainWindow):
         self.recovery.start(drafts)
         self.panes.rows.insertWidget(0, self.recovery.banner)
         self.panes.restore_layout(self.settings)
+
+    def keep_on_screen(self) -> None:
+        """Now, and whenever a screen goes or changes. A screenshot may be larger than any."""
+
+        def fit() -> None:
+            self.setMinimumSize(theme.LEAST_SIZE.boundedTo(room_for(self).size()))
+            fit_to_screen(self)
+
+        fit()
+        ScreenWatch(self, fit)
 
     @property
     def view(self) -> View:

@@ -12,6 +12,12 @@ from core.solve.equilibria import Equilibria, search_equilibria
 from core.solve.ladder import Ladder, rank_equilibria
 
 _KINDS = {"yes": "Perfect", "no": "Imperfect", "partly": "Partly perfect"}
+MEANINGS = {
+    "Perfect": "survives rare mistakes",
+    "Partly perfect": "a part survives rare mistakes",
+    "Imperfect": "rare mistakes undo it",
+    "Nash": "may or may not survive rare mistakes",
+}
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,7 +53,7 @@ def pasted_game(text: str) -> tuple[Game, str]:
     tables = [_read(block, count) for block in blocks]
     game = _game(blocks, tables)
     size = " × ".join(str(len(rows)) for rows in game.rows)
-    return game, f"Pasted a {size} game. {tables[0].how}Ctrl+Z goes back."
+    return game, f"Pasted a {size} game. {tables[0].how}Edit › Undo goes back."
 
 
 def _too_large() -> InputError:

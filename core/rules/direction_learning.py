@@ -19,6 +19,7 @@ class DirectionLearning(Rule):
     short_title = "DL"
     sentence = "Move the number one step toward last period's best reply; stay if it was one."
     equation = "<i>x</i>′ = <i>x</i> + one step · sign(best reply − <i>x</i>)"
+    symbols = ("<i>x</i>: the number played",)
     source = "Selten and Stoecker 1986; Selten and Buchta 1994"
     parameters = (MOVING, ONWARD)
 

@@ -15,6 +15,12 @@ class Ewa(AttractionRule):
         "<i>N</i>′ = <i>ρN</i> + 1,  "
         "<i>A</i>′ = (<i>φNA</i> + (<i>δ</i> + (1 − <i>δ</i>) <i>p</i>) · value) / <i>N</i>′"
     )
+    symbols = (
+        "<i>A</i>: attraction",
+        "<i>N</i>: experience",
+        "<i>φ</i>, <i>ρ</i>: how much of each is kept",
+        "<i>δ</i>: weight of an action not taken",
+    )
     source = "Camerer and Ho 1999"
     parameters = (PHI, DELTA, RHO, LAMBDA, EXPERIENCE)
 

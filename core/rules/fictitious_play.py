@@ -28,6 +28,7 @@ class FictitiousPlay(AttractionRule):
     short_title = "FP"
     sentence = "Respond to the mean of what the others have played, with old periods discounted."
     equation = "<i>N</i>′ = <i>γN</i> + 1,  <i>A</i>′ = (<i>γNA</i> + ex-ante value) / <i>N</i>′"
+    symbols = ("<i>A</i>: mean value so far", "<i>N</i>: experience", "<i>γ</i>: discount")
     source = "Brown 1951; Cheung and Friedman 1997"
     parameters = (DISCOUNT, TEMPERATURE, EXPERIENCE)
 

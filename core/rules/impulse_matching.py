@@ -25,6 +25,7 @@ class ImpulseMatching(PropensityRule):
     short_title = "IM"
     sentence = "Play in proportion to the payoff forgone so far. Losses count twice."
     equation = "<i>R</i>′ = <i>R</i> + payoff forgone,  <i>p</i>′ = <i>R</i>′ / Σ<i>R</i>′"
+    symbols = ("<i>R</i>: an action's impulses so far",)
     source = "Chmura, Goerg and Selten 2012"
     parameters = (IMPULSES,)
     remembers = ("Impulse sums",)

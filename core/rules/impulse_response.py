@@ -9,7 +9,7 @@ class ImpulseResponse(StepRule):
     title = "Impulse response"
     short_title = "IR"
     sentence = "Move one step toward what would have been best last period; stay on a tie."
-    equation = "<i>p</i>′ = <i>p</i> + <i>r</i>,  <i>r</i> = step · sign(gain in value)"
+    equation = "<i>p</i>′ = <i>p</i> + step · sign(gain in value)"
     source = "Neugebauer, Sadrieh and Selten, equation 3"
     parameters = (STEP, VALUES)
     memoryless = True

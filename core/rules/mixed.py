@@ -12,6 +12,7 @@ class Mixed(OneStepReinforcement):
     short_title = "Mixed"
     sentence = "Add the steps r of impulse response and s of one-step reinforcement; go their way."
     equation = "<i>p</i>′ = <i>p</i> + step · sign(<i>r</i> + <i>s</i>)"
+    symbols = ("<i>r</i>, <i>s</i>: those two steps",)
     source = "Neugebauer, Sadrieh and Selten, equation 6"
     parameters = (STEP, PROPENSITY, VALUES)
 

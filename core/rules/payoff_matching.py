@@ -8,6 +8,7 @@ class PayoffMatching(PropensityRule):
     short_title = "PM"
     sentence = "Each action gains what it would have earned, used or not; play in proportion."
     equation = "<i>α</i>′ = <i>α</i> + ex-ante value,  <i>p</i>′ = <i>α</i>′ / Σ<i>α</i>′"
+    symbols = ("<i>α</i>: propensity, the rewards so far",)
     source = "Neugebauer, Sadrieh and Selten, equation 4 read without the own-probability weight"
 
     def update(self, state: State, seen: Feedback) -> State:

@@ -34,6 +34,7 @@ class Reinforcement(PropensityRule):
     equation = (
         "<i>α</i>′ = <i>α</i> + <i>p</i> · ex-ante value,  <i>p</i>′ = <i>α</i>′ / Σ<i>α</i>′"
     )
+    symbols = ("<i>α</i>: propensity, the rewards so far",)
     source = "Erev and Roth 1998; Neugebauer, Sadrieh and Selten, equation 4"
 
     def update(self, state: State, seen: Feedback) -> State:

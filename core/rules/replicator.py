@@ -23,6 +23,7 @@ class Replicator(Rule):
     short_title = "Repl."
     sentence = "Each action grows in proportion to how far its value is above the mean."
     equation = "<i>p</i>′ = <i>p</i> · (1 + rate · (ex-ante value − mean) / payoff range)"
+    symbols = ("mean: of the values, as played",)
     source = "Taylor and Jonker 1978"
     parameters = (RATE,)
 

@@ -87,6 +87,7 @@ class Rule(ABC):
     short_title: ClassVar[str]  # for a table's head
     sentence: ClassVar[str]
     equation: ClassVar[str]  # with <i>, <sub> and <br> as its only markup
+    symbols: ClassVar[tuple[str, ...]] = ()  # the meaning of each that is not in symbols.py
     source: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]]
     draws_actions: ClassVar[bool] = False  # a period is one drawn play, not the mixture itself

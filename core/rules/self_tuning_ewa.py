@@ -13,6 +13,11 @@ class SelfTuningEwa(AttractionRule):
         "As EWA, but forget faster after a surprise, and heed only actions that paid as much."
     )
     equation = "<i>φ</i> = 1 − surprise / 2,  <i>δ</i> = 1 if value ≥ payoff, else 0"
+    symbols = (
+        "<i>φ</i>: how much of an attraction is kept",
+        "<i>δ</i>: weight of an action not taken",
+        "surprise: how far the others left their mean",
+    )
     source = "Ho, Camerer and Chong 2007"
     parameters = (LAMBDA,)
     remembers = (*AttractionRule.remembers, "Periods seen", OTHERS_SO_FAR)

@@ -13,6 +13,7 @@ class StochasticReinforcement(PropensityRule):
         "<i>α</i>′<sub>drawn</sub> = <i>α</i><sub>drawn</sub> + payoff,  "
         "<i>p</i>′ = <i>α</i>′ / Σ<i>α</i>′"
     )
+    symbols = ("<i>α</i>: propensity, the rewards so far",)
     source = "Erev and Roth 1998; Neugebauer, Sadrieh and Selten, footnote 15"
     draws_actions = True
 

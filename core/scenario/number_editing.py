@@ -45,7 +45,7 @@ def with_slid_game(scenario: Scenario, game: NumberGame) -> Scenario:
     if scenario.experiment and (players := scenario.game.seats_a_role) != game.player_count:
         raise InputError(
             f"The open data is of matches of {players} players. To change their number, close "
-            "the data first (Ctrl+W)."
+            "the data first (File › Close data)."
         )
     return scenario.with_payoffs_of(game)
 

@@ -160,7 +160,7 @@ def open_files(
         try:
             return replace(read_again(scenario, chosen, counts), view=view)
         except InputError:
-            notice = "The data was closed, since it is not of this game. Ctrl+Z undoes."
+            notice = "The data was closed, since it is not of this game. Edit › Undo goes back."
             return Opened(chosen, counts, None, notice=notice, view=view)
     try:
         if data:
@@ -198,7 +198,7 @@ def read_again(scenario: Scenario, game: AnyGame, counts: str | None) -> Opened:
     elif experiment is not None and game != scenario.game:
         raise InputError("The data was made for the game that was open before.")
     if scenario.treatment_games and not games:
-        notice = "Every treatment now has this game. Ctrl+Z undoes."
+        notice = "Every treatment now has this game. Edit › Undo goes back."
         return Opened(game, counts, experiment, notice=notice)
     return Opened(game, counts, experiment)
 

@@ -23,11 +23,12 @@ from gui.actions.number_editing import NumberEditing
 from gui.game.editor.inspector import Inspector
 from gui.game.tree.layout import as_drawn
 from gui.widgets.controls import button, label
+from gui.widgets.keys import key_text
 from gui.widgets.layouts import row
 
 _JOB = "edit"
-_HINT = "Click a node to edit it, or drag it. Ctrl+Z undoes."
-_NUMBERS_HINT = "The picture follows as you type. Ctrl+Z undoes."
+_HINT = f"Click a node to edit it, or drag it. {key_text('Ctrl+Z')} undoes."
+_NUMBERS_HINT = f"The picture follows as you type. {key_text('Ctrl+Z')} undoes."
 
 
 class _Request(NamedTuple):
@@ -215,7 +216,9 @@ class Editing(Actions):
             self._canvas.selector.node = places.get(self.node, edited.focus)
         self._store.set(after)
         if before.experiment and not after.experiment:
-            self._messages.say("The data was closed, since its game changed. Ctrl+Z undoes.")
+            self._messages.say(
+                f"The data was closed, since its game changed. {key_text('Ctrl+Z')} undoes."
+            )
 
     def _refuse(self, error: InputError) -> None:
         self._messages.refuse(error)

@@ -17,6 +17,7 @@ from core.scenario.number_editing import with_number, with_slid_game, with_typed
 from core.scenario.scenario import Scenario
 from gui.actions.base import Actions, Context
 from gui.game.editor.number_form import NumberForm
+from gui.widgets.keys import key_text
 
 _JOB = "payoffs of the game"
 
@@ -99,7 +100,9 @@ class NumberEditing(Actions):
         self._messages.refuse(None)
         self._set(after, gesture)
         if before.experiment and not after.experiment:
-            self._messages.say("The data was closed, since its game changed. Ctrl+Z undoes.")
+            self._messages.say(
+                f"The data was closed, since its game changed. {key_text('Ctrl+Z')} undoes."
+            )
         if after.typed and not was_typed and self._workspace.is_editing:
             self._values = {}
             self._type(after.typed)  # it may be right with these players or parameters

@@ -12,6 +12,7 @@ from core.game.subtrees import is_subtree, paste_subtree, subtree_text
 from core.game.tree import Game
 from gui.actions.base import Actions, Context
 from gui.actions.editing import Editing
+from gui.widgets.keys import key_text
 
 _JOB = "copy"
 
@@ -55,7 +56,9 @@ class Subtrees(Actions):
         if not is_subtree(text := QApplication.clipboard().text()):
             return False
         if not self._edits_tree:
-            raise InputError("To paste a subtree, edit a tree (Ctrl+E) and pick a node.")
+            raise InputError(
+                f"To paste a subtree, edit a tree ({key_text('Ctrl+E')}) and pick a node."
+            )
         self._editing.edit(paste_subtree, text)
         return True
 
@@ -94,7 +97,12 @@ class Subtrees(Actions):
         self._add(menu, "Leave the information set", partial(edit, edits.split), is_joined)
         menu.addSeparator()
         menu.addActions(self._entries)
-        self._add(menu, "Paste\tCtrl+V", self.paste, is_subtree(QApplication.clipboard().text()))
+        self._add(
+            menu,
+            f"Paste\t{key_text('Ctrl+V')}",
+            self.paste,
+            is_subtree(QApplication.clipboard().text()),
+        )
         menu.addSeparator()
 
     def _add(self, menu: QMenu, text: str, run: Callable[[], object], enabled: bool = True) -> None:

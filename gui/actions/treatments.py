@@ -10,6 +10,7 @@ from core.game.library import GAME_SUFFIXES
 from core.scenario.opening import open_treatment_game
 from gui.actions.base import Actions, Context
 from gui.widgets.file_dialogs import ask_what_to_open
+from gui.widgets.keys import key_text
 
 _KINDS = f"Games ({' '.join(f'*{suffix}' for suffix in GAME_SUFFIXES)})"
 
@@ -39,7 +40,9 @@ class Treatments(Actions):
         finally:
             self._refresh()  # Qt has moved the tick, even if the change is refused
         if scenario.treatment_games:
-            self._messages.say(f"Every treatment now has the game of {shown}. Ctrl+Z undoes.")
+            self._messages.say(
+                f"Every treatment now has the game of {shown}. {key_text('Ctrl+Z')} undoes."
+            )
 
     def _pick(self, treatment: str) -> None:
         self._store.set(self._store.scenario.with_selection(treatment=treatment, group=None))

@@ -20,7 +20,7 @@ class Welcome(QFrame):
         self._store, self._settings = context.store, context.settings
         self._presenter, self._documents = context.presenter, documents
         self._wanted = self._settings[_DISMISSED] is None
-        words = label("New here? Drag a player's slider on the left, and watch the paths follow.")
+        words = label("New here? Drag a slider on the left, and the paths follow.")
         words.setWordWrap(True)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(12, 5, 6, 5)

@@ -22,6 +22,7 @@ from core.files import RESOURCES
 from gui import theme
 from gui.widgets.controls import button, name_control
 from gui.widgets.dialog import Dialog
+from gui.widgets.keys import key_text, with_native_keys
 from gui.widgets.layouts import row
 
 DOCS = RESOURCES.parent / "docs"
@@ -149,7 +150,7 @@ class Manual(Dialog):
         self.setWindowTitle("Selten Lab manual")
         first = sorted(DOCS.glob("*.md"), key=lambda path: (path.stem != "window", path.stem))
         files = {path.name: path.read_text(encoding="utf-8") for path in first}
-        self._texts = files | written
+        self._texts = {name: with_native_keys(text) for name, text in files.items()} | written
         self._visited: list[str] = []
         self.contents, self.page = QListWidget(), Page()
         self.contents.setObjectName("contents")
@@ -158,7 +159,7 @@ class Manual(Dialog):
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.addItems([t.partition("\n")[0].lstrip("# ") for t in self._texts.values()])
         name_control(self.contents, "Contents", "The pages of the manual.")
-        self.back = button("Back", "The page before (Alt+Left)", self._go_back)
+        self.back = button("Back", f"The page before ({key_text('Alt+Left')})", self._go_back)
         self.back.setShortcut("Alt+Left")
         self.back.setEnabled(False)
         close = button("Close", "Close the manual (Esc)", self.close)

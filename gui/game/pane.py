@@ -27,8 +27,10 @@ from gui.game.treatment_bar import TreatmentBar
 from gui.game.tree.canvas import TreeCanvas
 from gui.game.tree.handles import Grip
 from gui.game.tree.markup import Markup
+from gui.game.tree.texts import outcomes_note
 from gui.game.tree.viewport import STEP, TreeViewport
 from gui.widgets.controls import ShortLabel, button, label
+from gui.widgets.keys import control_text, key_text
 from gui.widgets.layouts import hidden_when_presenting, row
 
 _MARGIN = 14
@@ -53,6 +55,7 @@ class Moment:
     markup: Markup | None = None  # subgames, choices, carried payoffs and set beliefs
     hides_replies: bool = False  # even if the user has had them underlined
     named: bool = False  # the view names outcomes, so a table does too
+    explains_outcomes: bool = False  # in a line under the game
     widest: float = 0.0  # the share of the window that the view leaves to a tree that needs it
 
     @classmethod
@@ -83,6 +86,9 @@ class GamePane(QWidget):
         )
         self.key, self._refusal = label("", "small", wrap=True), ""
         self.key.setContentsMargins(_MARGIN, 2, _MARGIN, 6)
+        self.outcome_key = label("", "key", wrap=True)
+        self.outcome_key.setContentsMargins(_MARGIN, 0, 4, 2)
+        self.outcome_key.hide()
         self.canvas = TreeCanvas(game if isinstance(game, Game) else blank_game(False))
         self.viewport = scroll = TreeViewport(self.canvas)
         self.table = MatrixViewport()
@@ -92,12 +98,14 @@ class GamePane(QWidget):
         self.table.canvas.lit.connect(self._light)
         self.needed_form: GameForm | None = None  # by the view
         self._widest, self._least_width = 0.0, 0
-        tip = "Switch between the tree and the payoff table (Ctrl+T)."
+        tip = f"Switch between the tree and the payoff table ({key_text('Ctrl+T')})."
         self.switch = button("Table", tip, self.switch_wanted.emit, "link")
-        self.edit = button("Edit", "Edit the game (Ctrl+E).", self.edit_wanted.emit, "link")
+        tip = f"Edit the game ({key_text('Ctrl+E')})."
+        self.edit = button("Edit", tip, self.edit_wanted.emit, "link")
+        wheel = f"({control_text()} and the wheel)"
         self.zooms = row(
-            button("Smaller", "Zoom out (Ctrl+wheel).", partial(scroll.zoom_by, 1 / STEP), "link"),
-            button("Larger", "Zoom in (Ctrl+wheel).", partial(scroll.zoom_by, STEP), "link"),
+            button("Smaller", f"Zoom out {wheel}.", partial(scroll.zoom_by, 1 / STEP), "link"),
+            button("Larger", f"Zoom in {wheel}.", partial(scroll.zoom_by, STEP), "link"),
             button("Fit", "Show the whole tree, or go back to its own size.", scroll.fit, "link"),
         )
         self.zooms.hide()
@@ -124,6 +132,7 @@ class GamePane(QWidget):
         self._forms.setSpacing(6)
         layout.addLayout(self._forms, 1)
         layout.addWidget(self.key)
+        layout.addWidget(self.outcome_key)
 
     @property
     def shows_table(self) -> bool:
@@ -215,7 +224,7 @@ class GamePane(QWidget):
 
     def _show_numbers(self, game: NumberGame, moment: Moment) -> None:
         self.table.show_matrix(None)
-        for part in (self.viewport, self.switch, self.zooms, self.key):
+        for part in (self.viewport, self.switch, self.zooms, self.key, self.outcome_key):
             part.hide()
         self.numbers.show_play(game, moment.play, not moment.hides_replies)
 
@@ -234,6 +243,9 @@ class GamePane(QWidget):
             self.updateGeometry()
         self._refusal = self._show_table(scenario, moment, editing)
         self._show_key()
+        is_crowded = self._opens_whole or (self.shows_tree and self.shows_table)
+        self.outcome_key.setText(outcomes_note(game))
+        self.outcome_key.setVisible(moment.explains_outcomes and not is_crowded)
 
     def _show_key(self) -> None:
         """Only for what is drawn now. With both forms there is no room for it."""

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF
 from PySide6.QtWidgets import QSizePolicy
 
-from core.analysis.marks import Mark, Marks
+from core.analysis.marks import MEANINGS, Mark, Marks
 from core.simulate.paths import Measure
 from gui import theme
 from gui.plots.axes import no_ticks
@@ -21,6 +21,7 @@ from gui.widgets.controls import name_control
 
 MOST_SETS = 9
 _WIDEST_STRIP, _WIDEST_COLUMN = 176, 68
+_COLUMNS = "Each column is a Nash equilibrium, and a bar a range of them."
 
 
 class EquilibriumStrip(Chart):
@@ -79,6 +80,13 @@ def sets_to_mark(marks: Marks | None) -> tuple[Mark, ...]:
 def too_many_note(marks: Marks | None) -> str:
     count = len(marks.sets) if marks else 0
     return f"The {count} equilibrium sets are too many to mark." if count > MOST_SETS else ""
+
+
+def columns_note(sets: Sequence[Mark]) -> str:
+    """What the columns are, and the words above them."""
+    kinds = {mark.kind for mark in sets}
+    meanings = [f"{kind}: {meaning}." for kind, meaning in MEANINGS.items() if kind in kinds]
+    return " ".join([_COLUMNS, *meanings]) if sets else ""
 
 
 def strip_width(sets: int) -> int:

@@ -13,6 +13,7 @@ from gui.plots.chart import Chart
 from gui.plots.figure import Figure, Line, comparison_pen
 from gui.plots.labels import ReadOut, label_ends, label_room, number_text
 from gui.plots.thinning import thinned
+from gui.widgets.keys import key_text
 
 _PADDING = 0.035
 _MOST_WIDE_LINES, _MOST_WIDE_COMPARISONS, _MOST_WIDE_CROWD = 12, 15, 8
@@ -35,7 +36,8 @@ class PathPlot(Chart):
         self.figure: Figure | None = None
         self.period = 1
         self.setToolTip("")  # it would cover the read-out
-        self.setAccessibleDescription("Alt+Left and Alt+Right move through the periods.")
+        keys = f"{key_text('Alt+Left')} and {key_text('Alt+Right')}"
+        self.setAccessibleDescription(f"{keys} move through the periods.")
 
     def show_figure(self, figure: Figure) -> None:
         self.figure, axis, end = figure, figure.axis, figure.periods * 1.01

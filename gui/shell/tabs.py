@@ -8,6 +8,7 @@ from core.scenario.scenario import ViewName
 from gui import theme
 from gui.views.catalogue import GROUPS, VIEWS
 from gui.views.info import Group
+from gui.widgets.keys import key_text
 from gui.widgets.layouts import row
 
 _ONE_ROW = 720  # the width that the groups, the longest of their rows and the corner need
@@ -37,7 +38,7 @@ class ViewTabs(QWidget):
         bar = QTabBar(drawBase=False, expanding=False)
         bar.setAccessibleName(f"View in {group}")
         for info in (VIEWS[name] for name in GROUPS[group]):
-            tip = f"{info.tip} ({info.shortcut})" if info.shortcut else info.tip
+            tip = f"{info.tip} ({key_text(info.shortcut)})" if info.shortcut else info.tip
             bar.setTabToolTip(bar.addTab(info.title), tip)
         bar.currentChanged.connect(lambda at: self.picked.emit(GROUPS[group][at]))
         return bar

@@ -135,6 +135,9 @@ class Workspace(QObject):
         moment = Moment() if self.is_editing else self.view.moment(period)
         if self._presenter.is_on and not self.view.info.needs_width:
             moment = replace(moment, widest=moment.widest or _WIDEST_TREE)
+        is_taught = self._presenter.is_on or self._store.scene is not None
+        if self.view.info.explains_outcomes and not (is_taught or self.is_editing):
+            moment = replace(moment, explains_outcomes=True)
         self.game_pane.show_moment(self._store.scenario, moment)
         self.cursor_shown.emit()
 

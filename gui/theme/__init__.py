@@ -38,8 +38,10 @@ FAMILY = "Source Sans Pro"
 FONT_FILES = ("SourceSansPro-Regular.ttf", "SourceSansPro-Bold.ttf", "SourceSansPro-It.ttf")
 BASE_PIXELS = 15
 BASE_SIZE = QSize(1280, 720)
-LEAST_SIZE = QSize(1000, 600)
+LEAST_SIZE = QSize(900, 450)  # a screen of 960 x 540 leaves that beside its title and task bars
 TREE_ALONE = 1.35  # how much larger a tree is when it has the screen to itself
+_NEEDED = QSize(1000, 600)  # to hold everything at a scale of 1
+_LEAST_PIXELS = 12
 _PRESENTED_LINES = 1.35
 _SCALES = (1.0, 1.2, 1.4, 2.0, 2.8)
 _PLACES = {
@@ -140,15 +142,16 @@ def qt_palette() -> QPalette:
 
 def scale_for(size: QSize, presenting: bool = False) -> float:
     """A larger window is usually a projector, so it gets larger type, not only more room."""
-    if presenting:  # as large as the least window that holds everything allows
-        room = min(size.width() / LEAST_SIZE.width(), size.height() / LEAST_SIZE.height())
-        return max(int(room * BASE_PIXELS), BASE_PIXELS) / BASE_PIXELS
+    most = min(size.width() / _NEEDED.width(), size.height() / _NEEDED.height())
+    if presenting or most < 1:  # as large as still holds everything
+        return max(int(most * BASE_PIXELS), _LEAST_PIXELS) / BASE_PIXELS
     room = min(size.width() / BASE_SIZE.width(), size.height() / BASE_SIZE.height())
     return max(scale for scale in _SCALES if scale <= max(room, 1.0))
 
 
 def scale_of(widget: QWidget) -> float:
-    return max(widget.font().pixelSize(), BASE_PIXELS) / BASE_PIXELS
+    pixels = widget.font().pixelSize()  # -1 for a font that is given in points
+    return max(pixels, _LEAST_PIXELS) / BASE_PIXELS if pixels > 0 else 1.0
 
 
 def line_scale(widget: QWidget) -> float:

@@ -37,6 +37,7 @@ class ViewInfo:
     clock: str = "Period"  # what the cursor counts; views with one clock share a cursor
     is_read: bool = False  # each position has words to read, so playback is slow however long
     is_live: bool = False  # it shows what is not in the scenario, and may use the clicker
+    explains_outcomes: bool = False  # under the game, for whoever sees the program first
     needs_width: bool = False  # presented, it leaves no more of it to a crowded tree
     synthetic: Callable[[Scenario], bool] | None = None  # if the open data alone does not decide
 

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QWidget
 
 from core.tables.csv import csv_bytes
 from core.tables.table import Table
 from gui.widgets.decimal_mark import has_decimal_comma
 from gui.widgets.requests import requests
+from gui.widgets.screen import fit_to_screen
 
 _OWN = Qt.FindChildOption.FindDirectChildrenOnly
 
@@ -24,6 +26,10 @@ class _FileDialog(QFileDialog):
         self.setAcceptMode(mode)
         self.filesSelected.connect(self._answer)
         self.filterSelected.connect(self.follow_kind)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        fit_to_screen(self)  # Qt's own dialog remembers a size
 
     def follow_kind(self, kind: str) -> None:
         if self.acceptMode() == QFileDialog.AcceptMode.AcceptSave:

@@ -85,6 +85,6 @@ def test_another_game_closes_data_in_plain_words(window, write):
     rows = "".join(f"1,{role},{role},L\n" for role in (1, 2, 3))
     drop(window, write(f"period,subject,role,choice\n{rows}"))
     drop(window, GAMES / "trust.efg")
-    assert window.error.message.text().endswith("not of this game. Ctrl+Z undoes.")
+    assert window.error.message.text().endswith("not of this game. Edit › Undo goes back.")
     window.store.undo()
     assert window.store.scenario.experiment.game == HORSE

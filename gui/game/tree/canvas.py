@@ -30,6 +30,7 @@ from gui.game.tree.payoff_editor import PayoffEditor
 from gui.game.tree.selector import Selector
 from gui.game.tree.shaped import ShapedDrawing
 from gui.game.tree.sideways import SidewaysDrawing
+from gui.widgets.keys import key_text
 
 _TOOLTIP_REACH = 45
 _SMALLEST_TEXT = 0.5  # as a zoom
@@ -55,7 +56,7 @@ class TreeCanvas(QWidget):
         self.setAccessibleName("Game tree")
         self.setAccessibleDescription(
             f"Enter edits a payoff, and Tab then goes on to the next. {_HANDLE_KEYS} "
-            "Plus and minus zoom, and 0 fits the tree. Ctrl+E edits the game."
+            f"Plus and minus zoom, and 0 fits the tree. {key_text('Ctrl+E')} edits the game."
         )
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.editor.moved_on.connect(self._edit_next)

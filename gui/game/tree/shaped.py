@@ -46,7 +46,8 @@ class ShapedDrawing(TreeDrawing):
         return 12.0 if len(self.game.nodes) <= _MOST_NODES_LARGE else 10.0
 
     def least_size(self) -> QSize:
-        height = LEAST_HEIGHT if self.incentives is None else 300
+        is_tight = self.incentives is None or self._window_scale < 1
+        height = LEAST_HEIGHT if is_tight else 300
         if self.is_bent:
             line = _LINE if self.incentives is None else _LINE + 10
             height = max(height, (2 * self._most_moves + 1) * line + 20)

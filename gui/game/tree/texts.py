@@ -63,6 +63,15 @@ def folded(outcomes: int) -> str:
     return f"+ {outcomes:,} outcomes"
 
 
+def outcomes_note(game: Game) -> str:
+    """What stands at the end of a branch, or in a cell of the table."""
+    names = game.leaf_names
+    if len(names) > 1 and all(re.fullmatch(r"z\d+", name) for name in names):
+        first, *_, last = sorted(names, key=lambda name: (len(name), name))
+        return f"{first} to {last} are outcomes, with each player's payoff and % of play."
+    return "An outcome shows each player's payoff, and its % of play."
+
+
 def mover(game: Game, node: int) -> str:
     """Who moves at the node; nothing if that would only repeat the number that it bears."""
     if (index := game.nodes[node].infoset) is None:

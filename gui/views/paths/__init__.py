@@ -8,4 +8,5 @@ INFO = ViewInfo(
     page="window.md#paths",
     parameters=("rule", "side by side", "simulation", "runs"),
     numbers="same",
+    explains_outcomes=True,
 )

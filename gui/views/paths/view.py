@@ -17,7 +17,7 @@ from gui.game.pane import Moment
 from gui.game.tree.handles import Grip
 from gui.plots.distribution import ActionAxis
 from gui.plots.distribution_grid import DistributionGrid
-from gui.plots.equilibrium_strip import sets_to_mark, too_many_note
+from gui.plots.equilibrium_strip import columns_note, sets_to_mark, too_many_note
 from gui.plots.figure import Figure, Line
 from gui.plots.grid import PlotGrid
 from gui.plots.legend import Legend
@@ -29,7 +29,7 @@ from gui.views.paths.panels import panels_of
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.views.shared.requests import ask_for_marks, ask_for_paths, ask_for_symmetric
 from gui.views.shared.runs import Runs
-from gui.widgets.controls import ShortLabel, toggle
+from gui.widgets.controls import ShortLabel, label, toggle
 from gui.widgets.layouts import Part, Switch, hidden_when_presenting, row
 
 _MEASURES = {name: (name.title(), f"Plot the {name}.") for name in get_args(Measure)}
@@ -45,6 +45,7 @@ class PathsView(View):
         self.marks: Marks | None = None
         self.grid, self.distributions = PlotGrid(), DistributionGrid()
         self.legend, self.caption, self.hint = Legend(), ShortLabel("small"), ShortLabel("small")
+        self.columns = label(role="small", wrap=True)
         self.measures = Switch(_MEASURES, lambda measure: self.store.edit(measure=measure))
         self.so_far = toggle("So far", "End the paths at the cursor.", self._switch_so_far)
         self._period = 1
@@ -60,6 +61,7 @@ class PathsView(View):
             (self.distributions, 1),
             self.runs.key,
             self.caption,
+            hidden_when_presenting(self.columns),
             hidden_when_presenting(row(self.hint, self.link, stretch=0)),
         ]
 
@@ -95,6 +97,8 @@ class PathsView(View):
         notes.append(rounding_note(simulation))
         self.caption.setText(" ".join(filter(None, notes)))
         self.caption.setVisible(any(notes))
+        self.columns.setText("" if sets else columns_note(sets_to_mark(self.marks)))
+        self.columns.setVisible(bool(self.columns.text()))
         hint = _HINT.format("draw in the histogram" if sets else "a handle on the game")
         self.hint.setText(hint if sets or isinstance(game, Game) else hint.split(",")[0] + ".")
 

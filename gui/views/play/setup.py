@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from core.data.choices import PLAYS_A_PERIOD
 from core.errors import InputError
@@ -35,11 +35,12 @@ def periods_text(count: int) -> str:
     return "1 period" if count == 1 else f"{count:,} periods"
 
 
-class SetupPage(QWidget):
+class SetupPage(QScrollArea):
     started = Signal()
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._store = store
         self.roles: dict[int, QPushButton] = {}
         self._named: object = None
@@ -49,7 +50,7 @@ class SetupPage(QWidget):
         self._titles: dict[str, QWidget] = {}
         form = QGridLayout()
         form.setHorizontalSpacing(16)
-        form.setVerticalSpacing(8)
+        form.setVerticalSpacing(6)
         self._you_are, self._introduction = label("You are", "muted"), label("", "muted", wrap=True)
         form.addWidget(self._you_are, 0, 0)
         form.addLayout(self._roles, 0, 1)
@@ -64,15 +65,18 @@ class SetupPage(QWidget):
         self.start = enter_button("Start", "Begin the session.", self._start, "primary")
         self.back = enter_button("Back to your session", "Keep it, and go on.", self._back)
         self.notice = Banner()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 12, 8, 0)
-        layout.setSpacing(12)
+        page = QWidget()
+        page.setObjectName("parameters")
+        layout = QVBoxLayout(page)
+        layout.setContentsMargins(8, 8, 8, 0)
+        layout.setSpacing(10)
         layout.addWidget(label("Take part in the experiment", "large"))
         layout.addWidget(self._introduction)
         layout.addLayout(form)
         layout.addWidget(self.notice)
         layout.addWidget(row(self.start, self.back, None))
         layout.addStretch(1)
+        self.setWidget(page)
 
     @property
     def _setup(self) -> Setup:

@@ -16,6 +16,7 @@ from gui.views.responses import INFO
 from gui.views.responses.curves_chart import CurvesChart
 from gui.views.responses.payoff_lines import PayoffLines
 from gui.widgets.controls import ShortLabel, button, label
+from gui.widgets.keys import key_text
 from gui.widgets.layouts import Part, empty_page, hidden_when_presenting, horizontal, vertical
 
 _HINT = "Click or drag to try a profile. Edit a payoff, and the curves follow."
@@ -54,7 +55,7 @@ class ResponsesView(View):
     def refresh(self) -> None:
         scenario = self.store.scenario
         why = why_no_curves(scenario.tree)
-        self.why.setText(f"{why} The game library (Ctrl+G) has several that fit.")
+        self.why.setText(f"{why} The game library ({key_text('Ctrl+G')}) has several that fit.")
         self._whole.setVisible(not why)
         self._empty.setVisible(bool(why))
         self.responses = None

@@ -53,8 +53,10 @@ class Key(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(theme.font(self, 14))
+            spare = self.height() - self.heightForWidth(self.width())
+            inset = QPointF(self.inset * scale, max(min(self.inset * scale, spare), 0))
             for (text, swatch), at in zip(self.entries, self._places(self.width()), strict=True):
-                at += QPointF(self.inset, self.inset) * scale
+                at += inset
                 swatch(painter, at + QPointF((self._swatch_width / 2 - 2) * scale, 0), scale)
                 at += QPointF(self._swatch_width * scale, 0)
                 draw_text(painter, at, text, room=self.width() - at.x())

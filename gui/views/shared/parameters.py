@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from core.rules.parameters import Option, Parameter
 from core.rules.registry import PAPER_RULES, RULES, parameters_of, rules_for
+from core.rules.symbols import symbols_of
 from core.scenario.ranges import PERIODS
 from core.scenario.scenario import MOST_SIDE_BY_SIDE, Scenario
 from core.settings import setting_of
@@ -20,7 +21,7 @@ from gui.views.shared.other_rules import OtherRules
 from gui.views.shared.starts import StartsForm
 from gui.widgets.controls import Choice, button, icon, label, name_control
 from gui.widgets.fields import Count
-from gui.widgets.layouts import row
+from gui.widgets.layouts import row, vertical
 from gui.widgets.setting_controls import Control, control_for, value_of
 
 
@@ -29,6 +30,7 @@ class ParametersPanel(StartsForm):
 
     def __init__(self, store: Store, open_view: Callable[[], View]) -> None:
         super().__init__(store, open_view)
+        self.grid.setVerticalSpacing(3)
         self._add_rule()
         declared = sorted(parameters_of(list(RULES)).values(), key=lambda p: not p.fitted)
         self.settings: dict[str, Control] = {}  # those that have been shown
@@ -54,10 +56,12 @@ class ParametersPanel(StartsForm):
         self.side_by_side.setMenu(menu)
         self.add(None, row(self.rule, self.side_by_side, stretch=0), self.when("rule"))
         self.sentence, self.equation = label(role="muted", wrap=True), label(role="equation")
-        self.equation.setTextFormat(Qt.TextFormat.RichText)
-        self.equation.setMinimumWidth(1)
+        self.symbols = label(role="key", wrap=True)
+        for each in (self.equation, self.symbols):
+            each.setTextFormat(Qt.TextFormat.RichText)
+            each.setMinimumWidth(1)
         self.add(None, self.sentence, self.when("rule"))
-        self.add(None, self.equation, self.when("rule"))
+        self.add(None, vertical(self.equation, self.symbols, spacing=0), self.when("rule"))
 
     def _toggle_beside(self, name: str, *_: object) -> None:
         others = [other for other in self.store.scenario.beside if other != name]
@@ -148,6 +152,7 @@ class ParametersPanel(StartsForm):
         rule, population = RULES[scenario.rule], scenario.population
         self.sentence.setText(rule.sentence)
         self.equation.setText(rule.equation)
+        self.symbols.setText(symbols_of(rule))
         self.equation.setToolTip(rule.source)
         has_room = len(scenario.rules) < MOST_SIDE_BY_SIDE
         able = rules_for(scenario.game) | {scenario.rule: rule}  # an edit may have made it unable
