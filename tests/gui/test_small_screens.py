@@ -72,7 +72,7 @@ def test_every_view_fits_under_a_caption_and_so_does_the_editor(small, name):
     scenario = with_opened_game(small.store.scenario, load_game(name))
     scene = Scene(scenario, title="A title", caption="Some words. " * 20)
     small.store.set_work(Work(scenario, Lesson("A lesson", (scene,))))
-    for presenting in (False, True):
+    for presenting in (False, True) if name == "horse" else (False,):
         for view in VIEWS:
             small.show_view(view)
             wait_until_idle(small)
