@@ -17,7 +17,10 @@ class OneStepReinforcement(StepRule):
         "<i>p</i>′ = <i>p</i> + <i>s</i>,  "
         "<i>s</i> = step · sign(<i>α</i>′ / Σ<i>α</i>′ − <i>p</i>)"
     )
-    symbols: ClassVar[tuple[str, ...]] = (*Reinforcement.symbols, "<i>s</i>: the move")
+    symbols: ClassVar[tuple[str, ...]] = (
+        "<i>α</i>: propensity, the rewards so far",
+        "<i>s</i>: the move",
+    )
     source = "Neugebauer, Sadrieh and Selten, equation 5"
     parameters: ClassVar[tuple[Parameter, ...]] = (STEP, PROPENSITY)
     remembers = ("Steps", "Propensities")

@@ -13,7 +13,9 @@ def room_for(window: QWidget) -> QRect:
     """Where the inside of the window may lie."""
     handle = window.windowHandle()
     frame = handle.frameMargins() if handle else QMargins()
-    return window.screen().availableGeometry() - (_USUAL_FRAME if frame.isNull() else frame)
+    # A window that was just moved to another screen may still name the one before.
+    screen = QGuiApplication.screenAt(window.geometry().center()) or window.screen()
+    return screen.availableGeometry() - (_USUAL_FRAME if frame.isNull() else frame)
 
 
 def fit_to_screen(window: QWidget) -> None:

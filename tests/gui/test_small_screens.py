@@ -90,6 +90,7 @@ def test_every_dialog_fits_with_its_buttons_in_sight(small, write):
     small.lessons.add_scene()
     openers = [entry.trigger for text, entry in small.commands.items() if text.endswith("…")]
     openers += [
+        small.commands["Speaker notes"].trigger,
         lambda: small.importing.open([write(ztree_text(session()), "monday.xls")]),
         lambda: EncodingDialog(small, "A cause.", print).open(),
     ]
