@@ -140,5 +140,5 @@ def test_the_window_follows_a_screen_that_shrinks_below_its_least_size(small, mo
 
 
 def test_type_shrinks_only_where_it_must():
-    sizes = [(900, 450), (960, 540), (1000, 600), (1280, 720)]
+    sizes = [(940, 450), (960, 540), (1000, 600), (1280, 720)]
     assert [round(15 * theme.scale_for(QSize(*size))) for size in sizes] == [12, 13, 15, 15]

@@ -1,7 +1,7 @@
 """The groups of views, by mouse, keyboard, menu and screen reader."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
@@ -58,7 +58,9 @@ def test_the_keys_stay_and_the_menu_has_the_same_groups(window):
         assert [entry.text() for entry in menus[group].actions()] == [VIEWS[n].title for n in names]
 
 
-@pytest.mark.parametrize(("size", "rows"), [(theme.BASE_SIZE, 1), (theme.LEAST_SIZE, 2)])
+@pytest.mark.parametrize(
+    ("size", "rows"), [(theme.BASE_SIZE, 1), (QSize(1000, 600), 2), (theme.LEAST_SIZE, 1)]
+)
 def test_every_tab_is_in_sight(window, size, rows):
     window.resize(size)
     tabs = window.tabs
