@@ -68,7 +68,7 @@ class Tour:
         self.press("Ctrl+U")
         self.choose("Best responses")
         self.save("matrix.png")
-        self.choose("mpulse response")
+        self.choose("How impulse response")
         window.presenter.begin(None)  # as F5 does, but at this size
         for _ in range(3):
             self.press("PgDown")

@@ -43,6 +43,7 @@ class Help(Actions):
         add = partial(self._menus.add, "Help")
         add("&Manual", "F1", lambda: self.open(VIEWS[self._store.scenario.view].page))
         add("&Keys", "Shift+F1", partial(self.open, "keys"))
+        add("A five-minute &tour", "", partial(self.open, "index.md"))
         add("&First steps", "", show_first_steps)
         self._menus["Help"].addSeparator()
         add("&About Selten Lab", "", partial(self.open, "about"))

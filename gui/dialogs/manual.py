@@ -148,7 +148,10 @@ class Manual(Dialog):
         self._restyle_timer = QTimer(self, singleShot=True, interval=60)
         self._restyle_timer.timeout.connect(self._restyle)
         self.setWindowTitle("Selten Lab manual")
-        first = sorted(DOCS.glob("*.md"), key=lambda path: (path.stem != "window", path.stem))
+        first = sorted(
+            DOCS.glob("*.md"),
+            key=lambda path: (path.stem != "index", path.stem != "window", path.stem),
+        )
         files = {path.name: path.read_text(encoding="utf-8") for path in first}
         self._texts = {name: with_native_keys(text) for name, text in files.items()} | written
         self._visited: list[str] = []

@@ -1,7 +1,6 @@
 """The groups of views, and the views of the open group beside them."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QTabBar, QWidget
 
 from core.scenario.scenario import ViewName
@@ -30,7 +29,8 @@ class ViewTabs(QWidget):
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(0)
         self._rows.addWidget(self.groups, 0, Qt.AlignmentFlag.AlignLeft)
-        self._rows.addWidget(row(*self._bars.values(), None, corner), 1)
+        self._rest = row(*self._bars.values(), None, corner)
+        self._rows.addWidget(self._rest, 1)
         self.groups.currentChanged.connect(self._pick_group)
 
     def _bar_of(self, group: Group) -> QTabBar:
@@ -67,8 +67,15 @@ class ViewTabs(QWidget):
         """That of two rows, or the pane could never get narrow enough to call for them."""
         return QSize(self.groups.sizeHint().width(), super().minimumSizeHint().height())
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """The width alone decides, so that the view below does not jump from group to group."""
-        fits, ways = self.width() >= _ONE_ROW * theme.scale_of(self), QBoxLayout.Direction
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._choose_rows()
+        return super().event(event)
+
+    def _choose_rows(self) -> None:
+        """By the width, so that the view below does not jump from group to group. Small type
+        needs more than its share, but only while the corner shows."""
+        needed = self.groups.sizeHint().width() + self._rest.sizeHint().width()
+        fits = self.width() >= max(_ONE_ROW * theme.scale_of(self), needed)
+        ways = QBoxLayout.Direction
         self._rows.setDirection(ways.LeftToRight if fits else ways.TopToBottom)
-        super().resizeEvent(event)

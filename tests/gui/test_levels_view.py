@@ -2,6 +2,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtTest import QTest
 
 from core.game.library import load_game
@@ -80,7 +81,7 @@ def test_leaving_the_view_in_mid_typing_keeps_the_number(window):
     assert window.store.scenario.levels.highest == 7
 
 
-@pytest.mark.parametrize("size", [theme.BASE_SIZE, theme.LEAST_SIZE])
+@pytest.mark.parametrize("size", [theme.BASE_SIZE, QSize(1000, 600), QSize(960, 460)])
 def test_every_line_of_rock_paper_scissors_has_a_strip(window, view, size):
     window.resize(size)
     window.store.set(window.store.scenario.with_game(game(rock_paper_scissors())))

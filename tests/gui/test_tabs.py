@@ -59,7 +59,7 @@ def test_the_keys_stay_and_the_menu_has_the_same_groups(window):
 
 
 @pytest.mark.parametrize(
-    ("size", "rows"), [(theme.BASE_SIZE, 1), (QSize(1000, 600), 2), (theme.LEAST_SIZE, 1)]
+    ("size", "rows"), [(theme.BASE_SIZE, 1), (QSize(1000, 600), 2), (theme.LEAST_SIZE, 2)]
 )
 def test_every_tab_is_in_sight(window, size, rows):
     window.resize(size)
