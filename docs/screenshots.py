@@ -15,6 +15,7 @@ from gui.dialogs.library import Library
 from gui.window import MainWindow
 
 DOCS = Path(__file__).parent
+_SCENE = 6  # of the lesson, from 0: one with the paths half drawn
 
 
 class Tour:
@@ -55,7 +56,9 @@ class Tour:
         """In 256 colours, which takes a third of the room."""
         wait_until_idle(self.window)
         picture = ImageQt.fromqpixmap(self.window.grab()).convert("RGB")
-        picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(DOCS / name, optimize=True)
+        picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1).save(
+            DOCS / name, optimize=True
+        )
 
     def follow(self) -> None:
         window = self.window
@@ -68,9 +71,9 @@ class Tour:
         self.press("Ctrl+U")
         self.choose("Best responses")
         self.save("matrix.png")
-        self.choose("How impulse response")
+        self.choose("Learning by impulse response")
         window.presenter.begin(None)  # as F5 does, but at this size
-        for _ in range(3):
+        while window.store.work.scene < _SCENE:
             self.press("PgDown")
         self.save("presenter.png")
         self.press("Esc")
