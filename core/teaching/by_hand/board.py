@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, groupby, pairwise
+from sys import maxsize
 from typing import TypeVar
 
 from core.errors import listed
@@ -11,7 +12,7 @@ from core.rules.rule import OTHERS_SO_FAR
 from core.rules.steps import StepRule
 from core.rules.terms import Term, terms_of
 from core.teaching.by_hand.tracing import Asked, Directed, Noted, Stepped, Tracer, Turn
-from core.teaching.by_hand.value_sums import ValueSums
+from core.teaching.by_hand.value_sums import MOST_TERMS, ValueSums
 from core.teaching.writing import (
     DIGITS,
     Line,
@@ -68,8 +69,9 @@ def _bare(term: Term) -> Term:
 
 
 class Board:
-    def __init__(self, turn: Turn) -> None:
-        self.turn, self.game = turn, turn.game
+    def __init__(self, turn: Turn, in_full: bool = False) -> None:
+        """`in_full` is for paper, where a long sum has room for all its terms."""
+        self.turn, self.game, self.in_full = turn, turn.game, in_full
         infoset = self.game.infosets[turn.infoset]
         self.positions = infoset.by_name
         self.names = [infoset.names[position] for position in self.positions]
@@ -82,7 +84,7 @@ class Board:
 
     @cached_property
     def sums(self) -> ValueSums:
-        return ValueSums(self.turn)
+        return ValueSums(self.turn, maxsize if self.in_full else MOST_TERMS)
 
     def value_title(self, kind: str) -> str:
         return VALUE_TITLES[kind]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from sys import maxsize
 
 import numpy as np
 
@@ -28,8 +29,11 @@ _NEVER = 1e-12  # a Fourier transform leaves less than this in a case that canno
 
 
 class NumberBoard(Board):
-    def __init__(self, turn: Turn) -> None:
-        super().__init__(turn)
+    def __init__(self, turn: Turn, in_full: bool = False) -> None:
+        super().__init__(turn, in_full)
+        self._most_listed, self._most_terms = (
+            (maxsize,) * 2 if in_full else (_MOST_LISTED, _MOST_TERMS)
+        )
         assert isinstance(turn.matches, OwnCrowd)
         self._crowd = turn.matches
         self._cases = np.where(self._crowd.cases > _NEVER, self._crowd.cases, 0.0)
@@ -37,6 +41,8 @@ class NumberBoard(Board):
     @cached_property
     def asked(self) -> list[int]:
         """The number played most, its neighbours, and those that gain most and lose most."""
+        if self.in_full:
+            return self.order
         usual = int(np.argmax(self._crowd.own))
         change = (np.array([term.value for term in self.result]) - self.play).round(12)
         moved = [int(change.argmax()), int(change.argmin())] if change.any() else []
@@ -66,13 +72,13 @@ class NumberBoard(Board):
             yield replace(section, given=folded)
 
     def _line(self, name: str, term: Term, value: float, remark: str = "") -> Line:
-        return super()._line(name, _folded(term), value, remark)
+        return super()._line(name, _folded(term, self._most_terms), value, remark)
 
     def _listed(self, values: list[float], player: int | None) -> Written:
         """Neighbours with the same share are one entry. Of many, only those worked out."""
         runs = _runs(self.names, np.array(values))
         asked = [(self.names[at], values[at]) for at in self.asked]
-        return self._entries(asked if len(runs) > _MOST_LISTED else runs, player)
+        return self._entries(asked if len(runs) > self._most_listed else runs, player)
 
     def _entries(self, named: list[tuple[str, float]], player: int | None) -> Written:
         terms = (Term(value, player=player, name=f"{name}:") for name, value in named)
@@ -82,7 +88,8 @@ class NumberBoard(Board):
         statistic, cases = self._crowd.statistic, self._cases
         values = statistic.cases[statistic.name]
         possible = np.flatnonzero(cases)
-        likeliest = sorted(possible[np.argsort(-cases[possible].round(12), kind="stable")][:4])
+        by_chance = possible[np.argsort(-cases[possible].round(12), kind="stable")]
+        likeliest = sorted(by_chance if self.in_full else by_chance[:4])
         ties = statistic.cases.get(TIED)
 
         def name(at: int) -> str:
@@ -90,7 +97,7 @@ class NumberBoard(Board):
 
         chances, note = [(name(at), float(cases[at])) for at in likeliest], ""
         is_short = ties is None and len(cases) <= MAX_NUMBERS
-        if is_short and len(runs := _runs(list(map(_text, values)), cases)) <= _MOST_LISTED:
+        if is_short and len(runs := _runs(list(map(_text, values)), cases)) <= self._most_listed:
             chances = runs
         elif len(likeliest) < len(possible):
             mean = number_text(float(values @ cases), self.digits)
@@ -115,19 +122,23 @@ class NumberBoard(Board):
             for at, term in ((at, asked.values[at]) for at in shown)
         )
         cases = int(np.count_nonzero(self._cases))
-        note = f"Each is the mean payoff over the {cases:,} cases." if cases > _MOST_LISTED else ""
-        yield Section(self.value_title(asked.kind), tuple(lines), cases > _MOST_TERMS, note)
+        note = (
+            f"Each is the mean payoff over the {cases:,} cases."
+            if cases > self._most_listed
+            else ""
+        )
+        yield Section(self.value_title(asked.kind), tuple(lines), cases > self._most_terms, note)
 
     def value_title(self, kind: str) -> str:
         return "Values"
 
-    @staticmethod
-    def _mean(chances: Floats, payoffs: Floats) -> Term:
+    def _mean(self, chances: Floats, payoffs: Floats) -> Term:
         possible = np.flatnonzero(chances)
         if len(possible) == 1 or chances.max() < _WORTH_A_TERM:
             return Term(float(chances @ payoffs))
         likeliest = possible[np.argsort(-chances[possible].round(12), kind="stable")]
-        kept, rest = np.split(likeliest, [_MOST_TERMS - (len(possible) > _MOST_TERMS)])
+        most = self._most_terms
+        kept, rest = np.split(likeliest, [most - 1 if len(possible) > most else len(possible)])
         terms = [product([Term(chances[at]), Term(payoffs[at])]) for at in sorted(kept)]
         more = [_more(float(chances[rest] @ payoffs[rest]), len(rest))] if len(rest) else []
         return total(terms + more)
@@ -149,13 +160,13 @@ def _is_folded(shown: Written | None) -> bool:
     return shown is not None and (shown.counts or any(map(_is_folded, shown.parts)))
 
 
-def _folded(term: Term) -> Term:
+def _folded(term: Term, most: int) -> Term:
     """A long sum keeps its largest terms."""
-    parts = [_folded(part) for part in term.parts]
-    if term.operator != "+" or len(parts) <= _MOST_TERMS:
+    parts = [_folded(part, most) for part in term.parts]
+    if term.operator != "+" or len(parts) <= most:
         return replace(term, parts=tuple(parts))
     parts = sorted((part for part in parts if part.value), key=lambda part: -abs(part.value))
-    if len(parts) > _MOST_TERMS:
-        rest = parts[_MOST_TERMS - 1 :]
-        parts[_MOST_TERMS - 1 :] = [_more(sum(part.value for part in rest), len(rest))]
+    if len(parts) > most:
+        rest = parts[most - 1 :]
+        parts[most - 1 :] = [_more(sum(part.value for part in rest), len(rest))]
     return total(parts or [Term(0.0)])

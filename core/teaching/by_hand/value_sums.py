@@ -20,11 +20,11 @@ def _exact(number: Fraction) -> Term:
     return Term(float(number), text=str(number).replace("-", "−") if is_short else "")
 
 
-def _kept(sizes: Sequence[float]) -> list[int]:
+def _kept(sizes: Sequence[float], most: int) -> list[int]:
     """All the terms of a short sum, and the largest of a long one."""
-    if len(sizes) <= MOST_TERMS:
+    if len(sizes) <= most:
         return list(range(len(sizes)))
-    return sorted(nlargest(MOST_TERMS - 2, range(len(sizes)), key=lambda at: abs(sizes[at])))
+    return sorted(nlargest(most - 2, range(len(sizes)), key=lambda at: abs(sizes[at])))
 
 
 def _with_rest(terms: list[Term], sizes: Sequence[float], kept: list[int]) -> Term:
@@ -35,8 +35,8 @@ def _with_rest(terms: list[Term], sizes: Sequence[float], kept: list[int]) -> Te
 
 
 class ValueSums:
-    def __init__(self, turn: Turn) -> None:
-        self.turn, self.game = turn, turn.tree
+    def __init__(self, turn: Turn, most_terms: int) -> None:
+        self.turn, self.game, self._most = turn, turn.tree, most_terms
         self.sets_used: set[int] = set()  # those whose play is in a sum so far
         self._match: list[float] = turn.match.tolist()
         self._leaf = {node: at for at, node in enumerate(self.game.leaves)}
@@ -82,7 +82,7 @@ class ValueSums:
     def ex_ante(self, position: int) -> Term:
         plays = self._below(0, 1.0, position)
         sizes = [weight * float(self._pays(leaf)) for leaf, weight in plays]
-        kept, terms = _kept(sizes), []
+        kept, terms = _kept(sizes, self._most), []
         for leaf, _ in (plays[at] for at in kept):
             path = [move for move in self.game.path_to(leaf) if move[0] not in self._members]
             terms.append(product([*self._factors(path), _exact(self._pays(leaf))]))
@@ -97,7 +97,7 @@ class ValueSums:
     def beliefs(self) -> tuple[Term, dict[int, Term]]:
         """The chance of reaching the set, and if there is one, beliefs in its likeliest nodes."""
         sizes = self._reaches()
-        kept = _kept(sizes)
+        kept = _kept(sizes, self._most)
         nodes = [self._members[at] for at in kept]
         ways = [product(self._factors(self.game.path_to(node))) for node in nodes]
         reach = _with_rest(ways, sizes, kept)
@@ -119,7 +119,7 @@ class ValueSums:
             for leaf, weight in self._below(self.game.nodes[node].children[position], share / reach)
         ]
         sizes = [weight * float(self._pays(leaf)) for _, _, leaf, weight in plays]
-        kept, terms = _kept(sizes), []
+        kept, terms = _kept(sizes, self._most), []
         for node, belief, leaf, _ in (plays[at] for at in kept):
             after = self._factors(self.game.path_to(leaf)[self.game.depths[node] + 1 :])
             terms.append(

@@ -32,6 +32,10 @@ class Band:
     def width(self) -> float:
         return max((self.margin + row.width for row in self.rows), default=0.0)
 
+    def paint(self, painter: QPainter, indent: float, middle: float) -> None:
+        _stack(painter, self.title, indent, middle, 0.85)
+        _stack(painter, self.rows, self.margin, middle, 1.0)
+
 
 def _rows(setter: Setter, section: Section, room: float) -> tuple[list[Box], bool]:
     """Short lines share rows. Others line up their sums and results, or else are broken."""
@@ -66,7 +70,7 @@ def _rows(setter: Setter, section: Section, room: float) -> tuple[list[Box], boo
     return rows, len(rows) > len(lines) and any(line.sign for line in section.lines)
 
 
-def _set(
+def set_bands(
     setter: Setter, sections: tuple[Section, ...], width: float, small: float
 ) -> Iterator[Band]:
     margin = 6.6 * small
@@ -108,8 +112,7 @@ class Blackboard(QWidget):
                 elif at and not band.section.given and not self.bands[at - 1].section.stressed:
                     painter.setPen(theme.pen(theme.GRID, scale))
                     painter.drawLine(place.topLeft(), place.topRight())
-                _stack(painter, band.title, 6 * scale, place.center().y(), 0.85)
-                _stack(painter, band.rows, band.margin, place.center().y(), 1.0)
+                band.paint(painter, 6 * scale, place.center().y())
 
 
 def _stack(painter: QPainter, rows: list[Box], left: float, middle: float, pitch: float) -> None:
@@ -167,7 +170,7 @@ class BoardPane(QScrollArea):
     def _bands(self, size: int, width: int) -> list[Band]:
         scale = theme.scale_of(self)
         small = min(16, 0.8 * size + 1) * scale
-        return list(_set(Setter(self.font(), size * scale), self.sections, width, small))
+        return list(set_bands(Setter(self.font(), size * scale), self.sections, width, small))
 
     def event(self, event: QEvent) -> bool:
         if event.type() in _REFITTING:
