@@ -48,6 +48,7 @@ from gui.widgets.requests import is_within, requests
 from gui.widgets.screen import ScreenWatch, fit_to_screen, room_for
 
 if TYPE_CHECKING:
+    from gui.actions.homework import Homework
     from gui.actions.importing import Importing
     from gui.actions.planning import Planning
     from gui.actions.show_of_hands import ShowOfHands
@@ -129,6 +130,7 @@ class MainWindow(QMainWindow):
         self.lessons = Lessons(context, self.open)
         self.classroom = ClassActions(context, self.lessons, self.show_view)
         self.exports = Exports(context, self.documents)
+        self.menus.add("Export", "Home&work…", "", lambda: self.homework.show())
         self.welcome = Welcome(context, self.documents)
         self.help = Help(context, self.welcome.bring_back)
         add_paper_entries(context, self.help.open)
@@ -164,6 +166,12 @@ class MainWindow(QMainWindow):
         from gui.actions.planning import Planning
 
         return Planning(self.context, self.documents)
+
+    @cached_property
+    def homework(self) -> "Homework":
+        from gui.actions.homework import Homework
+
+        return Homework(self.context, self.exports.task)
 
     @cached_property
     def hands(self) -> "ShowOfHands":
