@@ -15,6 +15,8 @@ def _parts(scenario: Scenario) -> list[object]:
         parts.append(scenario.play.session)
     if scenario.show_of_hands:
         parts.append(scenario.show_of_hands)
+    if any(one.typed for one in scenario.hand.run):
+        parts.append(scenario.hand.run)
     return parts
 
 

@@ -18,6 +18,7 @@ from core.simulate.randomness import SeedNumber
 from core.solve.levels import DEFAULT_MAX_LEVEL, MAX_LEVEL, MOST_TAU
 from core.solve.qre_equations import Form
 from core.teaching.classroom.setup import ClassSetup
+from core.teaching.homework.score import Predicted
 from core.teaching.play.session import Session, Setup
 
 GameForm = Literal["tree", "table"]
@@ -181,6 +182,8 @@ class HandSettings:
     guesses: tuple[tuple[int, str], ...] = ()  # a profile's row, and the number as typed
     revealed: bool = False
     to_first_miss: bool = False  # once revealed, show that player in place of `infoset`
+    run: tuple[Predicted, ...] = ()  # the predictions that were marked so far
+    finished: bool = False  # then the run's score is shown
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ class HomeworkDialog(CoveringDialog):
         self._lay_out()
         for task, box in self.tasks.items():
             name_control(box, TASKS[task], _ABOUT[task])
-            box.clicked.connect(partial(self._pick, task))
+            box.clicked.connect(lambda _=False, task=task: self._pick(task))
         self.names.textChanged.connect(self._count_names)
         self.finished.connect(lambda: runner.cancel(JOB))
         self.resize((QSize(780, 440) * self.scale).boundedTo(window.size()))
@@ -144,7 +144,8 @@ class HomeworkDialog(CoveringDialog):
             self.reasons[task].setText(f"{about} {offer.why}".strip())
         self._show_buttons()
 
-    def _pick(self, task: Task, is_wanted: bool) -> None:
+    def _pick(self, task: Task) -> None:
+        is_wanted = self.tasks[task].isChecked()
         self._wanted = self._wanted | {task} if is_wanted else self._wanted - {task}
         self._show_buttons()
 

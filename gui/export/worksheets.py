@@ -29,7 +29,7 @@ _PIXELS = {"title": 24, "heading": 17, "subheading": 14, "note": 12}
 _BODY, _SUMS, _MARGIN_TITLES = 14, 13, 12
 _ABOVE = {"heading": 10, "subheading": 6}
 _LARGEST_SCALE, _TALLEST = 0.75, 0.75  # of the game's picture; the second is a share of the page
-_BLOCKS_A_STEP = 12
+_BLOCKS_A_STEP, _FEWEST_LINES = 12, 3
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ def _game_picture(scenario: Scenario) -> tuple[QPicture, QSize]:
     bare = replace(Scenario.of(scenario.game), arrangement=replace(scenario.arrangement, folded=()))
     moment = Moment(form="table" if is_table(scenario.game) else "tree", hides_replies=True)
     with whole_tree(bare, moment) as pane, QPainter(recorded) as painter:
+        pane.title.hide()  # it would be cut short, so the paper has its own
+        pane.caption.hide()
         picture = Picture([pane], synthetic=False)
         picture.paint(painter)
     return recorded, picture.size
@@ -75,6 +77,7 @@ class _Printer:
             if not at % _BLOCKS_A_STEP:
                 yield
         if two_sided:
+            pages.y -= _GAP
             self._rule(int(pages.left_over // _LINE))
             if pages.number % 2:
                 pages.turn()
@@ -88,7 +91,7 @@ class _Printer:
             table = PageTable(block, self._width)
             return _Set(table.first_part(self.pages), partial(self._table, table))
         if isinstance(block, Room):
-            return _Set(2 * _LINE, partial(self._rule, block.lines))
+            return _Set(_FEWEST_LINES * _LINE, partial(self._room, block.lines))
         if isinstance(block, GamePicture):
             size, tallest = self._picture[1], _TALLEST * self.pages.room.height()
             scale = min(self._width / size.width(), tallest / size.height(), _LARGEST_SCALE)
@@ -114,7 +117,7 @@ class _Printer:
         document.setDefaultFont(page_font(_BODY + 1))
         document.setDocumentMargin(0)
         document.setTextWidth(self._width - _INDENT)
-        words = block.text.replace("  ", "&emsp;")
+        words = block.text.replace("  ", "&nbsp;" * 4)
         document.setHtml(f'<span style="color: {theme.INK}">{words}</span>')
 
         def paint() -> None:
@@ -130,6 +133,12 @@ class _Printer:
         table.paint(self.pages)
         self.pages.y += 1.5 * _GAP
 
+    def _room(self, lines: int) -> None:
+        """A few lines are not worth another page."""
+        fitting = int(self.pages.left_over // _LINE)
+        self._rule(fitting if 0.6 * lines <= fitting < lines else lines)
+        self.pages.y += _GAP
+
     def _rule(self, lines: int) -> None:
         pages = self.pages
         for _ in range(lines):
@@ -138,7 +147,6 @@ class _Printer:
             pages.painter.setPen(theme.ruler(theme.RULE, 0.6))
             ends = (QPointF(x, pages.y) for x in (pages.room.left(), pages.room.right()))
             pages.painter.drawLine(*ends)
-        pages.y += _GAP
 
     def _game(self, scale: float) -> None:
         (recorded, size), pages = self._picture, self.pages

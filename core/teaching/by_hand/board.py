@@ -25,7 +25,7 @@ from core.teaching.writing import (
 )
 
 VALUE_TITLES = {"conditional": "Conditional values", "ex-ante": "Ex-ante values"}
-RESULT, DIRECTION = "Next period", "Direction"
+RESULT, DIRECTION, BEST_REPLY = "Next period", "Direction", "Best reply"
 _WAYS = {(1, 0): "up", (0, 1): "down", (0, 0): "stay", (0.5, 0.5): "half up, half down"}
 T = TypeVar("T")
 _MOST_OTHERS, _MOST_MOVES_NAMED, _MOST_IN_A_DENOMINATOR = 6, 3, 3
@@ -235,7 +235,7 @@ class Board:
         runs = list(spans([self.names[at] for at in rising], ways))
         best = listed([name for name, way in runs if way == "stay"], most=_MOST_OTHERS)
         worth = f"which is worth {number_text(max(step.values), self.digits)}"
-        yield Section("Best reply", (Line("", result=best, remark=worth),))
+        yield Section(BEST_REPLY, (Line("", result=best, remark=worth),))
         lines = tuple(Line(name, remark=way, player=self.turn.player) for name, way in runs)
         note = "And so on, each toward the nearest best reply." if lines[_MOST_OTHERS:] else ""
         yield Section(DIRECTION, lines[:_MOST_OTHERS], note=note)

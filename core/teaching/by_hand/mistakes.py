@@ -27,6 +27,7 @@ class Marked:
     right: bool
     comment: str
     section: str = ""  # the title of the step that was missed
+    slip: str = ""  # what was done, in words that are the same each time
 
 
 def _number_and_shift(text: str) -> tuple[str, int]:
@@ -136,7 +137,7 @@ def _mistakes(board: Board, action: int) -> Iterator[tuple[str, str, Callable[[]
     yield "", "used the probabilities for the draw", partial(_with_own, turn, play)
     yield "", "weighted by own play once too often", partial(_Weighted, turn)
     yield "", "did not count payoffs from the lowest", partial(_NotFromLowest, turn)
-    yield "", f"let only {board.names[action]} gain", partial(_OnlyOneGains, turn, action)
+    yield "", "let only one action gain", partial(_OnlyOneGains, turn, action)
 
 
 def _first_wrong_step(board: Board, mistaken: Tracer) -> str:
@@ -169,6 +170,7 @@ def mark(board: Board, row: int, typed: str) -> Marked:
     if gives(truth):
         return Marked(row, answer, True, "Right.")
     found: dict[str, str] = {}
+    slip = ""
     with np.errstate(all="ignore"):  # a mistake may well divide by zero
         for title, did, tracer in _mistakes(board, action):
             mistaken = tracer()
@@ -180,13 +182,15 @@ def mark(board: Board, row: int, typed: str) -> Marked:
         found["moved in the wrong direction"] = RESULT
     elif not found and gives(1 - truth) and len(board.names) == 2:
         found[f"gave the probability of {board.names[1 - action]}"] = RESULT
+        slip = "gave the other action's probability"
     elif not found and isinstance(rule, StepRule) and (guess - before) * change > 0:
         size, due = (number_text(abs(value), board.digits) for value in (guess - before, change))
         found[f"went the right way, but by {size} and not by one step of {due}"] = RESULT
+        slip = "went the right way, but not by one step"
     elif not found and abs(guess - truth) <= min(10.0**last / 2, 0.005):
         found["rounded too far: give three decimals or more"] = RESULT
     if not found:
         return Marked(row, answer, False, "No single slip explains it. Check each line.")
     did, *others = found
     alternative = f", or {others[0]}" if others else ""
-    return Marked(row, answer, False, f"You {did}{alternative}.", found[did])
+    return Marked(row, answer, False, f"You {did}{alternative}.", found[did], slip or did)

@@ -31,9 +31,7 @@ _NEVER = 1e-12  # a Fourier transform leaves less than this in a case that canno
 class NumberBoard(Board):
     def __init__(self, turn: Turn, in_full: bool = False) -> None:
         super().__init__(turn, in_full)
-        self._most_listed, self._most_terms = (
-            (maxsize,) * 2 if in_full else (_MOST_LISTED, _MOST_TERMS)
-        )
+        self._most_terms = maxsize if in_full else _MOST_TERMS
         assert isinstance(turn.matches, OwnCrowd)
         self._crowd = turn.matches
         self._cases = np.where(self._crowd.cases > _NEVER, self._crowd.cases, 0.0)
@@ -78,7 +76,7 @@ class NumberBoard(Board):
         """Neighbours with the same share are one entry. Of many, only those worked out."""
         runs = _runs(self.names, np.array(values))
         asked = [(self.names[at], values[at]) for at in self.asked]
-        return self._entries(asked if len(runs) > self._most_listed else runs, player)
+        return self._entries(asked if self.in_full or len(runs) > _MOST_LISTED else runs, player)
 
     def _entries(self, named: list[tuple[str, float]], player: int | None) -> Written:
         terms = (Term(value, player=player, name=f"{name}:") for name, value in named)
@@ -96,8 +94,8 @@ class NumberBoard(Board):
             return _text(values[at]) + ("" if ties is None else f" ({ties[at]:g} tied)")
 
         chances, note = [(name(at), float(cases[at])) for at in likeliest], ""
-        is_short = ties is None and len(cases) <= MAX_NUMBERS
-        if is_short and len(runs := _runs(list(map(_text, values)), cases)) <= self._most_listed:
+        is_short = not self.in_full and ties is None and len(cases) <= MAX_NUMBERS
+        if is_short and len(runs := _runs(list(map(_text, values)), cases)) <= _MOST_LISTED:
             chances = runs
         elif len(likeliest) < len(possible):
             mean = number_text(float(values @ cases), self.digits)
@@ -122,11 +120,8 @@ class NumberBoard(Board):
             for at, term in ((at, asked.values[at]) for at in shown)
         )
         cases = int(np.count_nonzero(self._cases))
-        note = (
-            f"Each is the mean payoff over the {cases:,} cases."
-            if cases > self._most_listed
-            else ""
-        )
+        is_long = cases > _MOST_LISTED and not self.in_full
+        note = f"Each is the mean payoff over the {cases:,} cases." if is_long else ""
         yield Section(self.value_title(asked.kind), tuple(lines), cases > self._most_terms, note)
 
     def value_title(self, kind: str) -> str:

@@ -28,6 +28,10 @@ TASKS: dict[Task, str] = {
     "dominance": "Strike out dominated strategies",
 }
 MAX_STUDENTS, LONGEST_NAME = 500, 100
+_MARKING = (
+    "Rounding on the way can move a probability's last decimal by 1. Each sheet's working is at "
+    "the end."
+)
 _SAME_FOR_ALL: dict[Task, Callable[[AnyGame], Exercise]] = {
     "equilibria": equilibria_exercise,
     "tree": tree_exercise,
@@ -108,28 +112,27 @@ def worksheets(assignment: Assignment) -> list[Paper]:
 
 
 def answer_key(assignment: Assignment) -> list[Paper]:
-    """What is the same for all, then each student's answers, and last their working."""
+    """Each student's answers, then the tasks that are the same for all, and each one's working."""
     shared, has_own = _shared(assignment), "periods" in assignment.tasks
     blocks: list[Block] = [Text(f"{assignment.title}: answer key", "title")]
     blocks += game_blocks(assignment.game)
-    for at, exercise in enumerate(shared, 1 + has_own):
-        blocks.append(Text(f"{at}. {exercise.title}, on every sheet", "heading"))
-        blocks += [Text(exercise.narrowed, "note")] if exercise.narrowed else []
-        blocks += [*exercise.answer, Text("Working", "subheading"), *exercise.working]
-    workings, first_with = [], {}
     if has_own:
-        blocks.append(Text(f"1. {TASKS['periods']}, sheet by sheet", "heading"))
-        blocks.append(
-            Text(f"{settings_text(assignment.learner)}. The working follows the answers.")
-        )
+        blocks.append(Text(f"1. {TASKS['periods']}", "heading"))
+        blocks.append(Text(f"{settings_text(assignment.learner)}. {_MARKING}"))
+    workings: list[Paper] = []
+    first_with: dict[tuple[Block, ...], int] = {}
     for number, (name, own) in enumerate(_students(assignment, with_working=True), 1):
         for exercise in own:
             sheet = _sheet(number, name)
             blocks += [Text(sheet, "subheading"), *exercise.answer]
-            if (first := first_with.setdefault(exercise.answer[0], number)) != number:
+            if (first := first_with.setdefault(exercise.question, number)) != number:
                 blocks.append(Text(f"The starts ran out, so this is as on sheet {first}.", "note"))
-            working = (Text(f"{sheet}: working", "heading"), exercise.answer[0], *exercise.working)
+            working = (Text(f"{sheet}: working", "heading"), *exercise.answer, *exercise.working)
             workings.append(Paper(_foot(assignment, f"Key to sheet {number}"), working))
+    for at, exercise in enumerate(shared, 1 + has_own):
+        blocks.append(Text(f"{at}. {exercise.title}, on every sheet", "heading"))
+        blocks += [Text(exercise.narrowed, "note")] if exercise.narrowed else []
+        blocks += [*exercise.answer, Text("Working", "subheading"), *exercise.working]
     return [Paper(_foot(assignment, "Answer key"), tuple(blocks)), *workings]
 
 

@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from core.errors import InputError
+from core.errors import InputError, listed
 from core.game.batched import values_of
 from core.game.formula.game import NumberGame
 from core.game.formula.places import numbers_text
@@ -93,8 +93,8 @@ def _starred(matrix: PayoffMatrix) -> Cells:
             for row, name in enumerate(matrix.names[0])
         )
         return Cells(((" \\ ".join(players), *matrix.names[1]), *rows))
-    listed = ((*_names(matrix, cell), paid(cell)) for cell in np.ndindex(matrix.shape))
-    return Cells(((*players, "Payoffs"), *listed), names=len(players))
+    cells = ((*_names(matrix, cell), paid(cell)) for cell in np.ndindex(matrix.shape))
+    return Cells(((*players, "Payoffs"), *cells), names=len(players))
 
 
 def _action_names(game: Game, row: int) -> tuple[str, str]:
@@ -123,7 +123,7 @@ def _with_all(pure: Exercise, found: Equilibria) -> Exercise:
     working = [*pure.working, *_indifference(game)]
     for title, own in zip(titles, sets, strict=True):
         working += _ends(game, title, own) if _is_wide(own) else ()
-    question = (*pure.question, Text(_ALL), Room(12))
+    question = (*pure.question, Text(_ALL), Room(10))
     return Exercise(TITLE, question, (*pure.answer, *answer), tuple(working))
 
 
@@ -185,10 +185,11 @@ def _symmetric(game: NumberGame) -> Exercise:
         rows.append((game.row_names[at], same, numbers_text(game, best), most, verdict))
     answer = "No number is an equilibrium when all pick it."
     if len(found):
-        every = ", ".join(name for name, is_one in spans(game.row_names, list(holds)) if is_one)
-        answer = (
-            f"It is an equilibrium if all pick the same of these numbers, and no other: {every}."
-        )
+        names = [game.row_names[at] for at in found]
+        if len(names) > _MOST_NUMBERS:
+            names = [name for name, is_one in spans(game.row_names, list(holds)) if is_one]
+        every = listed(names, "or", len(names))
+        answer = f"All picking the same number is an equilibrium just if it is {every}."
     question = (
         "Find every number such that it is a Nash equilibrium if all players pick it, or show that "
         "there is none. Say why the other numbers fail."

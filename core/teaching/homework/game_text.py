@@ -39,16 +39,17 @@ def check_printable(game: AnyGame) -> None:
 
 
 def game_blocks(game: AnyGame) -> tuple[Block, ...]:
+    title = Text(game.title.strip() or "The game", "heading")
     if isinstance(game, NumberGame):
-        return _formula(game)
+        return title, *_formula(game)
     words = f"Payoffs are in this order: {', '.join(game.player_names)}."
     if is_table(game):
         words = f"The players choose at the same time. {words}"
     elif any(members[1:] for members in game.members):
         words += " A player cannot tell apart the nodes that a dashed line joins."
     if _is_drawn_in_full(game):
-        return GamePicture(), Text(words)
-    return GamePicture(), Text(f"{words} In full, the plays are these:"), _plays(game)
+        return title, GamePicture(), Text(words)
+    return title, GamePicture(), Text(f"{words} In full, the plays are these:"), _plays(game)
 
 
 def _formula(game: NumberGame) -> tuple[Block, ...]:
@@ -61,7 +62,6 @@ def _formula(game: NumberGame) -> tuple[Block, ...]:
     notes = [f"Here {listed(names, most=len(names))}."] if names else []
     notes += [note for sign, note in signs.items() if sign in game.formula.text]
     return (
-        Text(game.title or "The game", "heading"),
         Text(
             f"{game.player_count} players each pick a number from {low} to {high}, in steps of "
             f"{step}, at the same time. Your payoff is"

@@ -23,7 +23,8 @@ from core.teaching.homework.game_text import is_table
 from core.teaching.homework.paper import Block, Cells, Exercise, Room, Text
 from core.teaching.homework.rule_text import rule_blocks
 from core.teaching.homework.runs import Run
-from core.teaching.homework.starts import numbers_kept
+from core.teaching.homework.single_numbers import single_numbers_exercise
+from core.teaching.homework.starts import keeps_single_numbers, numbers_kept
 from core.teaching.writing import DIGITS, number_text
 
 MOST_ROWS = 24
@@ -42,7 +43,7 @@ def check_workable(game: AnyGame, rule: Rule) -> str:
     if isinstance(game, NumberGame):
         kept = numbers_kept(game)
         rows = kept * (game.player_count if rule.draws_actions else 1)
-        if kept < game.grid.count:
+        if kept < game.grid.count and not keeps_single_numbers(game, rule):
             narrowed = (
                 f"Each student gets {kept} of the {game.grid.count} numbers, since a sum over all "
                 "is too long by hand."
@@ -56,12 +57,14 @@ def check_workable(game: AnyGame, rule: Rule) -> str:
 
 def periods_exercise(run: Run, whole: AnyGame, with_working: bool) -> Exercise:
     """`whole` is the game of which the run's may be a part."""
+    if run.has_single_numbers:
+        return single_numbers_exercise(run, with_working)
     game, last = run.game, run.periods + 1
     is_simultaneous = isinstance(game, NumberGame) or is_table(game)
     values = values_of(game)
     has_losses = bool((values.lowest + values.base < 0).any())
-    asked = "period 2" if last == 2 else f"periods 2 to {last}"
-    given = [*_numbers(run, whole), Text("The start, in period 1:"), _start(run), *_draws(run)]
+    asked = {2: "period 2", 3: "periods 2 and 3"}.get(last, f"periods 2 to {last}")
+    given = [*_numbers(run, whole), *_start(run), *_draws(run)]
     lines = min(max(2 * len(run.movers) * run.periods, _FEWEST_LINES), _MOST_LINES)
     question = (
         *rule_blocks(map(_board, run.turns[0]), is_simultaneous, has_losses),
@@ -72,7 +75,9 @@ def periods_exercise(run: Run, whole: AnyGame, with_working: bool) -> Exercise:
         Room(lines),
     )
     working = (*_numbers(run, whole), *_draws(run), *_working(run)) if with_working else ()
-    answer = (_answers(run, filled=True), Text(_marking(run), "note"))
+    answer: tuple[Block, ...] = (_answers(run, filled=True),)
+    if not run.is_moving:
+        answer += (Text("No probability moves by enough to show.", "note"),)
     return Exercise("Work these periods", question, answer, working)
 
 
@@ -103,13 +108,6 @@ def _rounding(run: Run) -> str:
     return f"{keep}, and count numbers as equal if they differ only by rounding. {give}"
 
 
-def _marking(run: Run) -> str:
-    note = "Rounding on the way can move the last decimal by 1."
-    if not run.is_moving:
-        note = "No probability moves by enough to show."
-    return f"{note} The seed of the draws is {run.seed}." if run.rule.draws_actions else note
-
-
 def _given(value: float, run: Run) -> str:
     return number_text(value, max(run.decimals or _ALL_DECIMALS, DIGITS))
 
@@ -131,7 +129,8 @@ def _rows(run: Run) -> Iterator[tuple[tuple[str, str], Turn, int, int]]:
             )
 
 
-def _start(run: Run) -> Cells:
+def _start(run: Run) -> list[Block]:
+    """If the rule keeps more than the probabilities, which the table of answers has."""
     kept = [
         (part, title)
         for part, title in enumerate(run.rule.remembers)
@@ -142,7 +141,7 @@ def _start(run: Run) -> Cells:
         parts = (turn.state[part].ravel() for part, _ in kept)
         remembered = (_given(own[at], run) if at < len(own) else "" for own in parts)
         rows.append((*names, _share(run.path[0, turn.rows[at], slot]), *remembered))
-    return Cells(tuple(rows), names=2)
+    return [Text("The start, in period 1:"), Cells(tuple(rows), names=2)] if kept else []
 
 
 def _answers(run: Run, filled: bool) -> Cells:

@@ -10,16 +10,13 @@ from core.teaching.homework.paper import Text
 
 _GAIN = "Each action's propensity α gains its probability p times its ex-ante value."
 _SHARES = "Next period's probabilities are the new propensities, each divided by their sum."
-_LOGIT = (
-    "Next period's probabilities are in proportion to exp(λ × (A′ − the highest A′)), with λ the "
-    "lambda."
-)
+_LOGIT = "Next period's probabilities are in proportion to exp({lambda} × (A′ − the highest A′))."
 _GAP = "its share of the new propensities less its present probability"
 _FROM_LOWEST = (
-    "If the player's lowest payoff in the game is negative, count each {} from it: with a lowest "
-    "payoff of −2, a 1 counts as 3."
+    "If the player's lowest payoff in the game is negative, first subtract it from each {}. With "
+    "a lowest payoff of −2, a 1 counts as 3."
 )
-_VALUE_FROM_LOWEST = _FROM_LOWEST.format("ex-ante value that is gained")
+_VALUE_FROM_LOWEST = _FROM_LOWEST.format("ex-ante value")
 _RECIPES: dict[str, tuple[str, ...]] = {
     "impulse-response": ("Take one step, with each action's {values} value as its score.",),
     "reinforcement": (_GAIN, _VALUE_FROM_LOWEST, _SHARES),
@@ -49,7 +46,7 @@ _RECIPES: dict[str, tuple[str, ...]] = {
         _SHARES,
     ),
     "fictitious-play": (
-        "Update the experience N and each attraction A by the equations, with γ the discount.",
+        "Update the experience N and each attraction A by the equations, with γ = {discount}.",
         "At a temperature of 0, the actions with the highest A′ share next period's probability "
         "equally. Else it is in proportion to exp((A′ − the highest A′) / temperature).",
     ),
@@ -58,8 +55,8 @@ _RECIPES: dict[str, tuple[str, ...]] = {
         "range is the player's highest payoff in the game less their lowest, or 1 if that is 0.",
     ),
     "ewa": (
-        "Update the experience N and each attraction A by the equations, with φ the phi, δ the "
-        "delta, ρ the rho, p the action's probability, and its ex-ante value.",
+        "Update the experience N and each attraction A by the equations, with φ = {phi}, "
+        "δ = {delta} and ρ = {rho}. Use the action's probability p and its ex-ante value.",
         _VALUE_FROM_LOWEST,
         _LOGIT,
     ),
@@ -86,9 +83,9 @@ _RECIPES: dict[str, tuple[str, ...]] = {
     "direction-learning": (
         "The best replies are the numbers with the highest conditional value. Their probability "
         "stays.",
-        "Of each other number's probability, the share Moving goes to the next number in the "
+        "Of each other number's probability, the share {moving} goes to the next number in the "
         "direction of the nearest best reply. Midway between two, half goes each way.",
-        "Of what comes to a number that is no best reply, the share Onward goes on to the next "
+        "Of what comes to a number that is no best reply, the share {onward} goes on to the next "
         "number, and so on.",
     ),
 }

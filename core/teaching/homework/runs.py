@@ -18,7 +18,13 @@ from core.simulate.population import Population
 from core.simulate.randomness import MAX_SEED
 from core.teaching.by_hand.tracing import Turn, turn_of
 from core.teaching.homework.rounding import Rounding
-from core.teaching.homework.starts import friendly_start, grains_for, with_few_numbers
+from core.teaching.homework.starts import (
+    friendly_start,
+    grains_for,
+    keeps_single_numbers,
+    single_numbers,
+    with_few_numbers,
+)
 
 _PLACES = (3, 4, 5, 6)  # of an answer
 _SPARE_DECIMALS = (1, 2, 4)
@@ -37,6 +43,10 @@ class Run:
     @cached_property
     def engine(self) -> Engine:
         return engine_for(self.game, self.rule, self.people, self.seed, 1)
+
+    @property
+    def has_single_numbers(self) -> bool:
+        return self.people.mode == "each"
 
     @cached_property
     def movers(self) -> list[tuple[int, int]]:
@@ -123,6 +133,10 @@ def _candidates(
 ) -> Iterator[Run]:
     """Those that are not taken, the roundest first. If there are none, one that is."""
     is_any_free = False
+    for _ in range(_DRAWS_A_GRAIN if keeps_single_numbers(game, rule) else 0):
+        run = Run(game, rule, single_numbers(game, dice), 0, periods)
+        if run.start not in taken and (run.path.max(axis=1) == 1).all():
+            yield run
     for grain in grains_for(_part_of(game, dice), rule):
         for _ in range(_DRAWS_A_GRAIN):
             part = _part_of(game, dice)

@@ -9,8 +9,10 @@ from core.arrays import Floats
 from core.errors import InputError
 from core.game.action_sets import ActionSets
 from core.game.formula.game import Grid, NumberGame
+from core.rules.direction_learning import MOVING, ONWARD, DirectionLearning
 from core.rules.rule import Rule
 from core.rules.steps import StepRule
+from core.simulate.population import Population
 
 _GRAINS = (10, 20, 50, 100, 1000)  # a start is in tenths for as long as those are not used up
 _MOST_WAYS = 10  # in which the others can spread over the numbers
@@ -34,6 +36,19 @@ def friendly_start(game: ActionSets, grain: int, dice: np.random.Generator) -> F
         cuts = np.sort(dice.choice(places - 1, len(rows) - 1, replace=False)) + 1
         start[rows] = (np.diff([0, *cuts, places]) - 1 + least) / grain
     return start
+
+
+def keeps_single_numbers(game: ActionSets, rule: Rule) -> bool:
+    """Whether players who start on one number each do not come to mix, but for a rare tie."""
+    if not isinstance(game, NumberGame) or not isinstance(rule, DirectionLearning):
+        return False
+    return rule.settings[MOVING.name] == 1 and rule.settings[ONWARD.name] in (0, 1)
+
+
+def single_numbers(game: ActionSets, dice: np.random.Generator) -> Population:
+    picks = np.eye(game.action_count)[dice.integers(game.action_count, size=game.seats_a_role)]
+    starts = tuple(map(tuple, picks.tolist()))
+    return Population(starts[0], "each", starts)
 
 
 def numbers_kept(game: NumberGame) -> int:

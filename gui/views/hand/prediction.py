@@ -17,6 +17,7 @@ class Prediction(QWidget):
     typed = Signal(int, str)  # a profile's row, and the text
     visited = Signal(int)
     pressed = Signal()
+    finished = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,6 +27,8 @@ class Prediction(QWidget):
         tip = "Check your predictions, and then go on to the next period (Enter)."
         self.go = button("Reveal", tip, self.pressed.emit, "primary")
         self.go.setAutoDefault(True)
+        tip = "End this run of predictions, and see your score."
+        self.end = button("Finish", tip, self.finished.emit)
         grid = QGridLayout(self)
         grid.setContentsMargins(6, 2, 0, 2)
         for at, (name, field) in enumerate(zip(self._names, self.fields, strict=True)):
@@ -39,7 +42,9 @@ class Prediction(QWidget):
             field.returnPressed.connect(partial(self._go_on, at))
             field.installEventFilter(self)
         grid.addWidget(self.go, 0, 2 * _A_ROW)
+        grid.addWidget(self.end, 0, 2 * _A_ROW + 1)
         self.setTabOrder(self.fields[-1], self.go)
+        self.setTabOrder(self.go, self.end)
 
     def show_guesses(self, series: Sequence[Series], guesses: dict[int, str], done: bool) -> None:
         self._series = series

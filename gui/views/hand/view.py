@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 
 from core.errors import InputError, in_sentence
@@ -16,6 +17,8 @@ from core.tables.paths import path_numbers
 from core.tables.table import Table
 from core.teaching.by_hand.mistakes import parse_guess
 from core.teaching.by_hand.working import Question, Working, work_out
+from core.teaching.homework.predictions import predictions_of
+from core.teaching.homework.score import score_sections, score_text, with_first_tries
 from core.teaching.writing import Line, Section
 from gui import theme
 from gui.game.pane import Moment
@@ -28,9 +31,11 @@ from gui.theme.series import Axis, Series
 from gui.views.base import View
 from gui.views.hand import INFO
 from gui.views.hand.prediction import FIELDS, Prediction
+from gui.views.hand.score_bar import ScoreBar
 from gui.views.shared.blackboard import BoardPane
 from gui.views.shared.runs import Runs
 from gui.widgets.controls import Choice, ShortLabel, toggle
+from gui.widgets.file_dialogs import ask_and_save
 from gui.widgets.layouts import Part, hidden_when_presenting
 
 _PLOT_HEIGHT, _SECTION_HEIGHT = 170, 56
@@ -51,6 +56,7 @@ class HandView(View):
         self.working: Working | None = None
         self._simulated: Simulated | None = None
         self._period = 1
+        self._to_score = False  # the marks of a reveal are still to come
         self.mover = Choice("Player", "Whose arithmetic is shown.")
         self.mover.chosen.connect(self._pick)
         self.subject = Choice("Subject", "Which of the role's subjects, in their own match.")
@@ -65,11 +71,17 @@ class HandView(View):
             lambda at: self._pick(self.store.scenario.game.row_infoset[at])
         )
         self.prediction.pressed.connect(self._go_on)
+        self.prediction.finished.connect(lambda: self.store.edit_view("hand", finished=True))
+        self.score = ScoreBar()
+        self.score.resumed.connect(lambda: self.store.edit_view("hand", finished=False))
+        self.score.restarted.connect(self._restart)
+        self.score.save_wanted.connect(self._save_score)
         return [
             hidden_when_presenting(self.mover, self.subject, self.predict, None, self.runs.buttons),
             self.heading,
             (self.pane, 2),
             self.prediction,
+            self.score,
             (self.plot, 1),
             self.runs.key,
         ]
@@ -137,6 +149,25 @@ class HandView(View):
         hand = self.store.scenario.hand
         return hand.predicting and not (hand.revealed and hand.guessed_in == period)
 
+    @property
+    def _shows_score(self) -> bool:
+        hand = self.store.scenario.hand
+        return hand.predicting and hand.finished and bool(hand.run)
+
+    def _restart(self) -> None:
+        self.store.edit_view("hand", run=(), finished=False, revealed=False, guesses=())
+        self.take_keyboard()
+
+    def _save_score(self) -> None:
+        text = score_text(self.store.scenario.hand.run, self.score.name.text())
+        ask_and_save(self, "Save the score", lambda: text.encode(errors="replace"), "score.txt")
+
+    def _add_to_run(self) -> None:
+        if self._to_score and self.working and self.working.marks:
+            self._to_score = False
+            run = with_first_tries(self.store.scenario.hand.run, predictions_of(self.working))
+            self.store.edit_view("hand", run=run)
+
     def _pick(self, infoset: int) -> None:
         self.store.edit_view("hand", infoset=infoset, to_first_miss=False)
 
@@ -166,12 +197,17 @@ class HandView(View):
         self.prediction.finish()
         if self._is_hidden(self._period):
             guesses, period = tuple(self._guesses.items()), self._period
+            self._to_score = not self.window().property("presenting")  # an audience has no score
             self.store.edit_view(
                 "hand", guesses=guesses, guessed_in=period, revealed=True, to_first_miss=True
             )
-        elif self._period < self.length:
+            return
+        self._add_to_run()
+        if self._period < self.length:
             self.cursor_picked.emit(self._period + 1)
             self.prediction.fields[0].setFocus()
+        else:
+            self.store.edit_view("hand", finished=bool(self.store.scenario.hand.run))
 
     def refresh(self) -> None:
         scenario = self.store.scenario
@@ -184,7 +220,9 @@ class HandView(View):
         self.subject.show_value(scenario.hand.subject)
         self.subject.setVisible(self._subjects > 1)
         self.predict.setChecked(scenario.hand.predicting)
-        self.prediction.setVisible(scenario.hand.predicting)
+        self.prediction.setVisible(scenario.hand.predicting and not self._shows_score)
+        self.prediction.end.setVisible(bool(scenario.hand.run))
+        self.score.setVisible(self._shows_score)
         self.runs.refresh()
         answer: Answer[Simulated] = self.results.ask(
             "Simulating", simulate_paths, self._simulation, wait=True
@@ -223,7 +261,12 @@ class HandView(View):
             )
         self.prediction.show_guesses(asked, self._guesses, revealed)
         self.mover.show_value(working.infoset if working and answer.value else self._infoset)
-        if working:
+        if self._to_score and answer.value and revealed:
+            QTimer.singleShot(0, self, self._add_to_run)  # an edit must not come amid a refresh
+        if self._shows_score:
+            self.heading.setText("Your run of predictions")
+            self.pane.show_sections(score_sections(scenario.hand.run), frozenset())
+        elif working:
             self._write(working, asked)
         else:
             self.heading.setText("")

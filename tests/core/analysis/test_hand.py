@@ -165,7 +165,7 @@ def test_a_new_rule_gets_its_arithmetic_unasked(monkeypatch):
         ("reinforcement", (0.5, 0.5, 0.5), 3, f"{50.5 / 101.25:.6f}", "Right"),
         ("reinforcement", (0.5, 0.5, 0.5), 3, f"{51 / 102.5:.6f}", "weight of own play"),
         ("reinforcement", (0.5, 0.5, 0.5), 3, f"{50.5 / 101.5:.6f}", "used conditional values"),
-        ("reinforcement", (0.5, 0.5, 0.5), 3, f"{50.5 / 100.5:.6f}", "let only R gain"),
+        ("reinforcement", (0.5, 0.5, 0.5), 3, f"{50.5 / 100.5:.6f}", "let only one action gain"),
         ("reinforcement", (0.5, 0.5, 0.5), 3, "0.5", "left it as it was"),
         ("reinforcement", (0.5, 0.5, 0.5), 3, "0.9", "No single slip"),
         ("payoff-matching", (0.5, 0.5, 0.5), 3, f"{50.5 / 101.25:.6f}", "once too often"),
