@@ -116,7 +116,8 @@ class _Tree:
 
 
 class _Numbers:
-    def __init__(self, sheet, actions):
+    def __init__(self, sheet, actions, decimals):
+        self.decimals = decimals
         self.pays, self.numbers = formula_of(sheet), list(map(number, next(iter(actions.values()))))
         self.count = int(re.search(r"(\d+) players each", words_of(sheet))[1]) - 1
         self.plays = list(product(range(len(self.numbers)), repeat=self.count))
@@ -127,13 +128,13 @@ class _Numbers:
             ]
         )
         printed = table_with(sheet.blocks, "own = ")
-        shown = {
-            round(number(text), 3) for row in printed.rows[1:] for text in row[printed.names :]
-        }
+        shown = {number(text) for row in printed.rows[1:] for text in row[printed.names :]}
         assert np.abs(self.table[..., None] - list(shown)).min(axis=-1).max() < 1e-3
 
     def values(self, who, play, kind):
-        return self.table @ play[who][np.array(self.plays)].prod(axis=1)
+        cases, which = np.unique(self.table.round(9), axis=1, return_inverse=True)
+        chances = np.bincount(which.ravel(), play[who][np.array(self.plays)].prod(axis=1))
+        return cases @ chances.round(self.decimals)
 
     def payoffs(self, who):
         return self.table
@@ -174,12 +175,15 @@ class Student:
         draws = table_with(sheet.blocks, "Draws")
         self.draws = [(row[0], [*map(number, row[2:])]) for row in draws.rows[1:]] if draws else []
         is_tree = isinstance(game, Game)
-        self.game = _Tree(game, self.actions) if is_tree else _Numbers(sheet, self.actions)
+        self.game = (
+            _Tree(game, self.actions) if is_tree else _Numbers(sheet, self.actions, self.decimals)
+        )
 
     def answers(self):
         """Shape (actions, periods), in the order of the sheet."""
         rule, found = getattr(self, re.sub("[ -]", "_", self.title.lower())), []
-        for self.period in range(self.periods):
+        for period in range(self.periods):
+            self.period = period
             self.play = {who: self.rounded(rule(who, own)) for who, own in self.play.items()}
             found.append(np.concatenate(list(self.play.values())))
         return np.array(found).T.round(self.places)

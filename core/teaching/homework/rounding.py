@@ -33,22 +33,30 @@ class Rounding(Rule):
 
 class _Seen:
     def __init__(self, seen: Feedback, decimals: int) -> None:
-        self._seen, self._decimals, self.tie = seen, decimals, _ALIKE / 10**decimals
+        self._seen, self._decimals, self._alike = seen, decimals, _ALIKE / 10**decimals
+        # Rounded beliefs and chances are multiplied by payoffs, which magnifies their error.
+        self._error = seen.payoff_range / 4 / 10**decimals
+        self.tie = self._alike + 2 * self._error
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._seen, name)
 
     def conditional(self) -> Floats:
-        return self._seen.conditional().round(self._decimals)
+        return self._rough(self._seen.conditional())
 
     def ex_ante(self) -> Floats:
-        return self._seen.ex_ante().round(self._decimals)
+        return self._rough(self._seen.ex_ante())
+
+    def _rough(self, values: Floats) -> Floats:
+        signs = (-1.0) ** np.arange(len(values)).reshape(-1, 1, 1, 1)
+        rough: Floats = np.round(values + signs * self._error, self._decimals)
+        return rough
 
     def note(self, title: str, values: Floats, of_others: bool = False) -> Floats:
         return np.round(values, self._decimals)
 
     def step(self, title: str, steps: Floats, score: Floats, tie: Floats | float) -> Floats:
-        return self._seen.step(title, steps, score, self.tie)
+        return self._seen.step(title, steps, score, np.maximum(tie, self._alike))
 
     def directions(self, values: Floats) -> tuple[Floats, Floats]:
         return directions(values >= values.max(axis=0) - self.tie, self._seen.numbers)
