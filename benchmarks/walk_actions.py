@@ -27,6 +27,7 @@ from core.game.library import DEFAULT_GAME, library_names
 from core.rules.registry import rules_for
 from core.scenario.opening import open_files
 from gui.views.classroom.controls import ClickerMenu
+from gui.views.hand.view import HandView
 from gui.window import MainWindow
 
 _LEFT, _PLAIN, _Key = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, Qt.Key
@@ -70,6 +71,8 @@ class User:
             self._rehearse: 0.1,
             self._import: 0.1,
             self._report: 0.05,
+            self._set_homework: 0.1,
+            self._predict: 0.2,
         }
 
     def act(self, dice: Random) -> None:
@@ -273,6 +276,28 @@ class User:
     def _report(self) -> None:
         self._open_for_the_horse("groups.csv")
         self._trigger("Report…")
+
+    def _set_homework(self) -> None:
+        self._trigger("Homework…")
+        dialog = self.window.homework.dialog
+        self._watch.wait(lambda: self.window.is_idle, 0.5)
+        save = self._dice.choice((dialog.sheets, dialog.key))
+        self._do(f"click {save.text()}", save.click)
+
+    def _predict(self) -> None:
+        self._trigger("By hand")
+        view = self.window.view
+        if not isinstance(view, HandView):
+            return
+        if not view.predict.isChecked() and _takes_input(view.predict):
+            self._do("click Predict", view.predict.click)
+        for _ in range(3):
+            for field in filter(_takes_input, view.prediction.fields[:1]):
+                self._do("predict", *_typing(field, self._dice.choice(_TEXTS[8:12])))
+            self._go_on(view)
+        if _takes_input(view.prediction.end):
+            self._do("finish the run", view.prediction.end.click)
+            self._go_on(view)
 
     def _resize(self) -> None:
         size = self._dice.choice(((800, 500), (1024, 768), (1280, 720), (1366, 768), (1920, 1080)))

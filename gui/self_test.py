@@ -237,6 +237,10 @@ def _files(window: MainWindow, folder: Path) -> Iterator[Step]:
         yield _written(folder / f"plot.{suffix}", exports.save_plot)
         yield _written(folder / f"tree.{suffix}", exports.save_tree)
     yield _written(folder / "tree.tex", exports.save_tikz)
+    yield "the homework dialog", window.homework.show, partial(_closes, window)
+    window.homework.dialog.students.setValue(2)
+    yield _written(folder / "worksheets.pdf", window.homework.save_sheets)
+    yield _written(folder / "key.pdf", window.homework.save_key)
     yield _written(folder / "playback.gif", exports.save_animation)
     yield _written(folder / "numbers.csv", exports.save_numbers)
     for name in ("work.json", "game.efg", "game.nfg"):

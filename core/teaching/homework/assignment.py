@@ -83,7 +83,7 @@ def parse_names(pasted: str) -> tuple[str, ...]:
 
 def offers(assignment: Assignment) -> dict[Task, Offer]:
     """For its game and rule."""
-    found = {}
+    found: dict[Task, Offer] = {}
     for task in tracked(TASKS):
         try:
             check_printable(game := assignment.game)

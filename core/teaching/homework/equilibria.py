@@ -65,7 +65,7 @@ def _pure(matrix: PayoffMatrix) -> Exercise:
             "the player's own earlier moves cannot lead."
         )
     rows = [
-        (*_names(matrix, cell), payoffs_text(matrix.payoffs[cell]))
+        (*_names(matrix, cell), payoffs_text(list(matrix.payoffs[cell])))
         for cell in np.ndindex(matrix.shape)
         if matrix.best_replies[cell].all()
     ]

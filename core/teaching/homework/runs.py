@@ -84,7 +84,7 @@ class Run:
 
     @property
     def is_moving(self) -> bool:
-        return self.change >= 5 / 10**self.places
+        return self.change >= 5 / 10.0**self.places
 
     @cached_property
     def decimals(self) -> int | None:
