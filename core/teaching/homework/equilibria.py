@@ -44,7 +44,7 @@ def equilibria_exercise(game: AnyGame) -> Exercise:
     if not has_perfect_recall(game):
         raise InputError("A player forgets an earlier move, so a table's best replies can mislead.")
     if (cells := prod(count_strategies(game))) > MOST_CELLS:
-        raise InputError(f"The strategic form has {cells:,} cells, and a sheet asks {MOST_CELLS}.")
+        raise InputError(f"The strategic form has {cells:,} cells, and the limit is {MOST_CELLS}.")
     pure = _pure(payoff_matrix(game))
     why = f"a full list of equilibria over {game.action_count} actions is too much by hand"
     if game.action_count <= _MOST_ACTIONS:

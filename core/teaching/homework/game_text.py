@@ -35,7 +35,7 @@ def check_printable(game: AnyGame) -> None:
     if all(len(rows) < 2 for rows in game.rows):
         raise InputError("Nobody has a choice in this game.")
     if len(game.leaves) > (most := MOST_CELLS if is_table(game) else MOST_LEAVES):
-        raise InputError(f"The game has {len(game.leaves):,} outcomes, and a sheet holds {most}.")
+        raise InputError(f"The game has {len(game.leaves):,} outcomes, and the limit is {most}.")
 
 
 def game_blocks(game: AnyGame) -> tuple[Block, ...]:
@@ -47,9 +47,30 @@ def game_blocks(game: AnyGame) -> tuple[Block, ...]:
         words = f"The players choose at the same time. {words}"
     elif any(members[1:] for members in game.members):
         words += " A player cannot tell apart the nodes that a dashed line joins."
-    if _is_drawn_in_full(game):
-        return title, GamePicture(), Text(words)
-    return title, GamePicture(), Text(f"{words} In full, the plays are these:"), _plays(game)
+    blocks: list[Block] = [title, GamePicture(), Text(words)]
+    if not _is_drawn_in_full(game):
+        blocks += [Text("In full, the plays are these:"), _plays(game)]
+    if not all(map(_is_found_on_tree, filter(None, game.set_names))):
+        blocks += [Text("The moves are named so:"), _places(game)]
+    return tuple(blocks)
+
+
+def way_to(game: Game, node: int) -> str:
+    return ", ".join(game.move_names(above)[at] for above, at in game.path_to(node))
+
+
+def _is_found_on_tree(set_name: str) -> bool:
+    """Unlike "set 2", which no drawing shows."""
+    is_told = set_name.startswith(("if ", "after ")) or set_name.endswith(" move")
+    return is_told and "…" not in set_name
+
+
+def _places(game: Game) -> Cells:
+    rows = (
+        (game.mover_name(at), "; or ".join(way_to(game, node) or "the start" for node in nodes))
+        for at, nodes in enumerate(game.members)
+    )
+    return Cells((("Name", "Comes after"), *rows))
 
 
 def _formula(game: NumberGame) -> tuple[Block, ...]:

@@ -19,7 +19,7 @@ from core.rules.steps import StepRule
 from core.teaching.by_hand.board import Board
 from core.teaching.by_hand.number_board import NumberBoard
 from core.teaching.by_hand.tracing import Turn
-from core.teaching.homework.game_text import is_table
+from core.teaching.homework.game_text import is_table, way_to
 from core.teaching.homework.paper import Block, Cells, Exercise, Room, Text
 from core.teaching.homework.rule_text import rule_blocks
 from core.teaching.homework.runs import Run
@@ -50,7 +50,7 @@ def check_workable(game: AnyGame, rule: Rule) -> str:
             )
     if rows > MOST_ROWS:
         raise InputError(
-            f"A period has {rows:,} probabilities to find, and a sheet asks {MOST_ROWS}."
+            f"A period has {rows:,} probabilities to find, and the limit is {MOST_ROWS}."
         )
     return narrowed
 
@@ -168,7 +168,7 @@ def _draws(run: Run) -> list[Block]:
         rows.append((_mover_name(run, mover), order, *draws))
     if isinstance(game, Game):
         for at, node in enumerate(at for at, node in enumerate(game.nodes) if node.chance):
-            way = ", ".join(game.move_names(above)[move] for above, move in game.path_to(node))
+            way = way_to(game, node)
             luck = (turns[0].luck for turns in run.turns)
             draws = (_given(own[at], run) for own in luck if own is not None)
             name = f"Chance, after {way}" if way else "Chance"

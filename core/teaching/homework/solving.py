@@ -40,7 +40,7 @@ def dominance_exercise(game: AnyGame) -> Exercise:
     if not isinstance(game, Game):
         raise InputError("A game of numbers has no table of strategies to strike out.")
     if (cells := prod(count_strategies(game))) > MOST_CELLS:
-        raise InputError(f"The strategic form has {cells:,} cells, and a sheet asks {MOST_CELLS}.")
+        raise InputError(f"The strategic form has {cells:,} cells, and the limit is {MOST_CELLS}.")
     steps = dominance_steps(game)
     if not any(step.struck for step in steps):
         raise InputError("No strategy is strictly dominated.")

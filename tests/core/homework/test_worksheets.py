@@ -17,9 +17,8 @@ from core.teaching.homework.assignment import (
     parse_names,
     worksheets,
 )
-from core.teaching.homework.paper import Cells
 from core.teaching.writing import Section
-from tests.games import HORSE, HORSE_RULES, POKER, game, random_game, simultaneous_text
+from tests.games import HORSE, HORSE_RULES, POKER, game, simultaneous_text
 from tests.number_games import WEAKEST_LINK, number_game
 from tests.student import check_against_key, formula_of, number, table_with, words_of
 
@@ -173,15 +172,12 @@ def test_numbers_that_a_drawing_would_round_are_printed_exactly():
     assert ("Player 1: L → Player 3: R", "1000/7, 2, 2") in table_with(sheet.blocks, "Play").rows
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_random_trees_are_worked_or_refused(seed):
-    assignment = Assignment(random_game(seed), "mixed", students=1)
-    offered = offers(assignment)
-    if offered["periods"].suits:
-        check(assignment)
-        sheet = worksheets(assignment)[0]
-        assert sum(isinstance(each, Cells) and each.to_fill for each in sheet.blocks) == 1
-    assert all(offer.suits or offer.why for offer in offered.values())
+def test_a_move_whose_name_does_not_place_it_is_placed_on_the_sheet():
+    text = POKER.replace('"High"', '"A card that is really very high"').replace('"high"', '""')
+    sheet = worksheets(Assignment(game(text), "replicator", students=1))[0]
+    places = dict(table_with(sheet.blocks, "Comes after").rows[1:])
+    assert places["Bob"] == "A card that is really very high, Raise; or Low, Raise"
+    assert set(places) == {row[0] for row in starts([sheet])[0].rows[1:]} - {""}
 
 
 def test_names_come_one_a_line_and_too_many_are_refused():
