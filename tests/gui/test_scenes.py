@@ -110,6 +110,13 @@ def test_broken_maths_is_shown_as_typed_and_its_writer_is_told(themed, typed):
     assert next(problems_in(scene, "caption")).startswith(f"{typed} is shown as typed")
 
 
+def test_maths_that_would_take_minutes_to_set_is_refused(themed):
+    assert typeset("$" + "x^{" * 25 + "x" + "}" * 25 + "$") == "it is nested too deeply"
+    assert typeset(r"$\left(\rule{1em}{99999em}\right)$") == "a length in it is too large"
+    logit = r"\frac{e^{\lambda \sum_{k} u_{i_k}}}{\sum_j e^{\left(u_j - \frac{1}{2}\right)}}"
+    assert typeset(f"${logit}$").box.height() > 1
+
+
 @pytest.mark.parametrize("size", [(1280, 680), (960, 505)])
 def test_a_full_slide_shrinks_to_fit_and_an_overfull_one_says_so(themed, size):
     wide = "$" + "x+" * 45 + "x$"

@@ -5,7 +5,7 @@ import warnings
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -13,6 +13,9 @@ from PySide6.QtSvg import QSvgRenderer
 
 _EM = 100
 _LONGEST, _LARGEST = 500, 100  # in characters, and in ems
+_MOST_WORK = 3000
+_HUGE = re.compile(r"^\W?(\d{3}|[\d.]+e[+\d]|inf(?!ix))")
+_ROWS = ("mrow", "mtd", "mstyle", "mpadded", "mphantom", "menclose")
 _REFUSED = re.compile(
     r"\\(?:(?:re)?newcommand|newenvironment|def|let|href|url|style|class|includegraphics"
     r"|[a-z]*color[a-z]*)(?![a-zA-Z])"
@@ -55,8 +58,12 @@ def typeset(typed: str, display: bool = False) -> Formula | str:
     source = re.sub(r"(\\.)|%", lambda found: found[1] or r"\%", typed[signs:-signs])
     if problem := _problem_in_source(source):
         return problem
+    from latex2mathml.converter import convert_to_element
+
     latex = _latex()
     try:
+        if problem := _why_too_slow(convert_to_element(source)):
+            return problem
         maths = latex(source, size=_EM, inline=not (display or signs == 2), margin=3)
         svg = maths.svgxml()
         box = QRectF(*(float(number) / _EM for number in svg.attrib["viewBox"].split()))
@@ -65,6 +72,17 @@ def typeset(typed: str, display: bool = False) -> Formula | str:
     if not 0 < box.width() < _LARGEST or not 0 < box.height() < _LARGEST:
         return "it is empty, or too large"
     return _problem_in_result(maths) or Formula(tostring(svg), box)
+
+
+def _why_too_slow(mathml: Element) -> str:
+    if any(_HUGE.search(value) for part in mathml.iter() for value in part.attrib.values()):
+        return "a length in it is too large"  # a bracket around it is built piece by piece
+    return "it is nested too deeply" if _work(mathml) > _MOST_WORK else ""
+
+
+def _work(element: Element) -> int:
+    """ziamath sets each row twice, so its time doubles with each level."""
+    return 1 + sum(map(_work, element)) * (2 if element.tag in _ROWS else 1)
 
 
 def _problem_in_source(source: str) -> str:
