@@ -120,11 +120,17 @@ def _(scene):
 @lesson.scene("How often should you bluff?")
 def _(scene):
     game = scene.scenario.game
+    for bluffs in (0, 1):  # player 2 meets only a bluffer, and against that the other plan pays
+        worth = values(game, [1, 0, bluffs, 1 - bluffs, bluffs, 1 - bluffs])
+        assert (worth[4] > worth[5], worth[2] > worth[3]) == (bluffs, not bluffs)
+
+
+@lesson.scene("A signal that is partly true")
+def _(scene):
+    game = scene.scenario.game
     (only,) = equilibria(game)
-    assert only[0] == 1
-    assert_allclose(*values(game, only)[4:])
-    assert np.argmax(values(game, [1, 0, 0, 1, 0.5, 0.5])[4:]) == 1
-    assert np.argmax(values(game, [1, 0, 1, 0, 0.5, 0.5])[4:]) == 0
+    assert_allclose(verdict(scene).profile, only)
+    assert_allclose(values(game, only)[2::2], values(game, only)[3::2])
     return only[2], belief(game, only, 2), only[4]
 
 
