@@ -237,9 +237,12 @@ def test_a_class_takes_the_place_of_the_shipped_lessons_rehearsal(hall, window, 
     assert (data.name, data.synthetic) == (hall.running.host.record.name, False)
     hall.running.close()
     store.switch_to(store.scenario.with_game(load_game("chicken")))
-    for at in (0, *range(play, len(scenes))):
+    for at, scene in enumerate(scenes):
         go_to(at)
         assert store.scenario.experiment is data
+        if at < play and scene.stage == "tree":  # the next class must not see how this one played
+            wait_until_idle(window)
+            assert window.game_pane.canvas.drawing.play is None
     window.open([lesson_path("09-experiment")])
     wait_until_idle(window)
     go_to(2)

@@ -6,7 +6,7 @@ from core.teaching.classroom.setup import ClassSetup
 from tests.classes import Hall
 from tests.lessons import horse
 from tests.lessons.captions import Captions
-from tests.lessons.horse import Z2, Z3, Z4, Z5, R, outcomes, payoffs, values
+from tests.lessons.horse import Z2, Z3, Z4, Z5, L, R, gain, outcomes, payoffs
 
 lesson = Captions("07-class-plays-the-horse")
 test_scene = lesson.test()
@@ -75,4 +75,7 @@ def _(scene):
 
 @lesson.scene("What to remember")
 def _(scene):
-    return 0.5, horse.beliefs(0.5, 0.5)[0], values(3, 0.5, 0.5, R)[::-1]
+    play = 0.8, L, R
+    left, right = horse.beliefs(*play)
+    assert gain(3, *play) < 0
+    return play[0], Z3[2], right, Z2[2], left

@@ -1,8 +1,10 @@
 from fractions import Fraction as F
+from importlib import import_module
 
 import pytest
 
-from tests.lessons.captions import Captions, check, numbers_in
+from core.scenario.lesson import shipped_lessons
+from tests.lessons.captions import Captions, check, numbers_in, shipped
 
 
 @pytest.mark.parametrize(
@@ -52,3 +54,10 @@ def test_a_scene_without_an_entry_fails():
     lesson = Captions("04-trembles")
     with pytest.raises(AssertionError, match="no entry"):
         lesson.test()(lesson.scenes[0])
+
+
+@pytest.mark.parametrize("name", [path.stem for _, path in shipped_lessons()])
+def test_every_shipped_lesson_has_a_test_of_its_numbers(name):
+    tests = import_module(f"tests.lessons.test_{name.replace('-', '_')}")
+    (mark,) = tests.test_scene.pytestmark
+    assert mark.args == ("scene", shipped(name).scenes)

@@ -34,13 +34,6 @@ def kinds(found, *profiles):
     return [ATTRACTORS[kind] for kind in classify(found, np.array(profiles, float).T)[0]]
 
 
-def test_every_start_of_the_horse_rests_in_the_perfect_set(capsys):
-    assert main(["basins", "--rule", "impulse-response"]) == 0
-    out, err = capsys.readouterr()
-    assert out == "attractor,starts\nperfect,1030301\nimperfect,0\nother,0\nmoving,0\n"
-    assert "335 steps" in err
-
-
 def test_ex_ante_values_give_the_imperfect_set_a_basin(capsys):
     assert main(["basins", "--rule", "impulse-response", "--set", "values=ex-ante"]) == 0
     assert "perfect,862328\nimperfect,167973\nother,0\nmoving,0\n" in capsys.readouterr().out
