@@ -27,7 +27,6 @@ class Message:
 @dataclass(frozen=True)
 class Signalling:
     sender: int
-    receiver: int
     types: tuple[int, ...]  # the sender's node for each move of chance
     messages: tuple[Message, ...]  # in the first type's order
 
@@ -55,7 +54,7 @@ def signalling_of(game: Game) -> Signalling | None:
         node.chance or any(game.nodes[end].children for end in node.children) for node in replies
     ):
         return None
-    return Signalling(senders.pop(), receivers.pop(), types, messages)
+    return Signalling(senders.pop(), types, messages)
 
 
 def _messages_at(game: Game, node: int) -> dict[int | str, int]:

@@ -40,7 +40,7 @@ class Form(ABC):
 
     def __init__(self, game: Game, floors: tuple[Fraction, ...]) -> None:
         self.game, self.floors = game, floors
-        self._before = own_last_moves(game)
+        self.before = own_last_moves(game)  # for each set, the move that leads to it
         movers = movers_of(game)
         # A lone mover plays against somebody with nothing to choose.
         self.movers = movers + [_NOBODY] * (2 - len(movers))
@@ -127,7 +127,7 @@ class StrategicForm(Form):
             reach = {NO_MOVE: Fraction(weight)}
             for at in self.sets_of(axis):
                 rows = game.rows[at]
-                if arriving := reach.get(self._before[at]):
+                if arriving := reach.get(self.before[at]):
                     slip, rest = arriving * floor, arriving * (1 - (len(rows) - 1) * floor)
                     for row in rows:
                         reach[row] = rest if row in meant else slip

@@ -94,9 +94,6 @@ class Mapping:
         """Then each player has a field for their subject, even if the file has no ids."""
         return bool(self.player_fields("subject"))
 
-    def without_player_fields(self) -> Self:
-        return replace(self, columns={f: t for f, t in self.columns.items() if not parts_of(f)[1]})
-
     def as_saved(self) -> Self:
         """Unless personal data is kept, a filter has a digest in place of a personal value."""
         if self.keep_personal:

@@ -19,7 +19,6 @@ from core.solve.corners import complete_list, in_order
 from core.solve.patches import Patch, products
 from core.solve.polytopes import Budget, OverBudgetError, Vector, extreme_rays
 from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table
-from core.solve.strategies import own_last_moves
 
 MAX_SUPPORTS = 10_000
 _MAX_STEPS = 20_000_000
@@ -70,7 +69,7 @@ def _uses_every_best_reply(table: Table, group: list[Mixtures]) -> bool:
 
 
 def _count_supports(form: StrategicForm) -> int:
-    game, before = form.game, own_last_moves(form.game)
+    game, before = form.game, form.before
     ways = dict.fromkeys([NO_MOVE, *range(game.action_count)], 1)
     for at, rows in reversed(list(enumerate(game.rows))):
         ways[before[at]] *= min(prod(1 + ways[row] for row in rows) - 1, MAX_SUPPORTS + 1)
@@ -79,7 +78,7 @@ def _count_supports(form: StrategicForm) -> int:
 
 def _supports(form: StrategicForm, axis: int) -> list[tuple[int, ...]]:
     """Those of behaviour strategies. The largest come first, being likeliest to stay curved."""
-    game, before = form.game, own_last_moves(form.game)
+    game, before = form.game, form.before
     used = [{NO_MOVE}]
     for at in form.sets_of(axis):
         rows = game.rows[at]

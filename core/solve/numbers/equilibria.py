@@ -46,13 +46,6 @@ class SymmetricEquilibria:
         return np.reshape([own.low for own in self.components], (-1, self.game.grid.count)).T
 
 
-def regret(game: NumberGame, profiles: Floats) -> Floats:
-    """Shape (batch,): the most that one player gains by leaving a mixture that all play."""
-    worth = number_values(game).conditional(profiles)
-    gains: Floats = (profiles * (worth.max(axis=0) - worth)).sum(axis=0)
-    return gains
-
-
 def pure_equilibria(game: NumberGame) -> Ints:
     """The places on the grid of the numbers that are a best reply to themselves."""
     return np.flatnonzero(_pure_margins(game) >= -number_values(game).tie)

@@ -32,13 +32,9 @@ class SequenceForm(Form):
         # The probability of each sequence, trembles included, as a sum over the plan.
         self._played = {NO_MOVE: {NO_MOVE: Fraction(1)}}
         for at in (*self.sets_of(0), *self.sets_of(1)):
-            floor, above = floors[game.infosets[at].player], self._played[self._before[at]]
+            floor, above = floors[game.infosets[at].player], self._played[self.before[at]]
             slips = {row: floor * share for row, share in above.items() if floor}
             self._played |= {row: slips | {row: Fraction(1)} for row in game.rows[at]}
-
-    def before(self, infoset: int) -> int:
-        """The sequence that leads to the set."""
-        return self._before[infoset]
 
     def flows(self, axis: int) -> list[Sparse]:
         """For each set, a sum over the plan that is 0: what arrives there goes on."""
@@ -46,7 +42,7 @@ class SequenceForm(Form):
         for at in self.sets_of(axis):
             rows = self.game.rows[at]
             meant = 1 - len(rows) * self.floors[self.movers[axis]]
-            flow = {row: -meant * share for row, share in self._played[self._before[at]].items()}
+            flow = {row: -meant * share for row, share in self._played[self.before[at]].items()}
             flow |= dict.fromkeys(rows, Fraction(1))
             scale = lcm(*(share.denominator for share in flow.values()))
             found.append({row: int(share * scale) for row, share in flow.items()})
@@ -80,7 +76,7 @@ class SequenceForm(Form):
         plan, floor = dict(mixture), self.floors[self.movers[axis]]
         reach, found = {NO_MOVE: Fraction(plan[NO_MOVE])}, {}
         for at in self.sets_of(axis):
-            if arriving := reach.get(self._before[at]):
+            if arriving := reach.get(self.before[at]):
                 for row in self.game.rows[at]:
                     reach[row] = plan.get(row, 0) + floor * arriving
                     found[row] = reach[row] / arriving

@@ -21,7 +21,6 @@ from core.solve.polytopes import (
     lowest_terms,
 )
 from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table, linked
-from core.solve.strategies import own_last_moves
 
 MAX_FEWER, MAX_MORE = 32, 128  # strategies of the player who has fewer, and of the other
 MAX_FREE = 15  # probabilities that one of them sets; a tree has far more strategies than these
@@ -146,9 +145,8 @@ def _positive(payoffs: Table) -> _Matrix:
 
 def chooses_once(form: StrategicForm) -> bool:
     """Whether no play asks a player twice, so that their own trembles never matter to them."""
-    game = form.game
     chosen = {NO_MOVE: False}
-    for rows, before in zip(game.rows, own_last_moves(game), strict=True):
+    for rows, before in zip(form.game.rows, form.before, strict=True):
         if len(rows) > 1 and chosen[before]:
             return False
         chosen |= dict.fromkeys(rows, len(rows) > 1 or chosen[before])

@@ -78,10 +78,10 @@ class _Search:
         least = {}
         for at in reversed(form.sets_of(axis)):
             least[at] = min(cost[row] for row in form.game.rows[at])
-            cost[form.before(at)] += least[at]
+            cost[form.before[at]] += least[at]
         best = [NO_MOVE]
         for at in form.sets_of(axis):
-            if form.before(at) in best:
+            if form.before[at] in best:
                 best += [row for row in form.game.rows[at] if cost[row] == least[at]]
         return best
 
@@ -96,7 +96,7 @@ class _Search:
         gaps = {
             row: vector(
                 self._costs[1 - axis][row],
-                {at: 1 for at in sets if form.before(at) == row} | {game.row_infoset[row]: -1},
+                {at: 1 for at in sets if form.before[at] == row} | {game.row_infoset[row]: -1},
             )
             for row in form.sequences[1 - axis][1:]
         }

@@ -10,7 +10,7 @@ BEER = load_game("beer-quiche")
 
 def test_types_and_messages_are_found():
     found = signalling_of(BEER)
-    assert (found.sender, found.receiver, found.types) == (0, 1, (1, 8))
+    assert (found.sender, found.types) == (0, (1, 8))
     assert [(m.nodes, m.infoset) for m in found.messages] == [((2, 9), 2), ((5, 12), 3)]
 
 

@@ -15,7 +15,7 @@ from core.jobs import Cancelled, Task
 from core.solve.equilibria import find_equilibria
 from core.solve.levels import cognitive_hierarchy, find_levels
 from core.solve.numbers.dominance import eliminate, possible_cases
-from core.solve.numbers.equilibria import pure_equilibria, regret, symmetric_equilibria
+from core.solve.numbers.equilibria import pure_equilibria, symmetric_equilibria
 from core.solve.qre import trace_branch
 from core.solve.regret import regret as table_regret
 from core.tables.steps import steps_table
@@ -105,7 +105,9 @@ def test_equilibria_are_those_of_the_table(seed):
     assert pure_equilibria(game).tolist() == np.flatnonzero(stable).tolist()
     assert table_regret(table, for_all(game, found.profiles)).max() < 1e-7
     mixtures = np.random.default_rng(seed).dirichlet(np.ones(game.grid.count), 3).T
-    assert regret(game, mixtures) == pytest.approx(table_regret(table, for_all(game, mixtures)))
+    worth = number_values(game).conditional(mixtures)
+    regret = worth.max(axis=0) - (mixtures * worth).sum(axis=0)
+    assert regret == pytest.approx(table_regret(table, for_all(game, mixtures)))
 
 
 @pytest.mark.parametrize("seed", range(12))
