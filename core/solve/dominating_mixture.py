@@ -20,6 +20,20 @@ def beats(gaps: Whole, weak: bool) -> bool:
     return bool(least > 0 or (weak and least == 0 and gaps.max() > 0))
 
 
+def maybe_dominated(table: NDArray[Any], weak: bool, tie: float = 0) -> list[int]:
+    """A best reply is not strictly dominated, and an only best reply not even weakly."""
+    best = table >= table.max(axis=0) - tie
+    if weak:
+        best &= best.sum(axis=0) == 1
+    return np.flatnonzero(~best.any(axis=1)).tolist()
+
+
+def is_support_dominated(table: Whole, used: list[int], budget: Budget) -> bool:
+    """Whether a mixture of these rows is weakly dominated. The even one stands for them all."""
+    gaps = len(used) * table - table[used].sum(axis=0)
+    return dominating_mixture(gaps, True, budget) is not None
+
+
 def dominating_mixture(gaps: Whole, weak: bool, budget: Budget) -> list[Fraction] | None:
     """`gaps` has a row for each strategy that may be used. Round weights are preferred."""
     count, columns = gaps.shape

@@ -80,30 +80,3 @@ def _bits(mask: int) -> Iterator[int]:
 def lowest_terms(vector: Sequence[int]) -> Vector:
     divisor = gcd(*vector) or 1
     return tuple(entry // divisor for entry in vector)
-
-
-def has_positive_solution(at_least: Sequence[Vector], budget: Budget) -> bool:
-    """Whether at_least z >= 0 for some z > 0, by integer pivoting with Bland's rule."""
-    size = len(at_least[0])
-    # With z = 1 + w, each row gives a slack as a line in w, its constant last.
-    table = [[*row, sum(row)] for row in at_least]
-    free, basic, scale = list(range(size)), list(range(size, size + len(table))), 1
-    while short := [at for at, row in enumerate(table) if row[-1] < 0]:
-        leaving = min(short, key=basic.__getitem__)
-        source = table[leaving]
-        helpful = [at for at in range(size) if source[at] > 0]
-        if not helpful:
-            return False
-        entering = min(helpful, key=free.__getitem__)
-        pivot = source[entering]
-        for at, row in enumerate(table):
-            factor = row[entering]
-            table[at] = [
-                (a * pivot - b * factor) // scale for a, b in zip(row, source, strict=True)
-            ]
-            table[at][entering] = factor
-        table[leaving] = [-entry for entry in source]
-        table[leaving][entering] = scale
-        free[entering], basic[leaving], scale = basic[leaving], free[entering], pivot
-        budget.spend(3 * size * len(table))
-    return True

@@ -16,7 +16,12 @@ from core.game.formula.game import NumberGame
 from core.game.formula.syntax import MAX, SUM, TIED
 from core.game.formula.values import NumberValues, number_values
 from core.jobs import checkpoint
-from core.solve.dominating_mixture import Whole, dominating_mixture
+from core.solve.dominating_mixture import (
+    Whole,
+    dominating_mixture,
+    is_support_dominated,
+    maybe_dominated,
+)
 from core.solve.polytopes import Budget, OverBudgetError
 
 _MOST_CELLS = 300_000_000  # payoffs read in all rounds
@@ -100,7 +105,7 @@ def eliminate(game: NumberGame, weak: bool = False, mixtures: bool = True) -> El
 
 
 def weakly_dominated(game: NumberGame) -> list[int]:
-    """By one other number, in the whole game. None if that takes too long to find."""
+    """By one other number, in the whole game. Empty if they take too long to find."""
     values = number_values(game)
     try:
         return list(_by_one(values.table, float(values.tie[0]), True, Budget(_MOST_CELLS)))
@@ -109,25 +114,13 @@ def weakly_dominated(game: NumberGame) -> list[int]:
 
 
 def dominated_supports(values: NumberValues, supports: Sequence[Ints]) -> Iterator[bool]:
-    """Whether a mixture of each is weakly dominated by another. It ends early in a large game.
-
-    That depends only on the numbers that a mixture uses, so the even one stands for them all.
-    """
+    """Whether a mixture of each is weakly dominated by another. It ends early in a large game."""
     budget = Budget(_MOST_PIVOTED)
     with suppress(OverBudgetError):
         whole = _whole(values.table, float(values.tie[0]))
         for used in supports:
             checkpoint()
-            gaps = len(used) * whole - whole[used].sum(axis=0)
-            yield dominating_mixture(gaps, True, budget) is not None
-
-
-def _suspects(table: Floats, tie: float, weak: bool) -> list[int]:
-    """A best reply is not strictly dominated, and an only best reply not even weakly."""
-    best = table >= table.max(axis=0) - tie
-    if weak:
-        best &= best.sum(axis=0) == 1
-    return np.flatnonzero(~best.any(axis=1)).tolist()
+            yield is_support_dominated(whole, used.tolist(), budget)
 
 
 def _by_one(
@@ -138,7 +131,7 @@ def _by_one(
     order, found = np.argsort(-table.sum(axis=1), kind="stable"), {}
     some = np.linspace(0, table.shape[1] - 1, min(_SAMPLE, table.shape[1])).astype(int)
     sample, least = table[np.ix_(order, some)], -tie if weak else tie
-    for worse in _suspects(table, tie, weak):
+    for worse in maybe_dominated(table, weak, tie):
         checkpoint()
         for better in order[(sample - table[worse, some]).min(axis=1) >= least].tolist():
             budget.spend(table.shape[1])
@@ -153,7 +146,7 @@ def _by_mixture(
     table: Floats, tie: float, kinds: tuple[bool, ...], budget: Budget
 ) -> Iterator[tuple[dict[int, dict[int, Fraction]], bool]]:
     """In exact arithmetic, since a mixture's margin can be far below any rounding."""
-    suspects = [(worse, weak) for weak in kinds for worse in _suspects(table, tie, weak)]
+    suspects = [(worse, weak) for weak in kinds for worse in maybe_dominated(table, weak, tie)]
     if not suspects or len(table) < 3:
         return
     whole = _whole(table, tie)

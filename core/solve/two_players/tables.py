@@ -5,21 +5,17 @@ polytope with a vertex of the other's (Avis, Rosenberg, Savani and von Stengel 2
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from math import gcd
 from operator import mul
+
+import numpy as np
 
 from core.game.tree import NO_MOVE
 from core.solve.components import Component, Perfection
 from core.solve.corners import Corners, complete_list, in_order
-from core.solve.polytopes import (
-    Budget,
-    OverBudgetError,
-    Vector,
-    extreme_rays,
-    has_positive_solution,
-    lowest_terms,
-)
+from core.solve.dominating_mixture import is_support_dominated
+from core.solve.polytopes import Budget, OverBudgetError, Vector, extreme_rays, lowest_terms
 from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table, linked
 
 MAX_FEWER, MAX_MORE = 32, 128  # strategies of the player who has fewer, and of the other
@@ -41,14 +37,13 @@ def two_player_equilibria(form: StrategicForm, table: Table) -> list[Component] 
     """Gives up, with None, if the polytopes prove to have too many corners."""
     search = _Search(table)
     try:
-        search.run(by_dominance := chooses_once(form))
+        groups = linked(search.corners())
+        if chooses_once(form):
+            found = [Corners(form, own).component(search.perfection(own)) for own in groups]
+        else:
+            found = complete_list(form, groups, search.uses_every_best_reply)
     except OverBudgetError:
         return None
-    if by_dominance:
-        judged = zip(search.groups, search.verdicts, strict=True)
-        found = [Corners(form, group).component(verdict) for group, verdict in judged]
-    else:
-        found = complete_list(form, search.groups, search.uses_every_best_reply)
     return in_order(form.game, found)
 
 
@@ -56,24 +51,18 @@ class _Search:
     def __init__(self, table: Table) -> None:
         self.payoffs = (_positive(table[0]), _positive(table[1].T))
         self._budget = Budget(_MAX_STEPS)
-        self.groups: list[list[Mixtures]] = []
-        self.verdicts: list[Perfection] = []
-        self._undominated: dict[tuple[int, frozenset[int]], bool] = {}
+        self._dominated: dict[tuple[int, frozenset[int]], bool] = {}
 
-    def run(self, by_dominance: bool) -> None:
+    def corners(self) -> Iterator[Mixtures]:
         # Only the polytope of fewer dimensions is listed; each vertex picks a face of the other.
         first = int(len(self.payoffs[1]) < len(self.payoffs[0]))
         own, other = self.payoffs[first], self.payoffs[1 - first]
-        found = []
         for vertex in _vertices(other, range(len(own)), set(), self._budget):
             self._budget.spend(len(own) * len(other))
             replies = sorted(_best_replies(other, vertex))
             for partner in _vertices(own, replies, _support([vertex]), self._budget):
-                found.append((partner, vertex) if first else (vertex, partner))
                 self._budget.spend(_STEPS_PER_CORNER)
-        self.groups = linked(found)
-        if by_dominance:
-            self.verdicts = [self._perfection(group) for group in self.groups]
+                yield (partner, vertex) if first else (vertex, partner)
 
     def uses_every_best_reply(self, group: list[Mixtures]) -> bool:
         """An isolated equilibrium that does is regular, and so survives all small trembles."""
@@ -83,31 +72,26 @@ class _Search:
             for axis in (0, 1)
         )
 
-    def _perfection(self, group: list[Mixtures]) -> Perfection:
+    def perfection(self, group: list[Mixtures]) -> Perfection:
         """Perfect is undominated. That depends on the support, and is lost only as it grows."""
-        for first, second in group:
-            if self._is_undominated(0, [first]) and self._is_undominated(1, [second]):
-                break
-        else:
+        if all(self._is_dominated(0, [one]) or self._is_dominated(1, [two]) for one, two in group):
             return "no"
         for axis in (0, 1):
             partners = defaultdict(list)
             for pair in group:
                 partners[pair[1 - axis]].append(pair[axis])
             for mixtures in partners.values():
-                if not self._is_undominated(axis, mixtures):
+                if self._is_dominated(axis, mixtures):
                     return "partly"
         return "yes"
 
-    def _is_undominated(self, axis: int, mixtures: list[Mixture]) -> bool:
-        """Whether their blend is a best reply to some completely mixed strategy."""
-        support, payoffs = frozenset(_support(mixtures)), self.payoffs[axis]
-        if (axis, support) not in self._undominated:
-            used = payoffs[min(support)]
-            gaps = [tuple(a - b for a, b in zip(used, row, strict=True)) for row in payoffs]
-            gaps += [tuple(-gap for gap in gaps[at]) for at in support]
-            self._undominated[axis, support] = has_positive_solution(gaps, self._budget)
-        return self._undominated[axis, support]
+    def _is_dominated(self, axis: int, mixtures: list[Mixture]) -> bool:
+        """Of any blend that uses them all."""
+        support = frozenset(_support(mixtures))
+        if (axis, support) not in self._dominated:
+            table = np.array(self.payoffs[axis], dtype=object)
+            self._dominated[axis, support] = is_support_dominated(table, [*support], self._budget)
+        return self._dominated[axis, support]
 
 
 def _vertices(

@@ -10,7 +10,7 @@ import numpy as np
 from core.errors import InputError, listed
 from core.game.tree import Game
 from core.jobs import checkpoint
-from core.solve.dominating_mixture import Whole, beats, dominating_mixture
+from core.solve.dominating_mixture import Whole, beats, dominating_mixture, maybe_dominated
 from core.solve.payoff_matrix import payoff_matrix
 from core.solve.polytopes import Budget, OverBudgetError
 from core.teaching.steps.step import Step
@@ -93,19 +93,12 @@ class _Table:
                 return found
         return None
 
-    def _maybe_dominated(self, rows: Whole, weak: bool) -> list[int]:
-        """A best reply is not strictly dominated, and an only best reply not even weakly."""
-        best = rows == rows.max(axis=0)
-        if weak:
-            best &= best.sum(axis=0) == 1
-        return list(np.flatnonzero(~best.any(axis=1)))
-
     def _by_one(self, player: int, weak: bool) -> _Dominated | None:
         rows, left = self._rows(self._whole, player), self.left[player]
         totals = rows.sum(axis=1)
         # The one that pays most in all is named, since nothing dominates it in turn.
         order = np.argsort(-totals, kind="stable")
-        for worse in self._maybe_dominated(rows, weak):
+        for worse in maybe_dominated(rows, weak):
             checkpoint()
             for better in order[totals[order] > totals[worse]]:
                 if beats(rows[better] - rows[worse], weak):
@@ -114,7 +107,7 @@ class _Table:
 
     def _by_mixture(self, player: int, weak: bool) -> _Dominated | None:
         rows, left = self._rows(self._whole, player), self.left[player]
-        for worse in self._maybe_dominated(rows, weak):
+        for worse in maybe_dominated(rows, weak):
             gaps = np.delete(rows, worse, axis=0) - rows[worse]
             if weights := dominating_mixture(gaps, weak, self._budget):
                 others = zip(left[:worse] + left[worse + 1 :], weights, strict=True)
