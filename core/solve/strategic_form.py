@@ -5,7 +5,8 @@ leave. Every set can then be reached, so strategies are not reduced; nor without
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm, prod
 from typing import Any
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 
 from core.game.tree import NO_MOVE, Game
 from core.jobs import checkpoint
+from core.solve.connected import connected
 from core.solve.strategies import (
     Strategy,
     count_strategies,
@@ -156,24 +158,15 @@ def _choose(options: list[_Quotient], taken: NDArray[np.intp], floor: Fraction) 
 
 
 def linked(equilibria: Iterable[Mixtures]) -> list[list[Mixtures]]:
-    """Group them by segments: between two that differ for one player only, all is equilibrium."""
-    lines: dict[tuple[int, Mixtures], list[Mixtures]] = {}
-    left = dict.fromkeys(equilibria)
+    """Those that segments of equilibria join, from the last."""
+    points = list(dict.fromkeys(equilibria))[::-1]
+    return connected(points, segments(points))
 
-    def lines_through(point: Mixtures) -> list[tuple[int, Mixtures]]:
-        return [(axis, point[:axis] + point[axis + 1 :]) for axis in range(len(point))]
 
-    for point in left:
-        for line in lines_through(point):
-            lines.setdefault(line, []).append(point)
-    groups = []
-    while left:
-        group = [left.popitem()[0]]
-        for point in group:
-            for line in lines_through(point):
-                for other in lines.pop(line, []):
-                    if other in left:
-                        del left[other]
-                        group.append(other)
-        groups.append(group)
-    return groups
+def segments(equilibria: Sequence[Mixtures]) -> Iterable[list[int]]:
+    """The places of those that differ for one player only. All between them is equilibrium."""
+    lines = defaultdict(list)
+    for at, point in enumerate(equilibria):
+        for axis in range(len(point)):
+            lines[axis, point[:axis] + point[axis + 1 :]].append(at)
+    return lines.values()

@@ -17,6 +17,7 @@ from itertools import combinations, pairwise
 
 from core.arrays import Floats
 from core.solve.binary.surds import Exact, Surd, roots
+from core.solve.connected import connected
 from core.solve.polynomials import ONE, ZERO, Point, Polynomial
 
 MAX_AXES = 3
@@ -168,19 +169,13 @@ class Decomposition:
         return self._stacks[base]
 
 
-def connected_sets(cells: Iterable[Cell]) -> list[list[Cell]]:
+def connected_sets(cells: Sequence[Cell]) -> list[list[Cell]]:
     """Group the cells of a closed set into its connected parts."""
-    groups: list[list[Cell]] = []
     # A closure holds a corner of each cell in it, so cells that touch share a corner.
-    for cell in sorted(cells, key=lambda cell: cell.dimension):
-        joined, apart = [], []
-        for group in groups:
-            if any(not other.dimension and cell.reaches(other.sample) for other in group):
-                joined += group
-            else:
-                apart.append(group)
-        groups = [*apart, [*joined, cell]]
-    return groups
+    cells = sorted(cells, key=lambda cell: cell.dimension)
+    corners = [at for at, cell in enumerate(cells) if not cell.dimension]
+    links = ([at for at, own in enumerate(cells) if own.reaches(cells[c].sample)] for c in corners)
+    return connected(cells, links)
 
 
 def _inner_shares(pieces: int) -> list[Fraction]:

@@ -1,6 +1,6 @@
 """The equilibria of a small game of three or more players, support by support."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -13,6 +13,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.jobs import checkpoint
 from core.solve.components import Component
+from core.solve.connected import connected
 from core.solve.corners import Corners, in_order
 from core.solve.dominance import never_perfect
 from core.solve.many_players.continua import paths, sample_roots
@@ -27,7 +28,7 @@ from core.solve.many_players.supports import Supports, are_stable, possible_supp
 from core.solve.partial.lists import one_more
 from core.solve.patches import Patch
 from core.solve.polytopes import Budget, OverBudgetError, lowest_terms
-from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table, linked
+from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table, segments
 
 MAX_SUPPORTS = 7000
 _MAX_STEPS = 60_000_000
@@ -146,17 +147,11 @@ class _Search:
         return places
 
     def groups(self) -> list[list[Mixtures]]:
-        group_of = {point: group for group in linked(self.exact) for point in group}
-        for places in self._joins():
-            first, *others = (self.exact[at] for at in places)
-            for other in others:
-                if group_of[other] is not group_of[first]:
-                    group_of[first] += group_of[other]
-                    group_of |= dict.fromkeys(group_of[other], group_of[first])
-        return list({id(group): group for group in group_of.values()}.values())
+        return connected(self.exact, self._joins())
 
-    def _joins(self) -> Iterator[Iterable[int]]:
+    def _joins(self) -> Iterator[Sequence[int]]:
         """The places of equilibria that are in one set."""
+        yield from segments(self.exact)
         plays, products = self._found > 0, [places for _, places in self.products]
         supports = np.array([plays[:, places].any(axis=1) for places in products]).T
         for places, own in zip(products, supports.T, strict=True):

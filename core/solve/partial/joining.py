@@ -12,6 +12,7 @@ from core.game.tree import Game
 from core.game.values import evaluator
 from core.jobs import checkpoint
 from core.solve.components import Component, Perfection, component_of
+from core.solve.connected import connected
 from core.solve.patches import Patch
 from core.solve.regret import are_equilibria
 from core.solve.strategies import has_perfect_recall
@@ -64,20 +65,16 @@ def joined(
         starts = np.hstack([sets[new].points for _, new, _, _ in pairs])
         ends = np.column_stack([sets[at].points[:, n] for _, _, at, n in pairs])
         links += [pair[1:3] for pair in compress(pairs, _are_linked(game, starts, ends))]
-    group_of = list(range(len(sets)))
-    for one, other in links:
-        group_of = [group_of[other] if group == group_of[one] else group for group in group_of]
-    groups: dict[int, list[Component]] = {}
-    for group, component in zip(group_of, sets, strict=True):
-        groups.setdefault(group, []).append(component)
-    found = {at: united(parts) if len(parts) > 1 else parts[0] for at, parts in groups.items()}
-    if one_perfect_set:
-        at = group_of[places[0]]
-        if any(part.perfect == "no" for part in groups[at]):
-            found[at] = replace(found[at], perfect="partly")
-        elif found[at].points.shape[1] == 1:
-            found[at] = replace(found[at], perfect="yes")
-    return list(found.values())
+    found = []
+    for parts in connected(sets, links):
+        whole = united(parts) if len(parts) > 1 else parts[0]
+        if one_perfect_set and sets[places[0]] in parts:
+            if any(part.perfect == "no" for part in parts):
+                whole = replace(whole, perfect="partly")
+            elif whole.points.shape[1] == 1:
+                whole = replace(whole, perfect="yes")
+        found.append(whole)
+    return found
 
 
 def _apart(points: Floats, point: Floats) -> Floats:
