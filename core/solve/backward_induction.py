@@ -4,10 +4,11 @@ Ties can give more of them than could be listed. So each node keeps only the pay
 carry up to it, and in how many ways. A profile is then built from its number, from the root down.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import groupby, islice, product
+from itertools import accumulate, groupby, islice, product
 from math import log10, prod
 
 import numpy as np
@@ -166,8 +167,6 @@ def _solution(game: Game, values: list[list[_Value]], top: _Value, number: int) 
 
 def _holding(counts: list[int], number: int) -> tuple[int, int]:
     """Which of these runs of numbers holds the number, and its place in that run."""
-    at = 0
-    while number >= counts[at]:
-        number -= counts[at]
-        at += 1
-    return at, number
+    starts = list(accumulate(counts, initial=0))
+    at = bisect_right(starts, number) - 1
+    return at, number - starts[at]

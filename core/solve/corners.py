@@ -10,7 +10,7 @@ from core.game.tree import Game
 from core.jobs import checkpoint
 from core.solve.components import Component, Perfection, component_of
 from core.solve.dominance import never_perfect
-from core.solve.patches import Patch, blends
+from core.solve.patches import Patch, blends, interchangeable
 from core.solve.strategic_form import Behaviour, Form, Mixture, Mixtures
 
 _MOST_TURNS = 150  # no complete list has a larger set; in a partial one, two of its actions must do
@@ -42,11 +42,11 @@ class Corners:
         """Whether the action is played more often than by trembling."""
         return corner.get(row, 0) > self._floors[self.game.row_player[row]]
 
-    def avoids(self, excluded: set[int]) -> bool:
+    def avoids(self, excluded: frozenset[int]) -> bool:
         """Whether some point of the set plays none of these rows."""
         return any(not any(self._means(c, row) for row in excluded) for c in self.corners)
 
-    def perfection(self, excluded: set[int], has_perfect: bool) -> Perfection:
+    def perfection(self, excluded: frozenset[int], has_perfect: bool) -> Perfection:
         """From the rows that no perfect equilibrium plays, and whether one is known to be here."""
         if not self.avoids(excluded):
             return "no"
@@ -80,12 +80,7 @@ class Corners:
         return component_of(table[:, order], perfect, (), self._patches)
 
     def _patches(self) -> Iterator[Patch]:
-        rows = range(self.game.action_count)
-        play = {
-            key: np.array([own.get(row, np.nan) for row in rows], dtype=float)
-            for key, own in self._play.items()
-        }
-        return blends(self.game, self._group, play)
+        return blends(self.game, interchangeable(self._group), self._play)
 
 
 def complete_list(

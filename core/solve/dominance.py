@@ -8,6 +8,7 @@ In a perturbed game, an action that is out gets only its tremble.
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import permutations
 
 from core.game.tree import Game
@@ -20,14 +21,15 @@ _MAX_ACTIONS = 32  # every pair is compared
 _Bounds = list[tuple[Fraction, Fraction]]  # a player's least and greatest payoff from each node on
 
 
-def never_perfect(game: Game, floors: tuple[Fraction, ...]) -> set[int]:
+@lru_cache(maxsize=4)
+def never_perfect(game: Game, floors: tuple[Fraction, ...]) -> frozenset[int]:
     """Their rows. None is ruled out in a large game, or without perfect recall."""
     excluded: set[int] = set()
     if len(game.nodes) <= MAX_NODES and has_perfect_recall(game):
         excluded = _beaten(game, floors, None)
         while more := _beaten(game, floors, excluded):
             excluded |= more
-    return excluded
+    return frozenset(excluded)
 
 
 def _beaten(game: Game, floors: tuple[Fraction, ...], excluded: set[int] | None) -> set[int]:

@@ -1,13 +1,12 @@
 """Whether a mixture of strategies dominates another strategy: a linear program, solved exactly."""
 
 from fractions import Fraction
-from math import lcm
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.solve.polytopes import Budget
+from core.solve.polytopes import Budget, as_whole
 
 Whole = NDArray[Any]  # Python's integers, which cannot overflow
 
@@ -47,19 +46,15 @@ def dominating_mixture(gaps: Whole, weak: bool, budget: Budget) -> list[Fraction
         table[-1, count] = 1
     weights = _maximise(table, budget)[:count]
     used = [at for at, weight in enumerate(weights) if weight]
-    exact = lcm(*(weight.denominator for weight in weights))
-    if not used or not beats(np.dot(_times(weights, exact)[used], gaps[used]), weak):
+    exact = np.array(as_whole(weights), dtype=object)
+    if not used or not beats(np.dot(exact[used], gaps[used]), weak):
         return None
     for denominator in _ROUND_DENOMINATORS:
         budget.spend(gaps[used].size)
-        rounded = _times(weights, denominator)
+        rounded = np.array([round(weight * denominator) for weight in weights], dtype=object)
         if beats(np.dot(rounded[used], gaps[used]), weak):
             return [Fraction(weight, rounded.sum()) for weight in rounded]
     return weights
-
-
-def _times(weights: list[Fraction], factor: int) -> Whole:
-    return np.array([round(weight * factor) for weight in weights], dtype=object)
 
 
 def _maximise(table: Whole, budget: Budget) -> list[Fraction]:

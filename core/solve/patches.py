@@ -12,6 +12,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.game.tree import NO_MOVE, Game
+from core.solve.strategic_form import Behaviour
 from core.solve.strategies import own_last_moves
 
 T = TypeVar("T", bound=Hashable)
@@ -30,31 +31,21 @@ class Patch:
 
 
 def blends(
-    game: Game, equilibria: Iterable[tuple[T, ...]], play: dict[tuple[int, T], Floats]
+    game: Game, sets: Iterable[tuple[frozenset[T], ...]], behaviours: dict[tuple[int, T], Behaviour]
 ) -> Iterator[Patch]:
-    """All that lies between equilibria, each a strategy for every mover.
-
-    `play` has each mover's strategies as profiles, NaN at the sets that they do not lead to.
-    """
-    return products(game, _interchangeable(list(equilibria)), play)
-
-
-def products(
-    game: Game,
-    interchangeable: Iterable[tuple[frozenset[T], ...]],
-    play: dict[tuple[int, T], Floats],
-) -> Iterator[Patch]:
-    """The blends of each mover's strategies, where every combination is an equilibrium."""
-    for hulls in interchangeable:
+    """Of each mover's strategies, in `sets` of which every combination is an equilibrium."""
+    rows = range(game.action_count)
+    play = {key: [float(own.get(row, -1)) for row in rows] for key, own in behaviours.items()}
+    for hulls in sets:
         tables = (
-            np.unique([np.nan_to_num(play[axis, own], nan=-1) for own in hull], axis=0).T
+            np.unique([play[axis, own] for own in hull], axis=0).T
             for axis, hull in enumerate(hulls)
         )
         for faces in product(*(_faces(np.where(t < 0, np.nan, t)) for t in tables)):
             yield _patch(game, faces)
 
 
-def _interchangeable(equilibria: list[tuple[T, ...]]) -> Iterator[tuple[frozenset[T], ...]]:
+def interchangeable(equilibria: list[tuple[T, ...]]) -> Iterator[tuple[frozenset[T], ...]]:
     """Sets of strategies, one for each mover, of which every combination is an equilibrium."""
     movers = len(equilibria[0])
     found: set[tuple[frozenset[T], ...]] = set()

@@ -1,8 +1,9 @@
 """Systems of linear inequalities in whole numbers, solved exactly however degenerate they are."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from math import gcd
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+from math import gcd, lcm
 from operator import mul
 
 from core.jobs import checkpoint
@@ -18,11 +19,13 @@ class OverBudgetError(Exception):
 class Budget:
     """A limit on arithmetic steps. Unlike one on time, it gives the same answer on any machine."""
 
-    def __init__(self, steps: int) -> None:
-        self._left = steps
+    def __init__(self, steps: int, within: "Budget | None" = None) -> None:
+        self._left, self._within = steps, within
 
     def spend(self, steps: int) -> None:
         checkpoint()
+        if self._within:
+            self._within.spend(steps)
         self._left -= steps
         if self._left < 0:
             raise OverBudgetError
@@ -75,6 +78,12 @@ def _bits(mask: int) -> Iterator[int]:
         lowest = mask & -mask
         yield lowest
         mask ^= lowest
+
+
+def as_whole(fractions: Collection[Fraction]) -> Vector:
+    """Times their least common denominator."""
+    scale = lcm(*(each.denominator for each in fractions))
+    return tuple(each.numerator * (scale // each.denominator) for each in fractions)
 
 
 def lowest_terms(vector: Sequence[int]) -> Vector:

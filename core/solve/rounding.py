@@ -10,12 +10,14 @@ _LARGEST_DENOMINATOR = 10**7  # that a float gives back
 _ROUNDING = 1e-15
 
 
-def simple_fraction(value: float, largest: int = _LARGEST_DENOMINATOR) -> Fraction | None:
+def simple_fraction(
+    value: float, largest: int = _LARGEST_DENOMINATOR, rounding: float = _ROUNDING
+) -> Fraction | None:
     """The fraction that rounds to the value, if its denominator is at most `largest`."""
     if value in (0, 1):  # as nearly all are where there are thousands of actions
         return ONE if value else ZERO
     found = Fraction(value).limit_denominator(largest)
-    return found if abs(found - value) <= _ROUNDING * value else None
+    return found if abs(found - value) <= rounding * value else None
 
 
 def exact_profile(game: Game, point: Floats) -> tuple[Fraction, ...]:

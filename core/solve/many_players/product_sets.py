@@ -16,7 +16,7 @@ import numpy as np
 from core.game.tree import NO_MOVE
 from core.solve.components import Component
 from core.solve.corners import complete_list, in_order
-from core.solve.patches import Patch, products
+from core.solve.patches import Patch, blends
 from core.solve.polytopes import Budget, OverBudgetError, Vector, extreme_rays
 from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table
 
@@ -189,16 +189,11 @@ def _has_face(mixtures: frozenset[Mixture], support: tuple[int, ...]) -> bool:
 
 
 def product_patches(form: StrategicForm, group: list[Product]) -> list[Patch]:
-    rows = range(form.game.action_count)
     keys = {(axis, own) for each in group for axis, hull in enumerate(each) for own in hull}
     behaviours = {key: form.behaviour(*key) for key in keys}
-    play = {
-        key: np.array([own.get(row, np.nan) for row in rows], dtype=float)
-        for key, own in behaviours.items()
-    }
     largest = [
         each
         for each in group
         if not any(each != other and all(map(frozenset.issubset, each, other)) for other in group)
     ]
-    return list(products(form.game, largest, play))
+    return list(blends(form.game, largest, behaviours))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import product
-from math import lcm, prod
+from math import prod
 
 import numpy as np
 
@@ -27,7 +27,8 @@ from core.solve.many_players.product_sets import (
 from core.solve.many_players.supports import Supports, are_stable, possible_supports, scaled_gains
 from core.solve.partial.lists import one_more
 from core.solve.patches import Patch
-from core.solve.polytopes import Budget, OverBudgetError, lowest_terms
+from core.solve.polytopes import Budget, OverBudgetError, as_whole, lowest_terms
+from core.solve.rounding import simple_fraction
 from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table, segments
 
 MAX_SUPPORTS = 7000
@@ -54,7 +55,7 @@ def many_player_equilibria(form: StrategicForm, table: Table) -> tuple[list[Comp
     # Where each player has one choice, no regular equilibrium plays a dominated action.
     is_table = all(len(form.sets_of(axis)) == 1 for axis in range(len(form.shape)))
     is_plain = is_table and all(search.regular.issuperset(group) for group in groups)
-    excluded = set() if is_plain else never_perfect(form.game, form.floors)
+    excluded = frozenset[int]() if is_plain else never_perfect(form.game, form.floors)
     sets = [Corners(form, group) for group in groups]
     # There is a perfect equilibrium, so if only one set can hold it, that set does.
     only = not search.doubt and sum(corners.avoids(excluded) for corners in sets) == 1
@@ -174,12 +175,6 @@ def _shares(mixture: Mixture, count: int) -> list[float]:
 
 def _weights(shares: Floats) -> Mixture:
     """A share that is a simple fraction but for rounding becomes that fraction."""
-    used, exact = np.flatnonzero(shares).tolist(), []
-    if len(used) == 1:
-        return ((used[0], 1),)
-    for share in map(Fraction, shares[used].tolist()):
-        simple = share.limit_denominator(10_000)
-        exact.append(simple if abs(simple - share) < 1e-13 * share else share)
-    scale = lcm(*(share.denominator for share in exact))
-    weights = lowest_terms(tuple(int(share * scale) for share in exact))
-    return tuple(zip(used, weights, strict=True))
+    used = np.flatnonzero(shares).tolist()
+    exact = [simple_fraction(p, 10_000, 1e-13) or Fraction(p) for p in shares[used].tolist()]
+    return tuple(zip(used, lowest_terms(as_whole(exact)), strict=True))

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from math import lcm
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from core.solve.dominating_mixture import (
     is_support_dominated,
     maybe_dominated,
 )
-from core.solve.polytopes import Budget, OverBudgetError
+from core.solve.polytopes import Budget, OverBudgetError, as_whole
 
 _MOST_CELLS = 300_000_000  # payoffs read in all rounds
 _SAMPLE = 40  # cases that sift the rivals of a number
@@ -163,5 +162,4 @@ def _whole(table: Floats, tie: float) -> Whole:
     exact = [Fraction(paid).limit_denominator(_DENOMINATOR) for paid in table.ravel().tolist()]
     if np.abs(np.array(exact, dtype=float) - table.ravel()).max() > tie:
         raise OverBudgetError
-    scale = lcm(*(paid.denominator for paid in exact))
-    return np.array([int(paid * scale) for paid in exact], dtype=object).reshape(table.shape)
+    return np.array(as_whole(exact), dtype=object).reshape(table.shape)

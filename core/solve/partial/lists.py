@@ -66,7 +66,7 @@ def pure_equilibria(form: StrategicForm, table: Table) -> tuple[list[Component],
         strict &= best.sum(axis=axis, keepdims=True) == 1
     cells = np.argwhere(stable).tolist()
     points: list[Mixtures] = [tuple(((at, 1),) for at in cell) for cell in cells]
-    excluded = never_perfect(form.game, form.floors) if cells else set()
+    excluded = never_perfect(form.game, form.floors) if cells else frozenset[int]()
     room = _most_pure(form.game)
     # A forgetful player may be unable to mix two strategies.
     groups = (linked(points) if form.recalls else [[point] for point in points])[:room]

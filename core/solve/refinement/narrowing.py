@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from itertools import permutations
-from math import lcm, prod
+from math import prod
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from core.arrays import Bools, Floats
 from core.game.tree import Game
 from core.solve.exact_values import shares_at
 from core.solve.polynomials import ONE, ZERO, Monomial
-from core.solve.polytopes import Budget, Vector, extreme_rays
+from core.solve.polytopes import Budget, as_whole, extreme_rays
 from core.solve.refinement.play import DOUBT, STEPS, proper_subgames
 from core.solve.refinement.sequential import routes
 from core.solve.rounding import simple_fraction
@@ -170,7 +170,7 @@ class _Sweep:
             return False
         if not 1 < len(ways) <= _MOST_ROUTES:
             return True
-        at_least = [_whole(each) for each in (*self._odds(list(ways)), *losses)]
+        at_least = [as_whole(each) for each in (*self._odds(list(ways)), *losses)]
         return bool(extreme_rays(len(ways), [], at_least, self.budget))
 
     def _odds(self, ways: list[Monomial]) -> list[list[Fraction]]:
@@ -192,8 +192,3 @@ def _exact_bounds(low: list[float], high: list[float]) -> tuple[list[Fraction], 
         return exact[: len(low)], exact[len(low) :]
     wider = [Fraction(min(end + DOUBT, 1.0)) if end else ZERO for end in high]
     return [Fraction(max(end - DOUBT, end / 2)) for end in low], wider
-
-
-def _whole(factors: list[Fraction]) -> Vector:
-    scale = lcm(*(factor.denominator for factor in factors))
-    return tuple(int(factor * scale) for factor in factors)

@@ -18,18 +18,6 @@ STEPS = 40  # of a Budget, for one operation on fractions
 DOUBT = 1e-7  # how far off a probability may be that is known only in floating point
 
 
-class InnerBudget(Budget):
-    """A limit within a larger one."""
-
-    def __init__(self, steps: int, whole: Budget) -> None:
-        super().__init__(steps)
-        self._whole = whole
-
-    def spend(self, steps: int) -> None:
-        self._whole.spend(steps)
-        super().spend(steps)
-
-
 def blend(shares: Sequence[Fraction], values: Sequence[Payoffs]) -> Payoffs:
     used = [(share, value) for share, value in zip(shares, values, strict=True) if share]
     if len(used) == 1:

@@ -15,13 +15,7 @@ from core.solve.polytopes import Budget, OverBudgetError
 from core.solve.refinement import words
 from core.solve.refinement.evidence import Evidence, Example, Level
 from core.solve.refinement.perfect import Gains
-from core.solve.refinement.play import (
-    STEPS,
-    InnerBudget,
-    Play,
-    equilibrium_play,
-    proper_subgames,
-)
+from core.solve.refinement.play import STEPS, Play, equilibrium_play, proper_subgames
 from core.solve.refinement.sequential import off_path_conditions
 from core.solve.refinement.trembles import Trembles, search_trembles
 from core.solve.rounding import simple_fraction
@@ -53,7 +47,7 @@ def examine(play: Play, up_to: Level, evidence: Evidence) -> Level | None:
     evidence.add_example(Example(Level.SEQUENTIAL, profile, trembles))
     for all_tremble in (False, True) if up_to == Level.PERFECT else ():
         with suppress(OverBudgetError):  # another point may be easier
-            gains = Gains(play, InnerBudget(_STEPS_A_TRY, play.budget), all_tremble)
+            gains = Gains(play, Budget(_STEPS_A_TRY, play.budget), all_tremble)
             witness, is_open = _first(gains.search())
             if witness:
                 evidence.add_example(Example(Level.PERFECT, profile, witness))

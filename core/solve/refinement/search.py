@@ -18,7 +18,7 @@ from core.solve.polytopes import Budget, OverBudgetError
 from core.solve.refinement.candidates import in_showing_order
 from core.solve.refinement.evidence import Evidence, Example, Findings, Level
 from core.solve.refinement.narrowing import leading_to
-from core.solve.refinement.play import DOUBT, InnerBudget, proper_subgames
+from core.solve.refinement.play import DOUBT, proper_subgames
 from core.solve.refinement.set_proofs import SetProofs
 from core.solve.refinement.trembles import Trembles
 from core.solve.strategies import has_perfect_recall
@@ -63,7 +63,7 @@ class _Search:
                 evidence.all_reach == Level.PERFECT and evidence.example.trembles
             ):
                 proofs = SetProofs(
-                    self.found, component, evidence, InnerBudget(_STEPS_A_SET, self.budget)
+                    self.found, component, evidence, Budget(_STEPS_A_SET, self.budget)
                 )
                 with suppress(OverBudgetError):
                     proofs.run(self._solve_subgame)

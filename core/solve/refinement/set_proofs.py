@@ -1,13 +1,12 @@
 """The search for proofs about one set of equilibria, from the cheapest on."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from core.arrays import Floats
-from core.game.tree import Game
 from core.solve.components import Component
 from core.solve.dominance import never_perfect
 from core.solve.equilibria import Equilibria
@@ -92,7 +91,9 @@ class SetProofs:
         for level in _LEVELS:
             if evidence.verdict(level) in ("yes", "no"):
                 continue
-            dropped = _dominated(game) if level == Level.PERFECT else ()
+            dropped = (
+                never_perfect(game, (ZERO,) * len(game.players)) if level == Level.PERFECT else ()
+            )
             by_subgames = level == Level.SUBGAME_PERFECT
             tried = (narrowed(game, part, dropped, by_subgames, self.budget) for part in parts)
             boxes = [box for box in tried if box and not self._is_failing_point(box, level)]
@@ -201,8 +202,3 @@ class SetProofs:
             for start in self._starts():
                 if examine(start, level, evidence):
                     break
-
-
-@lru_cache(maxsize=4)
-def _dominated(game: Game) -> frozenset[int]:
-    return frozenset(never_perfect(game, (ZERO,) * len(game.players)))

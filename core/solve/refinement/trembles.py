@@ -10,10 +10,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations
-from math import lcm, prod
+from math import prod
 
 from core.solve.polynomials import ONE, Monomial
-from core.solve.polytopes import Budget, Vector, extreme_rays, lowest_terms
+from core.solve.polytopes import Budget, Vector, as_whole, extreme_rays, lowest_terms
 
 # Each monomial's factor in several sums. Over the leading monomials, no sum may be positive.
 Condition = Mapping[Monomial, Sequence[Fraction]]
@@ -142,10 +142,9 @@ def _solve(
     at_least = []
     for condition in terms:
         for factors in zip(*condition.values(), strict=True):
-            scale = lcm(*(factor.denominator for factor in factors))
             row = dict.fromkeys(columns, 0)
-            for monomial, factor in zip(condition, factors, strict=True):
-                row[unknowns[monomial]] -= factor.numerator * (scale // factor.denominator)
+            for monomial, factor in zip(condition, as_whole(factors), strict=True):
+                row[unknowns[monomial]] -= factor
             at_least.append(lowest_terms(list(row.values())))
     found = _positive_solution(len(columns), [], at_least, budget)
     return None if found is None else dict(zip(columns, found, strict=True))

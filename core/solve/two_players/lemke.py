@@ -7,10 +7,10 @@ the game, if no payoff is positive and ties between pivots are broken lexicograp
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache, partial
 from itertools import count
-from math import gcd, lcm
+from math import gcd
 
 from core.game.tree import NO_MOVE, Game
-from core.solve.polytopes import Budget, OverBudgetError
+from core.solve.polytopes import Budget, OverBudgetError, as_whole
 from core.solve.strategic_form import Mixtures
 from core.solve.two_players.sequence_form import SequenceForm, Sparse
 
@@ -53,10 +53,9 @@ def equilibrium_plans(game: Game, floors: tuple[Fraction, ...]) -> Mixtures | No
         solved = _complementary(matrix, constants, Budget(_MAX_STEPS))
     except OverBudgetError:
         return None
-    scale = lcm(*(value.denominator for value in solved.values()))
+    whole = dict(zip(solved, as_whole(solved.values()), strict=True))
     return tuple(
-        tuple((row, int(solved[at] * scale)) for row, at in place.items() if solved.get(at))
-        for place in places
+        tuple((row, whole[at]) for row, at in place.items() if whole.get(at)) for place in places
     )
 
 

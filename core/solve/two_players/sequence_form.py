@@ -6,10 +6,10 @@ the probability that the player makes them all. Under trembles it gives only wha
 
 from collections import defaultdict
 from fractions import Fraction
-from math import lcm
 
 from core.game.tree import NO_MOVE, Game
 from core.jobs import checkpoint
+from core.solve.polytopes import as_whole
 from core.solve.strategic_form import Behaviour, Form, Mixture, movers_of
 from core.solve.strategies import has_perfect_recall
 
@@ -44,8 +44,7 @@ class SequenceForm(Form):
             meant = 1 - len(rows) * self.floors[self.movers[axis]]
             flow = {row: -meant * share for row, share in self._played[self.before[at]].items()}
             flow |= dict.fromkeys(rows, Fraction(1))
-            scale = lcm(*(share.denominator for share in flow.values()))
-            found.append({row: int(share * scale) for row, share in flow.items()})
+            found.append(dict(zip(flow, as_whole(flow.values()), strict=True)))
         return found
 
     def costs(self, axis: int) -> dict[int, Sparse]:
@@ -60,11 +59,10 @@ class SequenceForm(Form):
                 for column, other_share in self._played[other[leaf]].items():
                     lost[row, column] += loss * share * other_share
                 checkpoint()
-        scale = lcm(*(loss.denominator for loss in lost.values()))
         costs: dict[int, Sparse] = {row: {} for row in self.sequences[axis]}
-        for (row, column), loss in lost.items():
-            if loss:
-                costs[row][column] = int(loss * scale)
+        for (row, column), cost in zip(lost, as_whole(lost.values()), strict=True):
+            if cost:
+                costs[row][column] = cost
         return costs
 
     def _last_moves(self, axis: int) -> list[int]:

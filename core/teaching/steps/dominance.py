@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from math import lcm
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from core.game.tree import Game
 from core.jobs import checkpoint
 from core.solve.dominating_mixture import Whole, beats, dominating_mixture, maybe_dominated
 from core.solve.payoff_matrix import payoff_matrix
-from core.solve.polytopes import Budget, OverBudgetError
+from core.solve.polytopes import Budget, OverBudgetError, as_whole
 from core.teaching.steps.step import Step
 from core.teaching.steps.sums import (
     MOST_LINES,
@@ -73,10 +72,7 @@ class _Table:
     def __init__(self, game: Game) -> None:
         self.game, self.matrix = game, payoff_matrix(game)
         self.left = [list(range(count)) for count in self.matrix.shape]
-        payoffs = self.matrix.payoffs
-        scale = lcm(*(each.denominator for each in payoffs.flat))
-        whole = [each.numerator * (scale // each.denominator) for each in payoffs.flat]
-        self._whole = np.array(whole, dtype=object)
+        self._whole = np.array(as_whole(self.matrix.payoffs.ravel()), dtype=object)
         self._budget = Budget(_MAX_WORK)
 
     def _rows(self, payoffs: Whole, player: int) -> Whole:
