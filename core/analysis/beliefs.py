@@ -57,19 +57,10 @@ class NodeValues:
     @cached_property
     def _worth(self) -> Floats:
         """Shape (nodes, 2, players): payoffs from their base, and the size of their outliers."""
-        game, ties = self.game, self._ties
-        step = self.profile[list(game.row_into)]
-        for node in game.nodes:
-            if node.chance:
-                step[list(node.children)] = [float(move.probability) for move in node.chance]
-        worth = np.zeros((len(game.nodes), 2, len(game.players)))
-        worth[list(game.leaves)] = np.stack([ties.table.T, ties.outlier_table.T], axis=1)
-        parents, depths = np.array(game.arrivals)[:, 0], np.array(game.depths)
-        for depth in range(depths.max(), 0, -1):
-            level = np.flatnonzero(depths == depth)
-            np.add.at(worth, parents[level], step[level, None, None] * worth[level])
-            checkpoint()
-        return worth
+        ties, profile = self._ties, self.profile[:, None]
+        worth = ties.centred.from_nodes(profile)
+        outliers = ties.outliers.from_nodes(profile) if ties.outliers else np.zeros_like(worth)
+        return np.stack([worth, outliers], axis=1)[..., 0]
 
     def _at(self, index: int) -> tuple[Floats, Floats]:
         """The values, and by how much each may be wrong. Both have shape (nodes, actions)."""
@@ -117,12 +108,3 @@ def _extreme_beliefs(gains: Floats) -> Floats | None:
         corners.append(found.x.clip(0, 1) + 0.0)
         checkpoint()
     return np.array(corners)
-
-
-def with_belief(belief: Floats, position: int, probability: float) -> tuple[float, ...]:
-    """Set one node's probability. The other nodes share the rest as they did before."""
-    others = np.arange(len(belief)) != position
-    weights = belief * others if belief[others].sum() > 0 else others.astype(float)
-    changed = weights / weights.sum() * (1 - probability)
-    changed[position] = probability
-    return tuple(changed.tolist())

@@ -1,7 +1,7 @@
 """What the first mover gains by committing to a probability, as in the paper's section 4.3."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby, pairwise
 
@@ -9,9 +9,10 @@ import numpy as np
 
 from core.arrays import Floats, read_only
 from core.errors import InputError, listed
+from core.game.draft import Draft, game_of
 from core.game.numbers import counted_positions
 from core.game.ties import ROUNDING, ties_of
-from core.game.tree import ChanceMove, Game, Node
+from core.game.tree import ChanceMove, Game
 from core.game.values import evaluator
 from core.jobs import checkpoint, tracked
 from core.solve.binary.equilibria import solves_exactly
@@ -91,21 +92,13 @@ def committed_row(game: Game, counts: str | None) -> int:
 
 def _committed(game: Game, row: int, probability: Fraction) -> Game:
     """The game in which chance makes the first move."""
-    first = game.row_infoset[row]
-    moves = tuple(
-        ChanceMove(name, probability if at == row else 1 - probability)
-        for name, at in zip(game.infosets[first].names, game.rows[first], strict=True)
-    )
-
-    def renumbered(node: Node) -> Node:
-        if node.infoset == first:
-            return replace(node, infoset=None, chance=moves)
-        if node.infoset is None or node.infoset < first:
-            return node
-        return replace(node, infoset=node.infoset - 1)
-
-    infosets = game.infosets[:first] + game.infosets[first + 1 :]
-    return replace(game, infosets=infosets, nodes=tuple(map(renumbered, game.nodes)))
+    root = Draft(game).root
+    root.infoset = None
+    root.chance = [
+        ChanceMove(game.row_names[at], probability if at == row else 1 - probability)
+        for at in game.rows[game.row_infoset[row]]
+    ]
+    return game_of(root, game.title, game.players, game.comment)
 
 
 def reply_to(game: Game, counts: str | None, probability: Fraction) -> Replies:

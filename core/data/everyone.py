@@ -11,7 +11,8 @@ from core.data.outcomes import can_go_unreached, passes_all
 from core.errors import listed, quoted
 from core.game.tree import Game
 from core.game.values import evaluator
-from core.simulate.everyone import own_moves_before, own_seats
+from core.simulate.everyone import own_seats
+from core.solve.strategies import has_perfect_recall
 
 _LOST = 0.05  # the share of strategies that may lack a row, or one of them
 _ADVICE = 'Say in a column "match" who met whom'
@@ -85,7 +86,7 @@ def _meeting(game: Game, group: Group, one_role: bool) -> Bools:
 def _why_not(game: Game, groups: Sequence[Group], one_role: bool, is_stated: bool) -> str:
     if one_role:
         return ""
-    if own_moves_before(game) is None:
+    if not has_perfect_recall(game):
         return f"A player of this game forgets, so a role's mean is no strategy. {_ADVICE}."
     given = sum(int((_rows_by_player(game, group) > 0).sum()) for group in groups)
     partial = given - sum(int(_whole(game, group).sum()) for group in groups)

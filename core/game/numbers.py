@@ -142,12 +142,14 @@ def profile_from(game: ActionSets, numbers: Sequence[Fraction], counts: str | No
     return np.array(profile, dtype=float)
 
 
+def with_share(mixture: Floats, position: int, share: float) -> Floats:
+    """The others divide the rest as they did before."""
+    others = np.delete(mixture, position)
+    weights = others if others.sum() > 0 else np.ones(len(others))
+    return np.insert(weights / weights.sum() * float(1 - Fraction(str(share))), position, share)
+
+
 def with_probability(game: ActionSets, profile: Floats, row: int, probability: float) -> Floats:
-    """Set one action's probability. The set's other actions share the rest as they did before."""
-    others = [other for other in game.rows[game.row_infoset[row]] if other != row]
-    before = profile[others]
-    shares = before / before.sum() if before.sum() > 0 else np.full(len(others), 1 / len(others))
-    changed = profile.copy()
-    changed[others] = shares * float(1 - Fraction(str(probability)))
-    changed[row] = probability
+    rows, changed = game.rows[game.row_infoset[row]], profile.copy()
+    changed[rows] = with_share(profile[rows], row - rows.start, probability)
     return changed

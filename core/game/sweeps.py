@@ -93,6 +93,10 @@ class Sweeps:
     def payoffs(self, profile: Floats, luck: Floats | None = None) -> Floats:
         return self.game.payoff_table @ self._reach(self._weights(profile, luck))[self._leaves]
 
+    def from_nodes(self, profile: Floats) -> Floats:
+        """Each player's payoff from each node on, in the game's order: (nodes, players, batch)."""
+        return self._worth(self._weights(profile))[self._place]
+
     def conditional(self, profile: Floats) -> Floats:
         weights = self._weights(profile)
         reach = self._reach(weights)[self._parent[self._move_child]]

@@ -129,10 +129,13 @@ class Game(ActionSets):
         return tuple(index for index, node in enumerate(self.nodes) if not node.children)
 
     @cached_property
-    def leaf_names(self) -> tuple[str, ...]:
+    def leaf_labels(self) -> tuple[str, ...]:
         nodes = [self.nodes[leaf] for leaf in self.leaves]
-        labels = (node.label or (node.outcome.label if node.outcome else "") for node in nodes)
-        return distinct_names(tuple(labels), LEAF_NAME)
+        return tuple(node.label or (node.outcome.label if node.outcome else "") for node in nodes)
+
+    @cached_property
+    def leaf_names(self) -> tuple[str, ...]:
+        return distinct_names(self.leaf_labels, LEAF_NAME)
 
     @cached_property
     def leaf_payoffs(self) -> tuple[tuple[Fraction, ...], ...]:

@@ -14,7 +14,7 @@ from core.errors import InputError
 from core.game.tree import Game
 from core.game.words import number_text
 from core.geometry.space import Space, space_of
-from core.solve.payoff_matrix import expected_payoffs, played_nodes
+from core.solve.payoff_matrix import cell_of
 
 Span = tuple[Fraction, Fraction]  # from and to
 Box = tuple[Span, Span]  # on each axis: a point, a segment or the whole square
@@ -131,7 +131,7 @@ def why_no_curves(game: Game) -> str:
         has = {0: "no choice", 1: "only one player who chooses"}.get(players, f"{players} players")
     elif len(choices) > 2:
         has = f"{len(choices):,} choices"
-    elif any(len(game.rows[index]) > 1 for index in game.sets_met_twice):
+    elif game.is_absent_minded:
         has = "a choice that can come up twice in one play"
     else:
         return ""
@@ -145,13 +145,10 @@ def best_responses(game: Game, counts: str | None) -> Responses:
     """By the payoff in the whole game, so a player whose move is never reached is indifferent."""
     if why := why_no_curves(game):
         raise InputError(why)
-    space, numbers = space_of(game, counts), {node: at for at, node in enumerate(game.leaves)}
+    space = space_of(game, counts)
     forced = tuple(rows.start for rows in game.rows if len(rows) == 1)
     actions = list(zip(space.others, space.rows, strict=True))
-    paid = {}
-    for cell in product(*actions):
-        ends = [numbers[node] for node in played_nodes(game, [cell, forced]) if node in numbers]
-        paid[frozenset(cell)] = expected_payoffs(game, ends)
+    paid = {frozenset(cell): cell_of(game, [cell, forced])[1] for cell in product(*actions)}
 
     def against_each(row: int, theirs: tuple[int, int]) -> Span:
         low, high = (paid[frozenset((row, reply))][game.row_player[row]] for reply in theirs)

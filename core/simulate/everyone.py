@@ -4,7 +4,6 @@ So each subject has a match of their own, in which only their seat is taken.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from core.arrays import Bools, Floats, Ints
 from core.game.action_sets import ActionSets
 from core.game.tree import NO_MOVE, Game
 from core.simulate.matching import home_rows
+from core.solve.strategies import own_last_moves
 
 
 def own_seats(present: Bools, one_role: bool) -> Ints:
@@ -24,21 +24,6 @@ def own_seats(present: Bools, one_role: bool) -> Ints:
     return seats.reshape(periods, players, -1)
 
 
-@lru_cache(maxsize=4)
-def own_moves_before(game: ActionSets) -> Ints | None:
-    """For each action, the row of its player's move before it. None without perfect recall."""
-    before = np.full(game.action_count, NO_MOVE)
-    if isinstance(game, Game):
-        for player, owned in enumerate(game.player_infosets):
-            last = game.last_moves(player)
-            for index in owned:
-                move, *others = np.unique(last[list(game.members[index])])
-                if others:
-                    return None
-                before[game.rows[index]] = move
-    return before
-
-
 class Everyone:
     def __init__(
         self, game: ActionSets, seats: Ints, people: Ints, edges: Sequence[int], one_role: bool
@@ -46,9 +31,10 @@ class Everyone:
         """`seats` is from `own_seats`, and a group's slots begin at its entry of `edges`.
 
         `people`, of shape (players, slots), numbers the subjects, and is -1 in an unused slot.
+        A tree must have perfect recall.
         """
-        before = own_moves_before(game)
-        assert before is not None
+        by_set = own_last_moves(game) if isinstance(game, Game) else [NO_MOVE] * len(game.rows)
+        before = np.take(by_set, game.row_infoset)
         self._game, self._seats, self._edges, self._before = game, seats, list(edges), before
         self._home = home_rows(game, one_role)
         players, slots = people.shape

@@ -1,5 +1,6 @@
 """A game's strategic form as a reader sees it: named strategies and exact expected payoffs."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from core.errors import InputError, listed
 from core.game.action_sets import distinct_names
 from core.game.tree import NO_MOVE, Game
 from core.solve.strategies import Strategy, count_strategies, own_last_moves, reduced_strategies
+from core.solve.subgames import Payoffs, paid_at
 
 MAX_CELLS, MAX_PLAYERS = 20_000, 8
 MAX_TABLES = 64  # one for each choice of the players after the second
@@ -67,12 +69,8 @@ def payoff_matrix(game: Game) -> PayoffMatrix:
     if reason := why_no_matrix(game):
         raise InputError(reason)
     strategies = reduced_strategies(game)
-    shape, numbers = tuple(map(len, strategies)), {n: at for at, n in enumerate(game.leaves)}
-    payoffs, leaves = [], []
-    for profile in product(*strategies):
-        ends = [numbers[node] for node in played_nodes(game, profile) if node in numbers]
-        payoffs.append(expected_payoffs(game, ends))
-        leaves.append(ends[0] if len(ends) == 1 else SEVERAL)
+    shape = tuple(map(len, strategies))
+    leaves, payoffs = zip(*(cell_of(game, each) for each in product(*strategies)), strict=True)
     table = np.fromiter(chain(*payoffs), object).reshape(*shape, len(shape))
     names = strategy_names(game, strategies)
     return PayoffMatrix(game, strategies, names, table, np.reshape(leaves, shape))
@@ -120,15 +118,14 @@ def played_nodes(game: Game, profile: Sequence[Strategy]) -> Iterator[int]:
             waiting.append(node.children[rows[node.infoset] - game.rows[node.infoset].start])
 
 
-def expected_payoffs(game: Game, leaves: Sequence[int]) -> tuple[Fraction, ...]:
-    """`leaves` are the numbers of those that a profile of pure strategies can end at."""
-    if len(leaves) == 1:
-        return game.leaf_payoffs[leaves[0]]
-    weighted = (
-        [game.chance_to[game.leaves[leaf]] * payoff for payoff in game.leaf_payoffs[leaf]]
-        for leaf in leaves
-    )
-    return tuple(sum(own, Fraction(0)) for own in zip(*weighted, strict=True))
+def cell_of(game: Game, profile: Sequence[Strategy]) -> tuple[int, Payoffs]:
+    """The number of the leaf at which pure strategies end, or SEVERAL, and what they pay."""
+    paid = paid_at(game)
+    ends = [node for node in played_nodes(game, profile) if node in paid]
+    if len(ends) == 1:
+        return bisect_left(game.leaves, ends[0]), paid[ends[0]]
+    weighted = ([game.chance_to[end] * payoff for payoff in paid[end]] for end in ends)
+    return SEVERAL, tuple(sum(own, Fraction(0)) for own in zip(*weighted, strict=True))
 
 
 def strategy_names(game: Game, strategies: list[list[Strategy]]) -> list[tuple[str, ...]]:

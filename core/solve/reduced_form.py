@@ -9,13 +9,7 @@ from core.errors import InputError
 from core.game.tree import MAX_NODES, Game, Outcome
 from core.game.writing import table_text
 from core.jobs import checkpoint
-from core.solve.payoff_matrix import (
-    NO_STRATEGY,
-    counts_text,
-    expected_payoffs,
-    most_nodes_played,
-    played_nodes,
-)
+from core.solve.payoff_matrix import NO_STRATEGY, SEVERAL, cell_of, counts_text, most_nodes_played
 from core.solve.strategies import Strategy, count_strategies, reduced_strategies
 
 _MAX_WORK = 2_000_000  # payoffs handled in filling the table
@@ -25,11 +19,10 @@ def nfg_text(game: Game) -> str:
     """Without perfect recall a strategy names an action at every set, reached or not."""
     _refuse_if_large(game, count_strategies(game))
     strategies = reduced_strategies(game)
-    numbers = {node: at for at, node in enumerate(game.leaves)}
     cells = []
     for profile in product(*reversed(strategies)):
-        ends = [numbers[node] for node in played_nodes(game, profile) if node in numbers]
-        cells.append(Outcome(_outcome_label(game, ends), expected_payoffs(game, ends)))
+        leaf, payoffs = cell_of(game, profile)
+        cells.append(Outcome("" if leaf == SEVERAL else game.leaf_labels[leaf], payoffs))
         checkpoint()
     labels = [[_label(game, strategy) for strategy in own] for own in strategies]
     return table_text(game, labels, cells)
@@ -43,14 +36,6 @@ def _refuse_if_large(game: Game, counts: Sequence[int]) -> None:
             f"The strategic form is too large to save: the players have {counts_text(counts)} "
             "strategies. Save the game as .efg."
         )
-
-
-def _outcome_label(game: Game, leaves: list[int]) -> str:
-    """A cell keeps its name if it is one leaf's."""
-    if len(leaves) > 1:
-        return ""
-    node = game.nodes[game.leaves[leaves[0]]]
-    return node.label or (node.outcome.label if node.outcome else "")
 
 
 def _label(game: Game, strategy: Strategy) -> str:

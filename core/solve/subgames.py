@@ -1,11 +1,12 @@
 """The subgames of a tree, and each as a game of its own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from core.game.tree import Game, Node, Outcome
+from core.game.draft import DraftNode, DraftSet, game_of
+from core.game.tree import Game, Outcome
 
 Payoffs = tuple[Fraction, ...]  # one for each player
 
@@ -50,30 +51,21 @@ def paid_at(game: Game) -> dict[int, Payoffs]:
 def subgame(game: Game, root: int, solved: Mapping[int, Payoffs] | None = None) -> Subgame:
     """Each smaller subgame whose root is in `solved` becomes a leaf that pays what is given."""
     solved, paid = solved or {}, paid_at(game)
-    ends: dict[int, Payoffs] = {}
-    kept, index = [], root
-    while index <= game.last_below[root]:
-        kept.append(index)
+    sets: dict[int, DraftSet] = {}
+    drafts, waiting = {root: DraftNode()}, [root]
+    for index in waiting:
+        node, draft = game.nodes[index], drafts[index]
+        draft.label = node.label
         if index in paid or (index in solved and index != root):
-            ends[index] = paid[index] if index in paid else solved[index]
-            index = game.last_below[index]
-        index += 1
-    used = {game.nodes[index].infoset for index in kept if index not in ends}
-    sets = sorted(at for at in used if at is not None)
-    numbers, infosets = [0] * len(game.players), []
-    for infoset in map(game.infosets.__getitem__, sets):
-        numbers[infoset.player] += 1
-        infosets.append(replace(infoset, number=numbers[infoset.player]))
-    new_set: dict[int | None, int] = {old: new for new, old in enumerate(sets)}
-    new_node = {old: new for new, old in enumerate(kept)}
-    nodes = []
-    for index in kept:
-        node = game.nodes[index]
-        if index in ends:
             name = node.outcome.label if node.outcome else ""
-            nodes.append(Node(outcome=Outcome(name, ends[index]), label=node.label))
-        else:
-            children = tuple(new_node[child] for child in node.children)
-            nodes.append(Node(children, new_set.get(node.infoset), node.chance, None, node.label))
-    part = Game(game.title, game.players, tuple(infosets), tuple(nodes))
-    return Subgame(part, [row for at in sets for row in game.rows[at]], kept)
+            draft.outcome = Outcome(name, paid[index] if index in paid else solved[index])
+            continue
+        if node.infoset is not None:
+            own = game.infosets[node.infoset]
+            new = DraftSet(own.player, list(own.actions), own.label)
+            draft.infoset = sets.setdefault(node.infoset, new)
+        draft.chance = list(node.chance)
+        draft.children = [drafts.setdefault(child, DraftNode()) for child in node.children]
+        waiting += node.children
+    part = game_of(drafts[root], game.title, game.players, "")
+    return Subgame(part, [row for at in sorted(sets) for row in game.rows[at]], sorted(drafts))

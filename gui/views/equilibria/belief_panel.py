@@ -4,10 +4,9 @@ from PySide6.QtCore import QPoint, QRectF, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from core.analysis.beliefs import with_belief
 from core.analysis.verdict import OffPath
 from core.errors import InputError
-from core.game.numbers import parse_number
+from core.game.numbers import parse_number, with_share
 from core.game.words import bound_text, is_unbounded, number_text, subject
 from core.settings import check_range
 from gui import theme
@@ -99,7 +98,7 @@ class BeliefPanel(QWidget):
             return
         self.refused.emit(None)
         beliefs = dict(self._store.scenario.equilibria.beliefs)
-        beliefs[each.infoset] = with_belief(each.belief, at, share)
+        beliefs[each.infoset] = tuple(with_share(each.belief, at, share).tolist())
         self._store.edit_view("equilibria", beliefs=tuple(sorted(beliefs.items())))
 
     def _forget(self) -> None:

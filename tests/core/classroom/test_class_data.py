@@ -24,8 +24,8 @@ from core.rules.registry import RULES
 from core.scenario.opening import open_files, read_again
 from core.scenario.scenario import Scenario
 from core.simulate.engine import Engine
-from core.simulate.everyone import own_moves_before
 from core.simulate.matching import Recorded
+from core.solve.strategies import has_perfect_recall
 from core.teaching.classroom import requests
 from core.teaching.classroom.data import class_experiment
 from core.teaching.classroom.paths import class_path, predicted_path
@@ -45,7 +45,7 @@ GAMES += [load_game("absent-minded-driver"), random_game(6)]
 GAMES += [game(simultaneous_text(labels, lambda _: (1, 2))) for labels in ("12", ("=a", "x=2; y"))]
 CLASSES = [(tree, seed) for tree in GAMES for seed in range(6)]
 # Where a player forgets, everyone against everyone has no replay.
-CLASSES = [(t, seed) for t, seed in CLASSES if seed % 3 < 2 or own_moves_before(t) is not None]
+CLASSES = [(t, seed) for t, seed in CLASSES if seed % 3 < 2 or has_perfect_recall(t)]
 RULE = RULES["impulse-response"]({})
 
 

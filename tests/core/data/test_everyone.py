@@ -18,7 +18,7 @@ from core.fitting.losses import LogLoss
 from core.fitting.models import make_model
 from core.game.library import load_game
 from core.rules.registry import RULES
-from core.simulate.everyone import own_moves_before
+from core.solve.strategies import has_perfect_recall
 from tests import games
 from tests.experiments import as_csv
 
@@ -37,7 +37,7 @@ def symmetric(seed, players):
 
 def is_playable(tree):
     has_players = len(tree.players) > 1 and all(tree.player_infosets)
-    return has_players and len(tree.nodes) < 30 and own_moves_before(tree) is not None
+    return has_players and len(tree.nodes) < 30 and has_perfect_recall(tree)
 
 
 TREES = [tree for tree in map(games.random_game, range(150)) if is_playable(tree)][:8]
