@@ -15,7 +15,6 @@ from core.game.tree import Game, as_tree
 from core.game.values import evaluator
 from core.jobs import checkpoint
 from core.rules.registry import RULES
-from core.rules.rule import Rule
 from core.settings import about
 from core.simulate.as_played import AsPlayed
 from core.simulate.crowds import Crowds
@@ -123,9 +122,9 @@ def generate(game: ActionSets, design: Design, seed: int) -> Experiment:
         factors = records[..., first : first + size]
         group = Group(treatment, str(number), made, factors, met, ~np.isnan(made), names)
         groups.append(_with_paths(tree, group, ends[:, own]) if tree else group)
-    made_by = f"the rule {_described(rules[0])}"
+    made_by = f"the rule {rules[0].with_settings(rules[0].title)}"
     if design.others:
-        parts = [f"{shares[rule.name]:.0%} {_described(rule)}" for rule in rules]
+        parts = [f"{shares[rule.name]:.0%} {rule.with_settings(rule.title)}" for rule in rules]
         made_by = listed(parts, most=len(parts))
     note = (
         f"Made from seed {seed} by {made_by}, with {design.matching}, plays {design.plays}, "
@@ -133,11 +132,6 @@ def generate(game: ActionSets, design: Design, seed: int) -> Experiment:
     )
     truth = {KIND: Column(list(shares), np.arange(len(shares)))} if design.others else {}
     return Experiment(game, "Synthetic experiment", tuple(groups), truth, (note,), has_crowds)
-
-
-def _described(rule: Rule) -> str:
-    values = ", ".join(f"{p.name} {p.show(rule.settings[p.name])}" for p in rule.parameters)
-    return f"{rule.title} ({values})" if values else rule.title
 
 
 def _dealt_kinds(shares: list[float], shape: tuple[int, int], seed: int) -> Ints:

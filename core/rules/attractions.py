@@ -56,9 +56,6 @@ class AttractionRule(Rule):
         experience = np.zeros_like(probabilities[:1]) + self.settings.get("experience", 1.0)
         return probabilities, self.attractions_for(probabilities), experience
 
-    def play(self, state: State) -> Floats:
-        return state[0]
-
     def moved_to(self, state: State, probabilities: Floats) -> State:
         return probabilities, self.attractions_for(probabilities), *state[2:]
 

@@ -33,12 +33,6 @@ class DirectionLearning(Rule):
                 )
         return ""
 
-    def start(self, probabilities: Floats) -> State:
-        return (probabilities,)
-
-    def play(self, state: State) -> Floats:
-        return state[0]
-
     def update(self, state: State, seen: Feedback) -> State:
         up, down = seen.directions(seen.conditional())
         away, play = up + down, seen.own

@@ -1,6 +1,5 @@
 import numpy as np
 
-from core.arrays import Floats
 from core.rules.parameters import Parameter
 from core.rules.reinforcement import shares
 from core.rules.rule import Feedback, Rule, State
@@ -26,12 +25,6 @@ class Replicator(Rule):
     symbols = ("mean: of the values, as played",)
     source = "Taylor and Jonker 1978"
     parameters = (RATE,)
-
-    def start(self, probabilities: Floats) -> State:
-        return (probabilities,)
-
-    def play(self, state: State) -> Floats:
-        return state[0]
 
     def update(self, state: State, seen: Feedback) -> State:
         (play,), values = state, seen.ex_ante()

@@ -98,6 +98,11 @@ class Rule(ABC):
         given = settings or {}
         self.settings = {p.name: given.get(p.name, p.default) for p in self.parameters}
 
+    def with_settings(self, title: str) -> str:
+        """Such as "Mixed (step 0.01, propensity 100)"."""
+        values = ", ".join(f"{p.name} {p.show(self.settings[p.name])}" for p in self.parameters)
+        return f"{title} ({values})" if values else title
+
     @classmethod
     def why_not(cls, game: ActionSets) -> str:
         """A sentence, if the rule cannot run on the game. It is then not offered there."""
@@ -108,11 +113,12 @@ class Rule(ABC):
         if why := cls.why_not(game):
             raise InputError(why)
 
-    @abstractmethod
-    def start(self, probabilities: Floats) -> State: ...
+    def start(self, probabilities: Floats) -> State:
+        """Unless a rule says otherwise, it remembers only its play."""
+        return (probabilities,)
 
-    @abstractmethod
-    def play(self, state: State) -> Floats: ...
+    def play(self, state: State) -> Floats:
+        return state[0]
 
     @abstractmethod
     def update(self, state: State, seen: Feedback) -> State: ...

@@ -69,11 +69,10 @@ def population_title(rule: str, others: Sequence[Learners]) -> str:
 
 def describe_learners(game: ActionSets, learners: Learners) -> str:
     rule = RULES[learners.rule](dict(learners.settings))
-    values = ", ".join(f"{p.name} {p.show(rule.settings[p.name])}" for p in rule.parameters)
     who = " a role" if len(game.players) > 1 else ""
     if learners.player is not None:
         who = f" as {game.players[learners.player]}"
-    return f"{learners.count:,}{who} by {in_sentence(rule.title)}{f' ({values})' if values else ''}"
+    return f"{learners.count:,}{who} by {rule.with_settings(in_sentence(rule.title))}"
 
 
 class ByKind(Rule):
