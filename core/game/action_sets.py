@@ -78,6 +78,11 @@ class ActionSets:
         return tuple(map(range, ends, ends[1:]))
 
     @cached_property
+    def choice_sets(self) -> tuple[int, ...]:
+        """The information sets that offer more than one action."""
+        return tuple(index for index, rows in enumerate(self.rows) if len(rows) > 1)
+
+    @cached_property
     def first_rows(self) -> Ints:
         return read_only(np.array([rows.start for rows in self.rows], dtype=np.intp))
 

@@ -8,13 +8,12 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.game.ties import ties_of
 from core.game.tree import Game
-from core.game.values import TIE
 from core.geometry.basins import NO_SET, Ends, followed_ends, tabled_ends
 from core.geometry.space import Space
 from core.jobs import checkpoint
 from core.rules.registry import RULES
 from core.rules.steps import whole_steps
-from core.simulate.basins import batches, check_work, lone_players
+from core.simulate.basins import batches, check_work, first_move
 from core.simulate.basins_grid import Grid, grid_fits
 from core.solve.equilibria import Equilibria
 from core.solve.ladder import judged_equilibria
@@ -152,10 +151,8 @@ def _border(gain: Floats, ticks: Floats) -> Floats:
 
 def first_moves(plane: Plane, rule: str, settings: Settings) -> Motion:
     starts = plane.lattice(np.arange(_ARROW_STEPS + 1) / _ARROW_STEPS)
-    engine = lone_players(plane.space.game, RULES[rule](dict(settings)), starts)
-    first, second = np.concatenate([stretch.play[:, :, 0] for stretch in engine.run(2)])
-    at, change = plane.space.points(first), plane.space.points(second - first)
-    return Motion(plane, at, np.where(np.abs(change) > TIE, change, 0.0))
+    first, change = first_move(plane.space.game, RULES[rule](dict(settings)), starts)
+    return Motion(plane, plane.space.points(first), plane.space.points(change))
 
 
 def has_end_table(game: Game, rule: str, settings: Settings) -> bool:

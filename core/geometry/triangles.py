@@ -10,13 +10,12 @@ from core.arrays import Floats, read_only
 from core.errors import InputError
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
-from core.game.values import TIE
 from core.geometry.payoff_space import outline
 from core.geometry.slices import Settings
 from core.jobs import checkpoint
 from core.rules.registry import RULES
 from core.rules.steps import whole_steps
-from core.simulate.basins import lone_players
+from core.simulate.basins import first_move
 from core.solve.components import Component, Perfection
 from core.solve.ladder import judged_equilibria
 
@@ -115,9 +114,7 @@ def first_moves_in(
     if len(game.nodes) > _MOST_ARROW_NODES:
         raise InputError(f"A game of over {_MOST_ARROW_NODES:,} nodes gets no arrows.")
     starts = triangles.with_mixtures(others, index, _LATTICE, alike)
-    engine = lone_players(game, RULES[rule](dict(settings)), starts)
-    first, second = np.concatenate([stretch.play[:, :, 0] for stretch in engine.run(2)])
-    return Arrows(first, np.where(np.abs(second - first) > TIE, second - first, 0.0))
+    return Arrows(*first_move(game, RULES[rule](dict(settings)), starts))
 
 
 def drawn_path(path: Floats) -> Floats:

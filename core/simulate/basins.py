@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.errors import InputError
 from core.game.tree import Game
+from core.game.values import TIE
 from core.jobs import checkpoint, stage
 from core.rules.rule import Rule
 from core.simulate.basins_grid import Grid
@@ -45,6 +46,13 @@ def lone_players(game: Game, rule: Rule, starts: Floats) -> Engine:
     """One subject a role, and one run for each of `starts`, of shape (actions, starts)."""
     require_deterministic(rule)
     return Engine(game, rule, starts[:, None], Partners(len(game.players)), runs=starts.shape[1])
+
+
+def first_move(game: Game, rule: Rule, starts: Floats) -> tuple[Floats, Floats]:
+    """For each start, the play in period 1, and its change until period 2."""
+    stretches = lone_players(game, rule, starts).run(2)
+    first, second = np.concatenate([stretch.play[:, :, 0] for stretch in stretches])
+    return first, np.where(np.abs(second - first) > TIE, second - first, 0.0)
 
 
 def settle(grid: Grid, rule: Rule) -> tuple[Ints, Ints]:

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from core.arrays import Bools, Floats, read_only
+from core.arrays import Bools, Floats, ratio, read_only
 from core.errors import InputError
 from core.game.formula.game import NumberGame
 from core.game.kinds import AnyGame
@@ -210,9 +210,7 @@ def kinds_of(engine: Engine) -> list[Bools]:
 
 def weighted_mean(values: Floats, weights: Floats) -> Floats:
     """Over the second axis. NaN where nothing has weight."""
-    total = weights.sum(axis=1)
-    mean: Floats = (values * weights).sum(axis=1) / np.where(total > 0, total, np.nan)
-    return mean
+    return ratio((values * weights).sum(axis=1), weights.sum(axis=1))
 
 
 def _quantiles(by_run: Floats) -> Floats:

@@ -15,7 +15,7 @@ from core.arrays import Floats
 from core.game.tree import Game
 from core.jobs import checkpoint
 from core.solve.binary.cells import MAX_AXES, Cell, Decomposition, connected_sets
-from core.solve.binary.form import BinaryForm, choice_sets
+from core.solve.binary.form import BinaryForm
 from core.solve.binary.surds import sign
 from core.solve.components import Component, Perfection, component_of
 from core.solve.patches import Patch
@@ -27,12 +27,8 @@ _ROUNDING, _FINEST_GRID = 1e-14, 10_000
 
 def solves_exactly(game: Game) -> bool:
     """Whether the game has at most three choices, each of two actions and met once in a play."""
-    choices = choice_sets(game)
-    return (
-        len(choices) <= MAX_AXES
-        and all(len(game.rows[index]) == 2 for index in choices)
-        and not game.is_absent_minded
-    )
+    sizes = [len(game.rows[index]) for index in game.choice_sets]
+    return len(sizes) <= MAX_AXES and set(sizes) <= {2} and not game.is_absent_minded
 
 
 def binary_equilibria(game: Game, floors: tuple[Fraction, ...]) -> list[Component]:

@@ -18,11 +18,6 @@ from core.jobs import checkpoint
 from core.solve.polynomials import ONE, ZERO, Point, Polynomial
 
 
-def choice_sets(game: Game) -> list[int]:
-    """The information sets that offer more than one action."""
-    return [index for index, rows in enumerate(game.rows) if len(rows) > 1]
-
-
 class BinaryForm:
     def __init__(self, game: Game, floors: tuple[Fraction, ...]) -> None:
         self.game = game
@@ -84,7 +79,7 @@ class BinaryForm:
 
 def _axis_order(game: Game) -> list[int]:
     """The choices by player, then as a walk that takes moves in order of name meets them."""
-    choices = choice_sets(game)
+    choices = game.choice_sets
     met: list[int | None] = []
     waiting, unmet = [0], set(choices)
     while unmet:

@@ -149,11 +149,7 @@ def absent_minded_equilibria(
         return [], "a player is absent-minded, and best replies do not come to rest"
     profiles = replies if len(movers) == 1 else profile[:, None]
     found = joined(game, [], lone_points(game, floors, profiles))
-    is_one_choice = sum(len(rows) > 1 for rows in game.rows) == 1
-    if (
-        is_one_choice
-        and is_reply_exact(game, movers[0])
-        and all(own.points.shape[1] == 1 for own in found)
-    ):
+    is_exact = len(game.choice_sets) == 1 and is_reply_exact(game, movers[0])
+    if is_exact and all(own.points.shape[1] == 1 for own in found):
         return found, ""
     return found, "a player is absent-minded, so it was searched numerically"

@@ -53,8 +53,7 @@ class Gains:
             share for rows in self._game.rows for share in self._shares_of(rows, all_tremble)
         ]
         self._values: dict[tuple[int, int], Polynomial] = {}
-        sets = (at for at, rows in enumerate(self._game.rows) if len(rows) > 1)
-        self._gains = [gain for at in sets for gain in self._close_gains(at)]
+        self._gains = [gain for at in self._game.choice_sets for gain in self._close_gains(at)]
 
     @property
     def sets(self) -> list[int]:

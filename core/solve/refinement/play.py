@@ -63,9 +63,8 @@ class Play:
     @cached_property
     def off_path(self) -> list[int]:
         """The information sets with a choice that play does not reach."""
-        sets = enumerate(zip(self.game.rows, self.game.members, strict=True))
         return [
-            at for at, (rows, nodes) in sets if len(rows) > 1 and self.reached.isdisjoint(nodes)
+            at for at in self.game.choice_sets if self.reached.isdisjoint(self.game.members[at])
         ]
 
     def rounded(self, player: int, gain: Fraction) -> Fraction:

@@ -50,10 +50,9 @@ class _Search:
         self._solved: dict[Game, Findings] = {}
         # What some profile avoids: the subgames, and the information sets with a choice.
         self._subgames = [(root,) for root in proper_subgames(self.game)]
-        sets = zip(self.game.rows, self.game.members, strict=True)
-        self._sets = [members for rows, members in sets if len(rows) > 1]
+        sets = (self.game.members[at] for at in self.game.choice_sets)
         never, always = np.zeros(self.game.action_count), np.ones(self.game.action_count)
-        self._sets = [own for own in self._sets if not self._is_reached(own, never, always)]
+        self._sets = [own for own in sets if not self._is_reached(own, never, always)]
 
     def run(self) -> Findings:
         sets = self.found.components
