@@ -71,7 +71,7 @@ def describe_learners(game: ActionSets, learners: Learners) -> str:
     rule = RULES[learners.rule](dict(learners.settings))
     who = " a role" if len(game.players) > 1 else ""
     if learners.player is not None:
-        who = f" as {game.players[learners.player]}"
+        who = f" as {game.player_names[learners.player]}"
     return f"{learners.count:,}{who} by {rule.with_settings(in_sentence(rule.title))}"
 
 

@@ -13,7 +13,7 @@ from core.scenario.lesson import Work
 from core.scenario.pinning import pin_name, pin_of, simulate_other_runs, with_pin
 from core.scenario.scenario import Scenario
 from core.simulate.engine import Intervention
-from core.simulate.mixed_population import Learners, deal_kinds
+from core.simulate.mixed_population import Learners, deal_kinds, describe_learners
 from core.simulate.paths import simulate_paths
 from core.teaching.by_hand.working import Question, work_out
 from tests.games import HORSE, POKER, game, simultaneous_text
@@ -120,3 +120,9 @@ def test_the_command_gives_the_whole_and_each_kind():
 def test_a_mix_that_cannot_be_is_refused(others, cause):
     with pytest.raises(InputError, match=cause):
         api.simulate("reinforcement", subjects=2, others=others)
+
+
+def test_a_role_without_a_name_goes_by_its_number_in_a_mix():
+    nameless = replace(HORSE, players=("", "", ""))
+    text = describe_learners(nameless, Learners("replicator", 2, player=1))
+    assert text == "2 as Player 2 by replicator (rate 0.2)"
