@@ -74,7 +74,8 @@ class _Search:
 
     def perfection(self, group: list[Mixtures]) -> Perfection:
         """Perfect is undominated. That depends on the support, and is lost only as it grows."""
-        if all(self._is_dominated(0, [one]) or self._is_dominated(1, [two]) for one, two in group):
+        pairs = sorted(group, key=lambda pair: sum(map(len, pair)))
+        if all(self._is_dominated(0, [one]) or self._is_dominated(1, [two]) for one, two in pairs):
             return "no"
         for axis in (0, 1):
             partners = defaultdict(list)
