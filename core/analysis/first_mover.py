@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats, read_only
 from core.errors import InputError, listed
 from core.game.draft import Draft, game_of
-from core.game.numbers import counted_positions
+from core.game.profiles import counted_positions
 from core.game.ties import ROUNDING, ties_of
 from core.game.tree import ChanceMove, Game
 from core.game.values import evaluator

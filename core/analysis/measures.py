@@ -13,7 +13,7 @@ from core.data.experiment import Experiment, Group
 from core.data.matches import matches_of
 from core.data.outcomes import batches, leaf_weights
 from core.game.formula.game import NumberGame
-from core.game.numbers import shown_rows
+from core.game.profiles import shown_rows
 from core.game.tree import Game
 from core.jobs import checkpoint
 from core.simulate.matching import home_rows

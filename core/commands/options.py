@@ -21,7 +21,8 @@ from core.files import DEFAULT_ENCODING
 from core.game.kinds import AnyGame
 from core.game.library import DEFAULT_GAME, load_game
 from core.game.mixture_shapes import shaped_profile
-from core.game.numbers import find_counted, parse_number, profile_from
+from core.game.numbers import parse_number
+from core.game.profiles import find_counted, profile_from
 from core.scenario.scenario import Scenario, ViewName
 from core.settings import Setting, setting_of
 from core.version import PROGRAM, VERSION

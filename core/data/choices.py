@@ -16,7 +16,7 @@ from core.data.labels import find_name, number
 from core.data.sheet import NeedsMapping, Sheet
 from core.errors import InputError, listed, quoted
 from core.game.action_sets import InfoSet
-from core.game.numbers import counted_positions
+from core.game.profiles import counted_positions
 from core.game.tree import Game
 
 PLAYS_A_PERIOD = 100

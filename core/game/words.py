@@ -6,7 +6,7 @@ from fractions import Fraction
 from core.arrays import Floats
 from core.errors import listed
 from core.game.action_sets import distinct_names
-from core.game.numbers import counted_positions
+from core.game.profiles import counted_positions
 from core.game.signalling import signalling_of
 from core.game.tree import Game
 

@@ -10,7 +10,7 @@ from core.analysis.msd import Scoring
 from core.arrays import Floats, read_only
 from core.data.experiment import Experiment
 from core.errors import InputError
-from core.game.numbers import counted_rows
+from core.game.profiles import counted_rows
 from core.game.tree import Game
 from core.simulate.matching import home_rows
 from core.solve.pareto import efficient_pieces, is_efficient

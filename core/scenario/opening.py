@@ -19,7 +19,7 @@ from core.errors import InputError, listed
 from core.files import DEFAULT_ENCODING, WrongEncoding
 from core.game.kinds import AnyGame
 from core.game.library import GAME_SUFFIXES, WrongGameEncoding, load_game
-from core.game.numbers import find_counted
+from core.game.profiles import find_counted
 from core.game.ties import ties_of
 from core.game.tree import Game
 from core.rules.registry import PAPER_RULES

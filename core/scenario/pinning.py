@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from core.errors import InputError
 from core.game.formula.game import NumberGame
 from core.game.kinds import AnyGame
-from core.game.numbers import counted_rows, parse_number
+from core.game.numbers import parse_number
+from core.game.profiles import counted_rows
 from core.game.tree import Game, as_tree
 from core.jobs import last, tracked
 from core.rules.registry import RULES

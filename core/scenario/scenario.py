@@ -17,7 +17,7 @@ from core.data.treatment_games import TreatmentGames
 from core.errors import InputError
 from core.game.formula.typed import TypedGame
 from core.game.kinds import AnyGame
-from core.game.numbers import with_probability
+from core.game.profiles import with_probability
 from core.game.symmetry import is_symmetric, mirrored
 from core.game.table import table_leaves
 from core.game.tree import Game, as_tree

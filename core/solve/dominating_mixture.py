@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.solve.polytopes import Budget, as_whole
+from core.solve.budget import Budget
+from core.solve.polytopes import as_whole
 
 Whole = NDArray[Any]  # Python's integers, which cannot overflow
 

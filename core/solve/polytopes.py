@@ -6,29 +6,10 @@ from fractions import Fraction
 from math import gcd, lcm
 from operator import mul
 
-from core.jobs import checkpoint
+from core.solve.budget import Budget
 
 Vector = tuple[int, ...]
 _Ray = tuple[Vector, int]  # with a bit for each constraint that it meets with equality
-
-
-class OverBudgetError(Exception):
-    pass
-
-
-class Budget:
-    """A limit on arithmetic steps. Unlike one on time, it gives the same answer on any machine."""
-
-    def __init__(self, steps: int, within: "Budget | None" = None) -> None:
-        self._left, self._within = steps, within
-
-    def spend(self, steps: int) -> None:
-        checkpoint()
-        if self._within:
-            self._within.spend(steps)
-        self._left -= steps
-        if self._left < 0:
-            raise OverBudgetError
 
 
 def extreme_rays(

@@ -13,7 +13,7 @@ from core.data.sheet import MAX_ROWS, Column
 from core.errors import InputError
 from core.game.action_sets import InfoSet
 from core.game.formula.game import NumberGame
-from core.game.numbers import counted_positions
+from core.game.profiles import counted_positions
 from core.game.tree import Game
 from core.tables.table import Row, Table
 

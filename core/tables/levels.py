@@ -11,7 +11,7 @@ from core.analysis.resampling import RESAMPLES
 from core.data.experiment import Experiment, is_synthetic
 from core.errors import listed
 from core.fitting.level_fit import FITTED_LEVELS, LevelFit, fit_levels
-from core.game.numbers import shown_rows
+from core.game.profiles import shown_rows
 from core.game.tree import Game
 from core.jobs import tracked
 from core.solve.levels import Levels, find_levels

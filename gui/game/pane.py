@@ -12,7 +12,7 @@ from core.arrays import Floats
 from core.game.edits import blank_game
 from core.game.formula.game import NumberGame
 from core.game.kinds import AnyGame
-from core.game.numbers import shown_rows
+from core.game.profiles import shown_rows
 from core.game.tree import Game
 from core.game.values import evaluator
 from core.scenario.scenario import Scenario

@@ -7,7 +7,7 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
 
 from core.arrays import Floats
-from core.game.numbers import with_probability
+from core.game.profiles import with_probability
 from gui import theme
 from gui.plots.axes import Axes
 from gui.plots.distribution import ActionAxis, Distribution

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.game.action_sets import ActionSets
-from core.game.numbers import shown_rows
+from core.game.profiles import shown_rows
 from core.game.tree import Game
 from core.simulate.paths import Measure
 from gui import theme

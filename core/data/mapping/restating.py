@@ -13,7 +13,7 @@ from core.data.records import Records, check_records
 from core.data.sheet import Column, Sheet
 from core.errors import InputError, listed, quoted
 from core.game.kinds import AnyGame
-from core.game.numbers import find_counted
+from core.game.profiles import find_counted
 
 
 def counted_sets(game: AnyGame, typed: Sequence[str]) -> set[int]:

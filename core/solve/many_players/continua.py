@@ -3,9 +3,9 @@
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.solve.budget import Budget
 from core.solve.many_players.multilinear import Points, concatenated, nearest_roots, values_at
 from core.solve.many_players.supports import Supports
-from core.solve.polytopes import Budget
 
 _STARTS = 12  # on each support
 _PUSHES = (1.0, 0.5, 0.5)

@@ -13,7 +13,7 @@ from itertools import product
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.solve.polytopes import Budget
+from core.solve.budget import Budget
 
 _ROUNDING = 1e-13  # a generous bound on the error of a polynomial's value
 _LOCATED = 1e-8  # the width of a box that counts as one root

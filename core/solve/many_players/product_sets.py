@@ -14,10 +14,11 @@ from math import prod
 import numpy as np
 
 from core.game.tree import NO_MOVE
+from core.solve.budget import Budget, OverBudgetError
 from core.solve.components import Component
 from core.solve.corners import complete_list, in_order
 from core.solve.patches import Patch, blends
-from core.solve.polytopes import Budget, OverBudgetError, Vector, extreme_rays
+from core.solve.polytopes import Vector, extreme_rays
 from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table
 
 MAX_SUPPORTS = 10_000

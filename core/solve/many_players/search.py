@@ -12,6 +12,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.jobs import checkpoint
+from core.solve.budget import Budget, OverBudgetError
 from core.solve.components import Component
 from core.solve.connected import connected
 from core.solve.corners import Corners, in_order
@@ -27,7 +28,7 @@ from core.solve.many_players.product_sets import (
 from core.solve.many_players.supports import Supports, are_stable, possible_supports, scaled_gains
 from core.solve.partial.lists import one_more
 from core.solve.patches import Patch
-from core.solve.polytopes import Budget, OverBudgetError, as_whole, lowest_terms
+from core.solve.polytopes import as_whole, lowest_terms
 from core.solve.rounding import simple_fraction
 from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table, segments
 

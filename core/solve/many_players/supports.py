@@ -12,8 +12,8 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.jobs import checkpoint
+from core.solve.budget import Budget
 from core.solve.many_players.multilinear import Points, cube_corners
-from core.solve.polytopes import Budget
 from core.solve.strategic_form import Table
 
 _TIE = 1e-9

@@ -15,13 +15,14 @@ from core.game.formula.game import NumberGame
 from core.game.formula.syntax import MAX, SUM, TIED
 from core.game.formula.values import NumberValues, number_values
 from core.jobs import checkpoint
+from core.solve.budget import Budget, OverBudgetError
 from core.solve.dominating_mixture import (
     Whole,
     dominating_mixture,
     is_support_dominated,
     maybe_dominated,
 )
-from core.solve.polytopes import Budget, OverBudgetError, as_whole
+from core.solve.polytopes import as_whole
 
 _MOST_CELLS = 300_000_000  # payoffs read in all rounds
 _SAMPLE = 40  # cases that sift the rivals of a number

@@ -12,11 +12,11 @@ from core.errors import InputError
 from core.game.formula.game import NumberGame
 from core.game.formula.values import NumberValues, number_values
 from core.jobs import last
+from core.solve.budget import Budget, OverBudgetError
 from core.solve.components import Component, Perfection, component_of
 from core.solve.numbers import mixed
 from core.solve.numbers.dominance import dominated_supports, eliminate, weakly_dominated
 from core.solve.numbers.slopes import work_of
-from core.solve.polytopes import Budget, OverBudgetError
 from core.solve.qre import trace_branch
 
 _MOST_MIXED = 60

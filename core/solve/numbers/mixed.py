@@ -11,8 +11,8 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.game.formula.values import NumberValues
 from core.jobs import checkpoint
+from core.solve.budget import Budget
 from core.solve.numbers.slopes import against_one, work_of, work_of_slopes
-from core.solve.polytopes import Budget
 
 MOST_FOR_ALL_SUPPORTS = 11  # numbers
 _HALVINGS, _NEWTON_STEPS = 52, 25

@@ -15,9 +15,10 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.game.tree import Game
+from core.solve.budget import Budget
 from core.solve.exact_values import shares_at
 from core.solve.polynomials import ONE, ZERO, Monomial
-from core.solve.polytopes import Budget, as_whole, extreme_rays
+from core.solve.polytopes import as_whole, extreme_rays
 from core.solve.refinement.play import DOUBT, STEPS, proper_subgames
 from core.solve.refinement.sequential import routes
 from core.solve.rounding import simple_fraction

@@ -14,9 +14,9 @@ from math import prod
 
 import numpy as np
 
+from core.solve.budget import Budget
 from core.solve.exact_values import shares_at
 from core.solve.polynomials import ONE, ZERO, Monomial, Polynomial
-from core.solve.polytopes import Budget
 from core.solve.refinement.play import DOUBT, STEPS, Play
 from core.solve.refinement.sequential import best_choice, comparisons, routes
 from core.solve.refinement.trembles import Trembles, possible_leaders, search_trembles

@@ -8,9 +8,9 @@ from functools import cached_property
 from core.arrays import Floats
 from core.game.ties import ties_of
 from core.game.tree import NO_MOVE, Game
+from core.solve.budget import Budget
 from core.solve.exact_values import shares_at
 from core.solve.polynomials import ONE, ZERO
-from core.solve.polytopes import Budget
 from core.solve.rounding import exact_profile
 from core.solve.subgames import Payoffs, paid_at, subgame_roots
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from core.arrays import Floats
 from core.game.tree import Game
+from core.solve.budget import Budget, OverBudgetError
 from core.solve.patches import Patch
 from core.solve.polynomials import ZERO
-from core.solve.polytopes import Budget, OverBudgetError
 from core.solve.refinement import words
 from core.solve.refinement.evidence import Evidence, Example, Level
 from core.solve.refinement.perfect import Gains

@@ -9,12 +9,12 @@ import numpy as np
 from core.arrays import Floats
 from core.game.tree import Game
 from core.jobs import checkpoint
+from core.solve.budget import Budget, OverBudgetError
 from core.solve.components import Component
 from core.solve.equilibria import Equilibria, find_equilibria
 from core.solve.partial.joining import joined
 from core.solve.partial.lists import branch_limit, lone_points
 from core.solve.polynomials import ZERO
-from core.solve.polytopes import Budget, OverBudgetError
 from core.solve.refinement.candidates import in_showing_order
 from core.solve.refinement.evidence import Evidence, Example, Findings, Level
 from core.solve.refinement.narrowing import leading_to

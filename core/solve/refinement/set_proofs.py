@@ -7,12 +7,12 @@ from itertools import islice
 import numpy as np
 
 from core.arrays import Floats
+from core.solve.budget import Budget
 from core.solve.components import Component
 from core.solve.dominance import never_perfect
 from core.solve.equilibria import Equilibria
 from core.solve.patches import Patch
 from core.solve.polynomials import ZERO
-from core.solve.polytopes import Budget
 from core.solve.refinement import candidates, words
 from core.solve.refinement.evidence import Evidence, Level
 from core.solve.refinement.narrowing import Box, narrowed

@@ -12,8 +12,9 @@ from fractions import Fraction
 from itertools import combinations
 from math import prod
 
+from core.solve.budget import Budget
 from core.solve.polynomials import ONE, Monomial
-from core.solve.polytopes import Budget, Vector, as_whole, extreme_rays, lowest_terms
+from core.solve.polytopes import Vector, as_whole, extreme_rays, lowest_terms
 
 # Each monomial's factor in several sums. Over the leading monomials, no sum may be positive.
 Condition = Mapping[Monomial, Sequence[Fraction]]

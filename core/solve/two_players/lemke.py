@@ -10,7 +10,8 @@ from itertools import count
 from math import gcd
 
 from core.game.tree import NO_MOVE, Game
-from core.solve.polytopes import Budget, OverBudgetError, as_whole
+from core.solve.budget import Budget, OverBudgetError
+from core.solve.polytopes import as_whole
 from core.solve.strategic_form import Mixtures
 from core.solve.two_players.sequence_form import SequenceForm, Sparse
 

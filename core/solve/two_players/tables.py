@@ -12,10 +12,11 @@ from operator import mul
 import numpy as np
 
 from core.game.tree import NO_MOVE
+from core.solve.budget import Budget, OverBudgetError
 from core.solve.components import Component, Perfection
 from core.solve.corners import Corners, complete_list, in_order
 from core.solve.dominating_mixture import is_support_dominated
-from core.solve.polytopes import Budget, OverBudgetError, Vector, extreme_rays, lowest_terms
+from core.solve.polytopes import Vector, extreme_rays, lowest_terms
 from core.solve.strategic_form import Mixture, Mixtures, StrategicForm, Table, linked
 
 MAX_FEWER, MAX_MORE = 32, 128  # strategies of the player who has fewer, and of the other

@@ -10,9 +10,10 @@ from itertools import product
 from operator import mul
 
 from core.game.tree import NO_MOVE
+from core.solve.budget import Budget, OverBudgetError
 from core.solve.components import Component
 from core.solve.corners import complete_list, in_order
-from core.solve.polytopes import Budget, OverBudgetError, Vector, extreme_rays, lowest_terms
+from core.solve.polytopes import Vector, extreme_rays, lowest_terms
 from core.solve.strategic_form import Mixture, Mixtures, linked
 from core.solve.subgames import is_constant_sum
 from core.solve.two_players.lemke import equilibrium_plans

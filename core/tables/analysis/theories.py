@@ -20,7 +20,7 @@ from core.fitting.qre_fit import closest_lambda
 from core.game.formula.game import NumberGame
 from core.game.kinds import AnyGame, as_any_game
 from core.game.nfg import parse_nfg
-from core.game.numbers import shown_rows
+from core.game.profiles import shown_rows
 from core.game.table import table_leaves
 from core.game.tree import Game
 from core.jobs import checkpoint

@@ -8,7 +8,7 @@ from core.data.experiment import BOT, HUMAN, SYNTHETIC, WHO, Experiment
 from core.data.labels import as_text, number
 from core.data.loading import read_experiment
 from core.game.action_sets import ActionSets
-from core.game.numbers import counted_positions
+from core.game.profiles import counted_positions
 from core.game.tree import Game
 from core.jobs import checkpoint
 from core.teaching.play.number_periods import PlayedNumbers

@@ -11,7 +11,8 @@ from core.data.choices import PLAYS_A_PERIOD
 from core.data.labels import whole_number
 from core.errors import InputError, quoted
 from core.game.kinds import AnyGame
-from core.game.numbers import counted_positions, plain_number
+from core.game.numbers import plain_number
+from core.game.profiles import counted_positions
 from core.game.tree import Game
 from core.rules.registry import RULES
 from core.teaching.play.conditions import Counts

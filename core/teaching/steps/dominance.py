@@ -9,9 +9,10 @@ import numpy as np
 from core.errors import InputError, listed
 from core.game.tree import Game
 from core.jobs import checkpoint
+from core.solve.budget import Budget, OverBudgetError
 from core.solve.dominating_mixture import Whole, beats, dominating_mixture, maybe_dominated
 from core.solve.payoff_matrix import payoff_matrix
-from core.solve.polytopes import Budget, OverBudgetError, as_whole
+from core.solve.polytopes import as_whole
 from core.teaching.steps.step import Step
 from core.teaching.steps.sums import (
     MOST_LINES,

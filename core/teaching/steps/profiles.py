@@ -11,10 +11,10 @@ from core.arrays import Floats
 from core.errors import InputError, listed
 from core.game.tree import Game
 from core.jobs import checkpoint
+from core.solve.budget import Budget
 from core.solve.components import Component
 from core.solve.equilibria import find_equilibria
 from core.solve.exact_values import reach_of
-from core.solve.polytopes import Budget
 from core.solve.refinement.play import Play
 from core.solve.regret import are_equilibria
 from core.solve.strategies import has_perfect_recall

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 
 from core.arrays import Floats
-from core.game.numbers import shown_rows
+from core.game.profiles import shown_rows
 from gui import theme
 from gui.game.tree.drawing import TreeDrawing
 

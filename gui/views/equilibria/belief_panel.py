@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.analysis.verdict import OffPath
 from core.errors import InputError
-from core.game.numbers import parse_number, with_share
+from core.game.numbers import parse_number
+from core.game.profiles import with_share
 from core.game.words import bound_text, is_unbounded, number_text, subject
 from core.settings import check_range
 from gui import theme

@@ -12,7 +12,7 @@ from core.analysis.incentives import MOST_NODES
 from core.analysis.marks import Marks, mark_equilibria
 from core.analysis.trembles import Shrinking, largest_tremble, proportions, shrink_trembles
 from core.analysis.verdict import Verdict, judge
-from core.game.numbers import with_probability
+from core.game.profiles import with_probability
 from core.scenario.scenario import Scenario
 from core.simulate.population import Profile
 from core.solve.ladder import TITLES

@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core.errors import InputError
-from core.game.numbers import find_counted, profile_from, with_probability
 from core.game.polynomials import Polynomials
+from core.game.profiles import find_counted, profile_from, with_probability
 from core.game.sweeps import Sweeps
 from core.game.values import evaluator, node_flow
 from tests import games
