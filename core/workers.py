@@ -72,12 +72,12 @@ def _in_a_pool(
 ) -> Generator[tuple[Item, Result], None, None]:
     context, pickled = multiprocessing.get_context("spawn"), pickle.dumps((work, shared))
     is_stopped, progress = context.RawValue("b"), context.RawArray("d", len(shares))
-    memory = is_stopped, progress, context.RawArray("c", len(pickled))
-    memory[-1].raw = pickled
+    in_common = is_stopped, progress, context.RawArray("c", len(pickled))
+    in_common[-1].raw = pickled
     with ExitStack() as at_the_end:
         try:
             with _clean_start():
-                pool = ProcessPoolExecutor(workers, context, _begin_worker, memory)
+                pool = ProcessPoolExecutor(workers, context, _begin_worker, in_common)
                 at_the_end.callback(pool.shutdown, cancel_futures=True)
                 at_the_end.callback(setattr, is_stopped, "value", True)
                 items = {pool.submit(_run, *job): job[1] for job in enumerate(shares)}

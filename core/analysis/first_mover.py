@@ -159,7 +159,7 @@ def study_first_mover(game: Game, counts: str | None) -> FirstMover:
         return replies.efficient and bool((replies.assured >= worst).all())
 
     def kind(probability: Fraction) -> object:
-        """Finds the replies, and returns what sorts them."""
+        """Finds the replies. The result differs wherever they change in kind."""
         checkpoint()
         if probability not in found:
             found[probability] = _replies(game, row, probability)

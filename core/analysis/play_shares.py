@@ -35,7 +35,7 @@ def play_shares(experiment: Experiment, groups: Sequence[Group]) -> tuple[Floats
     game, notes = experiment.tree, []
     shares = np.full((len(groups), len(SHARES)), np.nan)
     starts, played, weights = game.first_rows, {}, []
-    is_whole = True  # or a mean would pick groups
+    is_whole = True  # every group is judged or none, since a mean over some would be biased
     for at, group in enumerate(groups):
         largest = np.maximum.reduceat(group.choices, starts, axis=1)[group.counted[:, starts]]
         shares[at, 0] = np.mean(largest >= 1 - CLOSE)
@@ -62,7 +62,7 @@ def play_shares(experiment: Experiment, groups: Sequence[Group]) -> tuple[Floats
             np.average(own, 1, weight)
             for own, weight in zip(np.split(verdicts[:, which], ends[:-1], 1), weights, strict=True)
         ]
-        shares[:, 1:][:, np.isnan(verdicts).any(axis=1)] = np.nan  # or a mean would pick groups
+        shares[:, 1:][:, np.isnan(verdicts).any(axis=1)] = np.nan  # in all groups, as above
         notes += causes
     return shares, tuple(dict.fromkeys(notes))
 

@@ -36,7 +36,9 @@ def published_for(game: AnyGame) -> Published | None:
     if not isinstance(game, Game):
         return None
     for paper, own in _papers():
-        if len(own.nodes) == len(game.nodes) and _essence(own) == _essence(game):
+        if len(own.nodes) == len(game.nodes) and _moves_and_payoffs(own) == _moves_and_payoffs(
+            game
+        ):
             paths = _paths(game)
             leaf_at = {paths[node]: leaf for leaf, node in enumerate(game.leaves)}
             named = zip(own.leaf_names, own.leaves, strict=True)
@@ -70,7 +72,7 @@ def _paths(game: Game) -> list[_Path]:
     return paths
 
 
-def _essence(game: Game) -> object:
+def _moves_and_payoffs(game: Game) -> object:
     paths = _paths(game)
     return (
         {paths[leaf]: pays for leaf, pays in zip(game.leaves, game.leaf_payoffs, strict=True)},

@@ -124,11 +124,11 @@ def _explained(
         reason = "No change that was tried gains. Another may, since a player forgets."
         return "Undecided", iter([reason])
     erring = [at for at in _erring(game, play, seen) if at not in seen.free]
-    costly = [_fault(game, play, seen, at) for at in erring if seen.reached[at]]
-    untested = [_fault(game, play, seen, at) for at in erring if not seen.reached[at]]
+    costly = [_worse_action_text(game, play, seen, at) for at in erring if seen.reached[at]]
+    untested = [_worse_action_text(game, play, seen, at) for at in erring if not seen.reached[at]]
     if untested:
         untested[0] += " That survives only because it is never tested."
-    untested += [_ranged(game, play, each) for each in off_path if not each.supporting]
+    untested += [_range_text(game, play, each) for each in off_path if not each.supporting]
     broken = [each for each in off_path if each.supporting and not each.holds]
     if not is_nash and not costly:
         gain = float(regret(game, play[:, None])[0])
@@ -139,7 +139,7 @@ def _explained(
     elif not reasons:
         reasons.append("Every action in use is a best response.")
     held_up = sorted((each for each in off_path if each.supporting), key=lambda each: each.holds)
-    reasons += [_ranged(game, play, each) for each in held_up]
+    reasons += [_range_text(game, play, each) for each in held_up]
     if sum(len(game.rows[at]) > 1 for at in seen.free) > len(off_path):
         reasons.insert(1, f"Beliefs off the path are sought at {MOST_FREE_NODES} nodes only.")
     kind = separation(game, play)
@@ -161,7 +161,7 @@ def _erring(game: Game, play: Floats, seen: Incentives) -> list[int]:
     return list(dict.fromkeys(game.row_infoset[row] for row in worse))
 
 
-def _fault(game: Game, play: Floats, seen: Incentives, index: int) -> str:
+def _worse_action_text(game: Game, play: Floats, seen: Incentives, index: int) -> str:
     rows, names = game.rows[index], game.infosets[index].names
     values, worse = seen.values[rows], np.flatnonzero((play[rows] > 0) & ~seen.best[rows])
     used, best = worse[values[worse].argmin()], values.argmax()
@@ -180,7 +180,7 @@ def _after_switch(
     rows, switched = game.rows[index], play.copy()
     best = rows[seen.values[rows].argmax()]
     switched[rows], switched[best] = 0.0, 1.0
-    sentences = [f"With this belief, {_fault(game, play, seen, index)}"]
+    sentences = [f"With this belief, {_worse_action_text(game, play, seen, index)}"]
     if is_nash:
         then = incentives(game, switched)
         tempted = [at for at in _erring(game, switched, then) if then.reached[at]]
@@ -194,7 +194,7 @@ def _after_switch(
     return sentences
 
 
-def _ranged(game: Game, play: Floats, free: OffPath) -> str:
+def _range_text(game: Game, play: Floats, free: OffPath) -> str:
     used = [game.row_names[row] for row in game.rows[free.infoset] if play[row] > 0]
     plan = f"mixing {listed(used, most=_MOST_NAMED)}" if used[1:] else used[0]
     start = f"{subject(game, free.infoset)} is off the path"

@@ -63,9 +63,8 @@ def matches_of(game: ActionSets, group: Group, one_role: bool, every: bool = Fal
         matching = Everyone(game, group.seats, group.people, [0], one_role)
         ends = np.searchsorted(period, range(group.periods + 1))
         for now, some in enumerate(map(slice, ends, ends[1:])):
-            profiles[:, some] = matching.profiles(now, group.choices[now, ..., None])[
-                :, place[some], 0
-            ]
+            played = matching.profiles(now, group.choices[now, ..., None])
+            profiles[:, some] = played[:, place[some], 0]
             checkpoint()
     return GroupMatches(game, group, period, place, seated, profiles)
 

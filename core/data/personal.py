@@ -50,10 +50,8 @@ def has_identifier(text: str) -> bool:
 
 
 def is_personal_title(title: str) -> bool:
-    parts = (
-        *re.split(r"\+|, ", title),
-        *re.findall(r"\.player\.(.+)", title),
-    )  # joined, or of an oTree app
+    # A title may be joined of several, or be that of an oTree app.
+    parts = *re.split(r"\+|, ", title), *re.findall(r"\.player\.(.+)", title)
     return any(_TITLES.fullmatch(re.sub(r"[\W_]", "", part.casefold())) for part in parts)
 
 

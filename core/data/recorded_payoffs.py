@@ -60,9 +60,8 @@ class RecordedPayoffs:
 
         def misfit(scale: int) -> tuple[int, float]:
             found = self.compare(game, scale)
-            return int((~found.is_possible).sum()), abs(
-                self.paid[found.rows] - found.expected
-            ).sum()
+            gaps = abs(self.paid[found.rows] - found.expected)
+            return int((~found.is_possible).sum()), gaps.sum()
 
         return min((1, self.plays), key=misfit) if self.plays > 1 else 1
 
@@ -114,10 +113,8 @@ class RecordedPayoffs:
             if group.seats is not None and not group.everyone:
                 period, place = np.nonzero((group.seats >= 0).all(axis=1))
                 slots = group.seats[period, :, place].T
-                chosen, rows = (
-                    group.choices.argmax(axis=1)[period, slots],
-                    group.rows[period, 0, slots],
-                )
+                chosen = group.choices.argmax(axis=1)[period, slots]
+                rows = group.rows[period, 0, slots]
                 kept = self._is_paid(rows)
                 met = (
                     values.statistic.cases_met(chosen)

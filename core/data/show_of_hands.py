@@ -107,7 +107,7 @@ def hands_experiment(game: AnyGame, hands: Hands) -> Experiment:
 
 
 def hands_of(experiment: Experiment) -> Hands:
-    """None, if it is other data."""
+    """Empty, if it is other data."""
     if (counts := experiment.groups[0].hands) is None:
         return ()
     actions = len(experiment.game.rows[0]) if experiment.one_role else None

@@ -15,7 +15,7 @@ from core.fitting.study import Study
 from core.jobs import checkpoint
 
 PERMUTATIONS = 1999
-_TRAILS, _SAME, _LEVEL = 6, 1e-9, 0.05
+_SUBSETS, _SAME, _LEVEL = 6, 1e-9, 0.05
 
 
 def difference_test(study: Study, search: Search) -> tuple[float, str]:
@@ -28,7 +28,7 @@ def difference_test(study: Study, search: Search) -> tuple[float, str]:
         return nan, "A test of whether the treatments differ needs several groups in one of them."
     random = np.random.default_rng([study.seed, 2])
     # Every deal picks from the same points. To seek some for the true deal would favour it.
-    weights = np.zeros((_TRAILS, len(study.groups)))
+    weights = np.zeros((_SUBSETS, len(study.groups)))
     for own in weights:
         own[random.choice(order, round(len(order) / len(names)), replace=False)] = 1
     search.minimise(weights, 1)

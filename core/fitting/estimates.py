@@ -25,7 +25,7 @@ _STARTS, _ALONG_A_SIDE = 4, 33
 _EDGE, _LOOSE = 1e-3, 0.5  # as shares of a side of the cube
 _AS_LIKELY, _AS_CLOSE = 1.92, 0.01  # in log-likelihood (the 95% test), and as a share of the MSD
 _ALIKE = 1e-10  # in the mean loss
-_STENCIL, _SWEEPS, _CLOUD = 2e-3, 60, 100
+_STENCIL, _SWEEPS, _NEARBY_POINTS = 2e-3, 60, 100
 
 
 @dataclass(frozen=True)
@@ -234,10 +234,10 @@ def resampled_points(
     random = np.random.default_rng(seed)
     for _ in tracked(range(4 if len(best) > 1 else 2)):
         found = winners()
-        picks = found[:, random.integers(len(weights), size=(3, _CLOUD))].swapaxes(0, 1)
-        jitter = random.normal(size=picks[0].shape) * 2.0 ** random.uniform(-11, -4, _CLOUD)
-        cloud = picks[0] + (picks[1] - picks[2]) * 1.5 * random.random(_CLOUD) + jitter
-        search.evaluate(cloud.clip(0, 1))
+        picks = found[:, random.integers(len(weights), size=(3, _NEARBY_POINTS))].swapaxes(0, 1)
+        jitter = random.normal(size=picks[0].shape) * 2.0 ** random.uniform(-11, -4, _NEARBY_POINTS)
+        nearby = picks[0] + (picks[1] - picks[2]) * 1.5 * random.random(_NEARBY_POINTS) + jitter
+        search.evaluate(nearby.clip(0, 1))
     return winners()
 
 

@@ -105,7 +105,7 @@ class Learning(Model):
 
     def replay(self, batch: GroupBatch, values: Floats, runs: int, seed: int) -> Plays:
         rule = self._with(np.repeat(values, runs, axis=1))
-        engine = batch.engine(rule, values.shape[1] * runs, seed, runs * self.draws)
+        engine = batch.engine(rule, values.shape[1] * runs, seed, runs if self.draws else 0)
         return ((stretch.periods, stretch.play) for stretch in engine.run(batch.periods))
 
 

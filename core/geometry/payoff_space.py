@@ -99,7 +99,7 @@ def outline(points: Floats) -> Floats:
                     break
                 chain.pop()
             chain.append([x, y])
-        hull += chain[bool(hull) :]
+        hull += chain[1:] if hull else chain
     return read_only(np.array(hull).reshape(-1, 2).T)
 
 

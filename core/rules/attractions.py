@@ -83,6 +83,6 @@ def logit(exponents: Floats, seen: Feedback) -> Floats:
 
 
 def below_best(attractions: Floats) -> Floats:
-    """Which keeps an exponential from overflowing."""
+    """Counted from the highest, so that an exponential cannot overflow."""
     gaps: Floats = attractions - np.maximum.reduce(attractions)
     return gaps

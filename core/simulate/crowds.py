@@ -40,7 +40,7 @@ class Crowds:
     slots: int
     # With one seat, the first slot of each group in which everyone meets everyone.
     edges: tuple[int, ...] = ()
-    # Their mixtures are dear to evaluate, and a fit asks for the same recorded periods many times.
+    # Their mixtures are slow to evaluate, and a fit asks for the same recorded periods many times.
     _known: dict[int, "CrowdMatches"] = field(default_factory=dict, init=False, repr=False)
 
     def seats(self, periods: range) -> Ints:

@@ -37,7 +37,7 @@ def deal_kinds(game: ActionSets, others: Sequence[Learners], slots: int) -> Ints
     if any((own.player or 0) >= len(kinds) for own in others):
         raise InputError("The mixed population names a player who is not in this game.")
     for player, row in enumerate(kinds):
-        counts = [own.count * (own.player in (None, player)) for own in others]
+        counts = [own.count if own.player in (None, player) else 0 for own in others]
         if (total := sum(counts)) > slots:
             raise InputError(
                 f"Other rules have {total:,} subjects of a role, and it has only {slots:,}. "

@@ -142,7 +142,7 @@ def _solution(game: Game, values: list[list[_Value]], top: _Value, number: int) 
         node, carried[index] = game.nodes[index], value.payoffs
         if not node.children:
             continue
-        way, number = _holding([count for count, _, _ in value.ways], number)
+        way, number = _run_of([count for count, _, _ in value.ways], number)
         _, move, taken = value.ways[way]
         if node.infoset is None or move is None:
             allowed = [[each] for each in taken]
@@ -159,13 +159,13 @@ def _solution(game: Game, values: list[list[_Value]], top: _Value, number: int) 
         for child, own in zip(node.children, allowed, strict=True):
             counts = [each.count for each in own]
             number, digit = divmod(number, sum(counts))
-            at, digit = _holding(counts, digit)
+            at, digit = _run_of(counts, digit)
             waiting.append((child, own[at], digit))
         checkpoint()
     return Solution(tuple(chosen), tuple(carried))
 
 
-def _holding(counts: list[int], number: int) -> tuple[int, int]:
+def _run_of(counts: list[int], number: int) -> tuple[int, int]:
     """Which of these runs of numbers holds the number, and its place in that run."""
     starts = list(accumulate(counts, initial=0))
     at = bisect_right(starts, number) - 1

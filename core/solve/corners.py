@@ -13,7 +13,8 @@ from core.solve.dominance import never_perfect
 from core.solve.patches import Patch, blends, interchangeable
 from core.solve.strategic_form import Behaviour, Form, Mixture, Mixtures
 
-_MOST_TURNS = 150  # no complete list has a larger set; in a partial one, two of its actions must do
+# Actions of a free set that each get a point. No complete list has more; a larger set gets two.
+_MOST_TURNS = 150
 _MAX_CELLS = 200_000  # points times actions, beyond which a free set has its turns only once
 
 
@@ -89,10 +90,8 @@ def complete_list(
     uses_every_best_reply: Callable[[list[Mixtures]], bool] = lambda _: False,
 ) -> list[Component]:
     """From the corners of all the sets that there are, in their order."""
-    sets, excluded = (
-        [Corners(form, group) for group in groups],
-        never_perfect(form.game, form.floors),
-    )
+    sets = [Corners(form, group) for group in groups]
+    excluded = never_perfect(form.game, form.floors)
     # There is a perfect equilibrium, so if only one set can hold it, that set does.
     only = sum(corners.avoids(excluded) for corners in sets) == 1
     found = []

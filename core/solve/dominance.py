@@ -23,7 +23,7 @@ _Bounds = list[tuple[Fraction, Fraction]]  # a player's least and greatest payof
 
 @lru_cache(maxsize=4)
 def never_perfect(game: Game, floors: tuple[Fraction, ...]) -> frozenset[int]:
-    """Their rows. None is ruled out in a large game, or without perfect recall."""
+    """Their rows. Empty in a large game, and without perfect recall."""
     excluded: set[int] = set()
     if len(game.nodes) <= MAX_NODES and has_perfect_recall(game):
         excluded = _beaten(game, floors, None)

@@ -115,16 +115,16 @@ def efficient_pieces(game: Game) -> tuple[Floats, ...]:
     cells = list(product((ZERO, _HALF, ONE), repeat=len(form.infosets)))  # each by its middle
     verdicts = is_efficient(game, form.profiles(cells))
     kept = [c for c, good in zip(cells, verdicts, strict=True) if good and c.count(_HALF) <= 2]
-    largest = [cell for cell in kept if not any(_bounds(cell, other) for other in kept)]
-    lines = (line for cell in largest for line in _strokes(cell))
+    largest = [cell for cell in kept if not any(_is_edge_of(cell, other) for other in kept)]
+    lines = (line for cell in largest for line in _lines_of(cell))
     return tuple(read_only(form.profiles(line)) for line in lines)
 
 
-def _bounds(cell: _Cell, other: _Cell) -> bool:
+def _is_edge_of(cell: _Cell, other: _Cell) -> bool:
     return cell != other and all(b in (a, _HALF) for a, b in zip(cell, other, strict=True))
 
 
-def _strokes(cell: _Cell) -> Iterator[list[_Cell]]:
+def _lines_of(cell: _Cell) -> Iterator[list[_Cell]]:
     def at(*free: Fraction) -> _Cell:
         given = iter(free)
         return tuple(next(given) if end == _HALF else end for end in cell)

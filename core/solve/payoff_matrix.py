@@ -78,7 +78,7 @@ def payoff_matrix(game: Game) -> PayoffMatrix:
 
 @lru_cache(maxsize=4)
 def why_no_matrix(game: Game) -> str:
-    """Nothing, if the game has one."""
+    """Empty, if the game has one."""
     if len(game.players) > MAX_PLAYERS:
         return f"A table has at most {MAX_PLAYERS} players, and this game has {len(game.players)}."
     counts = count_strategies(game)

@@ -130,9 +130,9 @@ class StrategicForm(Form):
             for at in self.sets_of(axis):
                 rows = game.rows[at]
                 if arriving := reach.get(self.before[at]):
-                    slip, rest = arriving * floor, arriving * (1 - (len(rows) - 1) * floor)
+                    least, rest = arriving * floor, arriving * (1 - (len(rows) - 1) * floor)
                     for row in rows:
-                        reach[row] = rest if row in meant else slip
+                        reach[row] = rest if row in meant else least
                         weights[row] = weights[row] + reach[row] if row in weights else reach[row]
         sets = {game.row_infoset[row] for row in weights}
         totals = {at: sum(weights[row] for row in game.rows[at]) for at in sets}

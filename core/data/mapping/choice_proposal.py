@@ -75,7 +75,7 @@ class ChoiceFinder:
         return [text for text in labels if not is_unreached(text, self.game)]
 
     def _holds(self, title: str, player: int, names: Sequence[str]) -> bool:
-        """A few other words may be slips, which the import then names with their lines."""
+        """A few other words may be mistyped, which the import then names with their lines."""
         column = taken(column_of(self.table, title), self.rows[player])
         uses = zip(column.labels, np.bincount(column.codes).tolist(), strict=True)
         filled = {text: count for text, count in uses if not is_unreached(text, self.game)}

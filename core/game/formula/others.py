@@ -63,7 +63,7 @@ class _Sum:
 
 
 class _Extreme:
-    """The least is at least x if everyone's is. The greatest is the least, counted downward."""
+    """P(minimum >= x) is the product of each other's P(number >= x). A maximum is mirrored."""
 
     def __init__(self, game: NumberGame) -> None:
         uses = game.formula.uses

@@ -88,14 +88,14 @@ def parse_formula(typed: str) -> Formula:
 
 
 def _check_characters(text: str) -> None:
-    """The usual slips, which Python would misread or name in its own words."""
-    slips = {
+    """The usual mistakes, which Python would misread or name in its own words."""
+    mistakes = {
         r"\^": "write ** for a power.",
         r"(?<![<>=!])=(?!=)": "write == to compare, and no name in front of the formula.",
         r"[^\w .,()+\-*/<>=!]": "a formula cannot have this sign.",
         r"(?<![\w.])[\d.]+(?:[eE][-+]?\d+)?+(?:[^\W\d]| ?\()": "write * to multiply.",
     }
-    for pattern, cause in slips.items():
+    for pattern, cause in mistakes.items():
         if found := re.search(pattern, text):
             raise FormulaError(text, range(*found.span()), cause)
 

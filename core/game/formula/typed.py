@@ -20,7 +20,7 @@ NEW_GAME = NumberGame(
     (("demand", 20.0),),
 )
 _FIRST_VALUE = 1.0
-_MISSPELT = 0.8  # a name so like a variable's is taken for a slip, and not for a parameter
+_MISSPELT = 0.8  # a name so like a variable's is taken for a typing error, not a parameter
 
 
 @dataclass(frozen=True)

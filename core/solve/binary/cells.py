@@ -110,10 +110,8 @@ class Cell:
         """Each axis's coordinates, for a batch of shares of each open span."""
         open_spans, points = iter(shares), list[Floats]()
         for floor, ceiling in self.spans:
-            low, share = (
-                floor.heights(points),
-                0 * shares[0] if floor is ceiling else next(open_spans),
-            )
+            low = floor.heights(points)
+            share = 0 * shares[0] if floor is ceiling else next(open_spans)
             points.append(low + share * (ceiling.heights(points) - low))
         return points
 

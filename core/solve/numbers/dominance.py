@@ -25,7 +25,7 @@ from core.solve.dominating_mixture import (
 from core.solve.polytopes import as_whole
 
 _MOST_CELLS = 300_000_000  # payoffs read in all rounds
-_SAMPLE = 40  # cases that sift the rivals of a number
+_SAMPLE = 40  # cases that are compared first, to rule out most numbers as dominating
 _MOST_MIXED_CELLS, _MOST_PIVOTED = 1500, 3_000_000
 _DENOMINATOR = 10**5  # up to which a payoff is known for a fraction
 
@@ -146,11 +146,11 @@ def _by_mixture(
     table: Floats, tie: float, kinds: tuple[bool, ...], budget: Budget
 ) -> Iterator[tuple[dict[int, dict[int, Fraction]], bool]]:
     """In exact arithmetic, since a mixture's margin can be far below any rounding."""
-    suspects = [(worse, weak) for weak in kinds for worse in maybe_dominated(table, weak, tie)]
-    if not suspects or len(table) < 3:
+    candidates = [(worse, weak) for weak in kinds for worse in maybe_dominated(table, weak, tie)]
+    if not candidates or len(table) < 3:
         return
     whole = _whole(table, tie)
-    for worse, weak in suspects:
+    for worse, weak in candidates:
         others = [at for at in range(len(table)) if at != worse]
         if weights := dominating_mixture(whole[others] - whole[worse], weak, budget):
             yield {worse: {at: p for at, p in zip(others, weights, strict=True) if p}}, weak

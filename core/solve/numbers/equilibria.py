@@ -88,14 +88,14 @@ def _perfection(game: NumberGame, profiles: list[Floats]) -> list[Perfection]:
     values, dominated = number_values(game), weakly_dominated(game)
     strict = _pure_margins(game) > values.tie
 
-    def at_a_glance(profile: Floats) -> Perfection:
+    def by_simple_tests(profile: Floats) -> Perfection:
         if profile[dominated].any():
             return "no"
         is_pure = profile.max() == 1
         holds = strict[profile.argmax()] if is_pure else _is_regular(values, profile)
         return "yes" if holds or profile.all() else "undecided"
 
-    verdicts = list(map(at_a_glance, profiles))
+    verdicts = list(map(by_simple_tests, profiles))
     left = [at for at, verdict in enumerate(verdicts) if verdict == "undecided"]
     supports = [np.flatnonzero(profiles[at]) for at in left]
     for at, is_dominated in zip(left, dominated_supports(values, supports), strict=False):

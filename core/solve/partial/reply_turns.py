@@ -16,7 +16,7 @@ from core.solve.strategic_form import movers_of
 ROUNDS = 30
 _MOST_STARTS = 17
 _MAX_WORK = 100_000  # starts, times the tree's nodes and its movers
-_SLIP = 1e-10  # so that every set has beliefs
+_TREMBLE = 1e-10  # so that every set has beliefs
 
 
 def reply_equilibria(game: Game, floors: tuple[Fraction, ...]) -> Floats:
@@ -30,7 +30,7 @@ def reply_equilibria(game: Game, floors: tuple[Fraction, ...]) -> Floats:
     for _ in range(ROUNDS):
         before = meant
         for player in movers:
-            best = ties_of(game).best(game.shares(least + left * meant + _SLIP))
+            best = ties_of(game).best(game.shares(least + left * meant + _TREMBLE))
             kept = best * meant
             reply = game.shares(np.where(game.set_totals(kept) > 0, kept, best))
             meant = np.where(np.equal(game.row_player, player)[:, None], reply, meant)

@@ -33,10 +33,8 @@ class Evidence:
     some_fail: dict[Level, str] = field(default_factory=dict)  # with words for the part that passes
 
     def add_example(self, example: Example) -> None:
-        if (example.level, bool(example.trembles)) > (
-            self.example.level,
-            bool(self.example.trembles),
-        ):
+        best = self.example
+        if (example.level, bool(example.trembles)) > (best.level, bool(best.trembles)):
             self.example = example
         self.some_reach = max(self.some_reach, example.level)
 

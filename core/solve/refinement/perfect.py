@@ -120,9 +120,9 @@ class Gains:
 
     def _worth(self, top: int, player: int) -> Polynomial:
         game, values = self._game, self._values
-        for index in (
-            range(game.last_below[top], top - 1, -1) if (top, player) not in values else ()
-        ):
+        if (top, player) in values:
+            return values[top, player]
+        for index in range(game.last_below[top], top - 1, -1):
             node = game.nodes[index]
             if (index, player) in values:
                 continue

@@ -33,8 +33,8 @@ class SequenceForm(Form):
         self._played = {NO_MOVE: {NO_MOVE: Fraction(1)}}
         for at in (*self.sets_of(0), *self.sets_of(1)):
             floor, above = floors[game.infosets[at].player], self._played[self.before[at]]
-            slips = {row: floor * share for row, share in above.items() if floor}
-            self._played |= {row: slips | {row: Fraction(1)} for row in game.rows[at]}
+            trembles = {row: floor * share for row, share in above.items() if floor}
+            self._played |= {row: trembles | {row: Fraction(1)} for row in game.rows[at]}
 
     def flows(self, axis: int) -> list[Sparse]:
         """For each set, a sum over the plan that is 0: what arrives there goes on."""
