@@ -141,8 +141,7 @@ def _replies(game: Game, row: int, probability: Fraction) -> Replies:
 def _payoffs_with_slack(game: Game, profiles: Floats, sign: int) -> Floats:
     ties = ties_of(game)
     slack = ties.least()[:, None] + ROUNDING * ties.outlier_table
-    payoffs: Floats = (ties.table + sign * slack) @ evaluator(game).outcomes(profiles)
-    return payoffs
+    return (ties.table + sign * slack) @ evaluator(game).outcomes(profiles)
 
 
 def study_first_mover(game: Game, counts: str | None) -> FirstMover:

@@ -87,8 +87,7 @@ def outcome_totals(experiment: Experiment, group: Group) -> Floats:
     kinds = _same_but_for_seats(game)  # who sat where means nothing
     by_kind = np.zeros((kinds.max() + 1, group.periods))
     np.add.at(by_kind, kinds, totals.T)
-    evened: Floats = by_kind[kinds].T / np.bincount(kinds)[kinds]
-    return evened
+    return by_kind[kinds].T / np.bincount(kinds)[kinds]
 
 
 def outcomes_by_period(experiment: Experiment, group: Group) -> Floats:

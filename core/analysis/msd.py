@@ -67,8 +67,7 @@ class Scoring:
 
 def block_totals(values: Floats, block: int) -> Floats:
     """Sums along the first axis. A last, shorter block has the periods that are left."""
-    totals: Floats = np.add.reduceat(values, np.arange(0, len(values), block), axis=0)
-    return totals
+    return np.add.reduceat(values, np.arange(0, len(values), block), axis=0)
 
 
 def mean_where_known(values: Floats, axis: int) -> Floats:

@@ -43,5 +43,4 @@ def tail_share(groups: int) -> float:
 def interval(estimates: Floats, groups: int) -> Floats:
     """95%, along the last axis. No interpolation, since an estimate may be infinite."""
     tail = tail_share(groups)
-    ends: Floats = np.quantile(estimates, (tail, 1 - tail), axis=-1, method="inverted_cdf")
-    return ends
+    return np.quantile(estimates, (tail, 1 - tail), axis=-1, method="inverted_cdf")

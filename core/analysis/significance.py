@@ -49,8 +49,7 @@ def mann_whitney(first: Floats, second: Floats) -> Test:
 def differences(first: Floats, second: Floats) -> Floats:
     """Of the pairs that are known and differ."""
     gaps = first - second
-    unequal: Floats = gaps[np.abs(gaps) > _SAME]
-    return unequal
+    return gaps[np.abs(gaps) > _SAME]
 
 
 def wilcoxon(first: Floats, second: Floats) -> Test:

@@ -78,8 +78,7 @@ class RecordedPayoffs:
         return Compared(rows, expected, is_expected | by_luck, is_expected)
 
     def _rounding(self, rows: Ints) -> Floats:
-        rounding: Floats = 0.5 * 10.0**-self.decimals + _SINGLE_PRECISION * abs(self.paid[rows])
-        return rounding
+        return 0.5 * 10.0**-self.decimals + _SINGLE_PRECISION * abs(self.paid[rows])
 
     def _by_luck(self, rows: Ints, pays: Floats, shares: Floats, scale: int) -> Bools:
         """Whether it is one play's payoff, or a likely mean of many by Bernstein's inequality."""

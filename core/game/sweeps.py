@@ -102,8 +102,7 @@ class Sweeps:
         reach = self._reach(weights)[self._parent[self._move_child]]
         belief = np.where(self._move_alone, 1.0, reach)
         total = np.add.reduceat(belief * self._after_moves(self._worth(weights)), self._row_starts)
-        values: Floats = total / np.maximum(np.add.reduceat(belief, self._row_starts), _TINY)
-        return values
+        return total / np.maximum(np.add.reduceat(belief, self._row_starts), _TINY)
 
     def ex_ante(self, profile: Floats) -> Floats:
         weights = self._weights(profile)

@@ -89,8 +89,7 @@ class EndMap:
 
     @property
     def kinds(self) -> Ints:
-        kinds: Ints = np.array([basin.kind for basin in self.basins])[self.cells]
-        return kinds
+        return np.array([basin.kind for basin in self.basins])[self.cells]
 
 
 @dataclass(frozen=True, eq=False)

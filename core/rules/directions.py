@@ -32,5 +32,4 @@ def neighbours(numbers: Floats) -> tuple[Ints, Ints]:
 def taken(values: NDArray[Any], actions: Ints) -> NDArray[Any]:
     """As `take_along_axis`, but far quicker, since `actions` differs only from set to set."""
     by_set = actions.reshape(len(actions), -1)
-    picked: NDArray[Any] = values[by_set, np.arange(by_set.shape[1])]
-    return picked
+    return values[by_set, np.arange(by_set.shape[1])]

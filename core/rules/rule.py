@@ -146,5 +146,4 @@ class Rule(ABC):
 
 
 def blend(old: Floats, new: Floats, weight: Floats) -> Floats:
-    mixture: Floats = (1 - weight) * old + weight * new
-    return mixture
+    return (1 - weight) * old + weight * new

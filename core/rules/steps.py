@@ -53,8 +53,7 @@ def one_step(steps: Floats, score: Floats, tie: Floats | float) -> Floats:
     """
     if len(steps) == 2:  # the same as below, in a third of the calls
         gains = np.minimum(score - score.take(_OTHER, 0) > tie, steps.take(_OTHER, 0))
-        move: Floats = gains - gains.take(_OTHER, 0)
-        return move
+        return gains - gains.take(_OTHER, 0)
     in_use = np.where(steps > 0, score, np.inf)
     highest, lowest = np.maximum.reduce(score), np.minimum.reduce(in_use)
     action = _places(len(steps), steps.ndim)

@@ -80,8 +80,7 @@ def _mean_of_others(play: Floats, present: Ints, edges: tuple[int, ...]) -> Floa
     group = np.searchsorted(edges, np.arange(len(is_there)), side="right") - 1
     others = np.add.reduceat(own, edges, axis=1)[:, group] - own
     heads = np.add.reduceat(is_there, edges)[group] - is_there
-    means: Floats = np.maximum(others, 0.0) / np.maximum(heads, 1.0)[:, None]
-    return means
+    return np.maximum(others, 0.0) / np.maximum(heads, 1.0)[:, None]
 
 
 ALIKE = Crowds(Pool(1, 1), 1)  # players who start alike and draw nothing stay alike

@@ -155,8 +155,7 @@ class Seen:
 
     @property
     def maximin(self) -> Floats:
-        maximin: Floats = self._block.values.maximin[self._block.players]
-        return maximin
+        return self._block.values.maximin[self._block.players]
 
     @property
     def numbers(self) -> Floats:

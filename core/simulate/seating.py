@@ -22,8 +22,7 @@ class Seating:
     def seated(self) -> Ints:
         """`cells`, in the loop's order."""
         rows, slot = np.divmod(self.cells, self._slots)
-        seated: Ints = self._place[rows] * self._slots + slot
-        return seated
+        return self._place[rows] * self._slots + slot
 
     def known(self, imposed: Floats) -> dict[int, list[Floats]]:
         """What is played in each block, in the periods where nobody in a match is free."""

@@ -106,5 +106,4 @@ def cognitive_hierarchy(game: AnyGame, tau: Floats, zero: Floats | None = None) 
         mix = mix + weight * best_replies(game, mix / total, "ex_ante")
         total = total + weight
         checkpoint()
-    play: Floats = mix / total
-    return play
+    return mix / total

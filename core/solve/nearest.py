@@ -44,8 +44,7 @@ def nearest(equilibria: Equilibria, play: Floats, same_as: Ints | None = None) -
     target = np.where(known, play, equilibria.game.uniform())
 
     def loss(profiles: Floats) -> Floats:
-        squares: Floats = known @ (profiles - target[:, None]) ** 2
-        return squares
+        return known @ (profiles - target[:, None]) ** 2
 
     return _search(equilibria, target, loss, same_as)
 

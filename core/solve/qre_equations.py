@@ -189,8 +189,7 @@ class LogitCurve:
         return float((np.exp(logs) * (np.abs(response) @ (noise / sizes))).max())
 
     def _likeliest(self, logs: Floats) -> Ints:
-        likeliest: Ints = np.lexsort((-logs, self._sets))[self._starts]
-        return likeliest
+        return np.lexsort((-logs, self._sets))[self._starts]
 
     def _contrast_with(self, likeliest: Ints) -> Floats:
         """Takes each action, with the likeliest plan after it, less the same for its set's."""
@@ -198,8 +197,7 @@ class LogitCurve:
         for before, row in zip(self._before[::-1], likeliest[::-1], strict=True):
             if before != NO_MOVE:
                 plan[before] += plan[row]
-        contrast: Floats = plan - plan[likeliest[self._sets]]
-        return contrast
+        return plan - plan[likeliest[self._sets]]
 
     def longest_step(self, point: Floats, tangent: Floats) -> float:
         logs, rates = point[:-1], tangent[:-1]

@@ -125,8 +125,7 @@ def _patches(form: BinaryForm, cells: list[Cell]) -> list[Patch]:
     origin, ends = np.hsplit(form.profiles(units), [1])
 
     def at(cell: Cell, weights: Sequence[Floats]) -> Floats:
-        profiles: Floats = origin + (ends - origin) @ cell.at([own[0] for own in weights])
-        return profiles
+        return origin + (ends - origin) @ cell.at([own[0] for own in weights])
 
     return [
         Patch(

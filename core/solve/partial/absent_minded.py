@@ -121,8 +121,7 @@ class _Climb:
             return profiles
 
         def paid(shares: Floats) -> Floats:
-            values: Floats = self._payoffs @ evaluator(self._game).outcomes(giving(shares))
-            return values
+            return self._payoffs @ evaluator(self._game).outcomes(giving(shares))
 
         checkpoint()
         nodes = chebyshev.chebpts1(degree + 1)
