@@ -57,7 +57,7 @@ class Design:
 
 
 def usual_plays(game: ActionSets) -> int:
-    """The data format holds a mixture only of two actions."""
+    """Among more than two actions, a subject usually picks just one."""
     mixes = isinstance(game, Game) and all(len(rows) <= 2 for rows in game.rows)
     return Design.plays if mixes else 1
 

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from core.data.chance import CHANCE, JOINT
+from core.data.choices import PLAYS_A_PERIOD, mixture_text
 from core.data.experiment import Experiment, Group
 from core.data.labels import number
 from core.data.sheet import MAX_ROWS, Column
@@ -27,9 +28,10 @@ def generated_table(experiment: Experiment, plays: int, counts: str | None) -> T
         raise InputError(
             "In a game of numbers a choice is one number. Set the plays a period to 1."
         )
-    if plays > 1 and (most := max(map(len, game.rows))) > 2:
+    if PLAYS_A_PERIOD % plays and (most := max(map(len, game.rows))) > 2:
         raise InputError(
-            f"A data file cannot hold a mixture of {most} actions. Set the plays a period to 1."
+            f"A data file holds a mixture of {most} actions as counts out of {PLAYS_A_PERIOD}. "
+            "Set the plays a period to a number that divides that."
         )
     if (
         count := sum(group.counted[:, game.first_rows].sum() for group in experiment.groups)
@@ -95,6 +97,8 @@ def _rows(
 def _choice(infoset: InfoSet, played: tuple[int, ...], counts: str | None) -> str:
     if sum(played) == 1 or len(played) == 1:
         return infoset.names[played.index(max(played))]
+    if len(played) > 2:
+        return mixture_text(infoset.names, [n * PLAYS_A_PERIOD // sum(played) for n in played])
     (at,) = counted_positions(infoset, counts)
     share = Decimal(played[at]) / sum(played)  # with digits enough for the other share, too
     if any(number(name) is not None for name in infoset.names):  # 0 or 1 could be an action

@@ -64,7 +64,8 @@ def test_the_interval_is_wilsons(count, total):
     ("name", "plays"),
     [
         *(("horse", plays) for plays in (1, 7, 100)),
-        *(("poker", 3), ("rock-paper-scissors", 1), ("numbered", 3), ("numbered", 1)),
+        *(("rock-paper-scissors", plays) for plays in (1, 4, 100)),
+        *(("poker", 3), ("numbered", 3), ("numbered", 1)),
     ],
 )
 def test_the_printed_data_loads_back_equal_and_synthetic(name, plays, tmp_path, capsys):
@@ -90,7 +91,7 @@ def test_the_printed_data_loads_back_equal_and_synthetic(name, plays, tmp_path, 
         ("--noise nan", "noise: nan is outside"),
         ("--periods 1000000", "over the limit"),
         ("--set nothing=1", "no parameter"),
-        ("--game rock-paper-scissors --plays 2", "mixture of 3 actions"),
+        ("--game rock-paper-scissors --plays 3", "mixture of 3 actions"),
     ],
 )
 def test_a_bad_design_gets_one_message_and_no_rows(options, cause, capsys):
