@@ -18,6 +18,7 @@ from gui.theme.series import MOST_DRAWN, Series
 _MOST_PANELS, _MOST_PLACES, _MOST_DOTS = 6, 201, 100
 _NOTHING = 1e-9
 _WORDS_ROOM = 12  # pixels
+_FULL = 0.95  # of the scale: the value over a higher bar would run into the key
 _GAP = 0.5  # between panels, in places
 _BARS, _WIDEST_BAR = 0.78, 56  # the share of a place that its bars fill, and pixels
 
@@ -28,7 +29,7 @@ class FindingChart(Chart):
     def __init__(self, name: str, hollow: bool) -> None:
         super().__init__(name, f"{name}. The table gives the numbers.")
         self.picture: Picture | None = None
-        self._hollow = hollow
+        self._hollow, self._has_value_on_top = hollow, False
         self._panels: list[tuple[float, Panel]] = []  # each with its left edge
         self._series: dict[str, Series] = {}
 
@@ -43,6 +44,10 @@ class FindingChart(Chart):
             label: _series_of(trace, at, players.count(trace.player) == 1)
             for at, (label, trace) in enumerate(traces.items())
         }
+        every = (trace for _, panel in self._panels for trace in panel.traces)
+        self._has_value_on_top = not picture.lines and any(
+            (trace.values > _FULL * top).any() for trace in every if _shows_values(trace)
+        )
         cut = len(picture.panels) > _MOST_PANELS or any(
             len(p.categories) > _MOST_PLACES or len(p.traces) > MOST_DRAWN for p in picture.panels
         )
@@ -79,8 +84,7 @@ class FindingChart(Chart):
         """With room for the key above, and for the names and the panels' titles below."""
         lines = self._name_lines() + any(panel.title for _, panel in self._panels)
         above = self._key_place().y() / self.ui_scale - 19
-        if self.picture and not self.picture.lines:
-            above += _WORDS_ROOM  # for the value over a full bar
+        above += _WORDS_ROOM if self._has_value_on_top else 0
         return super().margins() + QMarginsF(0, above, 0, 16 * lines - 36)
 
     def draw(self) -> None:
@@ -142,7 +146,7 @@ class FindingChart(Chart):
                 continue
             if np.isinf(value):
                 text, colour, value = "∞", theme.MUTED, low
-            elif trace.interval is None and trace.groups is None:
+            elif _shows_values(trace):
                 text, colour = (
                     f"{value:.0%}" if self.picture.is_share else f"{value:.3g}",
                     theme.INK,
@@ -209,6 +213,10 @@ class FindingChart(Chart):
                     rows.append((trace.label, self._series[trace.label].colour, text))
                 return ReadOut(panel.categories[place], rows)
         return None
+
+
+def _shows_values(trace: Trace) -> bool:
+    return trace.interval is None and trace.groups is None
 
 
 def _series_of(trace: Trace, at: int, alone: bool) -> Series:
