@@ -153,12 +153,13 @@ def test_a_tree_with_a_tie_is_not_said_to_have_one_solution():
         (load_game("chicken"), "tree", "no tree"),
         (load_game("chicken"), "dominance", "No strategy is strictly dominated"),
         (load_game("absent-minded-driver"), "equilibria", "forgets"),
+        (load_game("absent-minded-driver"), "periods", "maximin is not exact"),
         (number_game(WEAKEST_LINK, players=40), "periods", "40 players"),
         (game(simultaneous_text(range(11), lambda _: (0, 0))), "periods", "121 outcomes"),
     ],
 )
 def test_a_task_that_does_not_suit_says_why_and_is_not_made(played, task, why):
-    assignment = Assignment(played, "reinforcement", tasks=(task,))
+    assignment = Assignment(played, "impulse-matching", tasks=(task,))
     offer = offers(assignment)[task]
     assert not offer.suits
     assert why in offer.why
