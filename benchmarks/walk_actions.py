@@ -291,6 +291,8 @@ class User:
             return
         if not view.predict.isChecked() and _takes_input(view.predict):
             self._do("click Predict", view.predict.click)
+        if _takes_input(push := self._dice.choice((view.score.resume, view.score.restart))):
+            self._do(f"click {push.text()}", push.click)
         for _ in range(3):
             for field in filter(_takes_input, view.prediction.fields[:1]):
                 self._do("predict", *_typing(field, self._dice.choice(_TEXTS[8:12])))
