@@ -105,7 +105,7 @@ def test_every_dialog_fits_with_its_buttons_in_sight(small, write):
             assert not squeezed(dialog)
             assert not getattr(dialog, "scrolls", False), kind
             dialog.reject()
-    assert dialog_classes() <= seen
+    assert dialog_classes() == seen
 
 
 def test_a_dialog_that_outgrows_the_screen_scrolls(small):
