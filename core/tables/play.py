@@ -2,9 +2,8 @@
 
 from core.game.formula.values import number_values
 from core.tables.table import Cell, Record, Table
-from core.teaching.play.number_periods import PlayedNumbers
 from core.teaching.play.number_words import number_text, others_text, others_title
-from core.teaching.play.periods import AnyPlayed
+from core.teaching.play.periods import AnyPlayed, PlayedNumbers
 from core.teaching.play.record import record_columns
 from core.teaching.play.screen import questions
 

@@ -2,20 +2,25 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from core.arrays import Floats, Ints, read_only
 from core.data.choices import PLAYS_A_PERIOD
+from core.game.formula.game import NumberGame
 from core.game.kinds import AnyGame
 from core.game.tree import Game
-from core.rules.registry import RULES
+from core.simulate.crowds import Pool
 from core.simulate.engine import Checkpoint, Engine
 from core.simulate.population import Population
 from core.teaching.play.conditions import BOTS_SPREAD
 from core.teaching.play.matches import Plays, play_matches, whole_counts
-from core.teaching.play.number_periods import PlayedNumbers, play_numbers
+from core.teaching.play.numbers import NumberBots, outcomes_of
 from core.teaching.play.session import HUMAN_SLOT, Session
+
+G = TypeVar("G")
+P = TypeVar("P")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +45,33 @@ class Period(Plays):
 
 
 @dataclass(frozen=True, eq=False)
-class Played:
-    game: Game
+class NumberPeriod:
+    places: Ints  # of each subject's number
+    members: Ints  # (players, matches)
+    met: Ints  # the others in the human's match
+    case: int  # of their statistic
+    points: Fraction
+    total: Fraction  # up to and with this period
+
+    @property
+    def own(self) -> int:
+        return int(self.places[HUMAN_SLOT])
+
+
+@dataclass(frozen=True, eq=False)
+class _Played(Generic[G, P]):
+    game: G
     session: Session
-    periods: tuple[Period, ...]
+    periods: tuple[P, ...]
     checkpoints: tuple[Checkpoint, ...]  # before each period, and after the last
+
+
+class Played(_Played[Game, Period]):
+    """A session of a tree or a table."""
+
+
+class PlayedNumbers(_Played[NumberGame, NumberPeriod]):
+    """A session of a game of numbers."""
 
 
 AnyPlayed = Played | PlayedNumbers
@@ -53,20 +80,23 @@ AnyPlayed = Played | PlayedNumbers
 def play_session(game: AnyGame, session: Session, known: AnyPlayed | None = None) -> AnyPlayed:
     """`known` only saves time, in the periods that it shares with this session."""
     session.check(game)
-    if isinstance(game, Game):
-        return _play_tree(game, session, known if isinstance(known, Played) else None)
-    return play_numbers(game, session, known if isinstance(known, PlayedNumbers) else None)
-
-
-def _play_tree(game: Game, session: Session, known: Played | None) -> Played:
-    setup, seed = session.setup, (session.setup.seed,)
-    group = Population(tuple(game.uniform()), "spread", spread=BOTS_SPREAD, subjects=setup.subjects)
-    rule = RULES[setup.bots_rule](dict(session.settings))
-    engine = Engine(game, rule, group.starts(game, seed), group.matches(game, seed), seed=seed)
-    periods: list[Period] = []
-    checkpoints = [engine.first]
+    periods: list[Any] = []
+    checkpoints: list[Checkpoint] = []
     if known and (shared := session.periods_shared(known.session)):
         periods, checkpoints = list(known.periods[:shared]), list(known.checkpoints[: shared + 1])
+    if isinstance(game, Game):
+        return _play_tree(game, session, periods, checkpoints)
+    return _play_numbers(game, session, periods, checkpoints)
+
+
+def _play_tree(
+    game: Game, session: Session, periods: list[Period], checkpoints: list[Checkpoint]
+) -> Played:
+    setup, seed = session.setup, (session.setup.seed,)
+    group = Population(tuple(game.uniform()), "spread", spread=BOTS_SPREAD, subjects=setup.subjects)
+    rule = session.bots_rule
+    engine = Engine(game, rule, group.starts(game, seed), group.matches(game, seed), seed=seed)
+    checkpoints = checkpoints or [engine.first]
     own_rows = [row for index in setup.sets(game) for row in game.rows[index]]
     for now in range(len(periods), len(session.choices)):
         at = checkpoints[-1]
@@ -100,3 +130,22 @@ def _period(
         period.points[role] = points
         period.totals[role] = points + (before[-1].totals[role] if before else 0)
     return period
+
+
+def _play_numbers(
+    game: NumberGame, session: Session, periods: list[NumberPeriod], checkpoints: list[Checkpoint]
+) -> PlayedNumbers:
+    setup = session.setup
+    pool = Pool(game.player_count, setup.subjects, (setup.seed,) if setup.subjects > 1 else None)
+    bots = NumberBots(game, session.bots_rule, pool.players * pool.matches, setup.seed)
+    checkpoints = checkpoints or [bots.first]
+    for now in range(len(periods), len(session.choices)):
+        places, (members,) = bots.places(checkpoints[-1]), pool.seats(range(now, now + 1))
+        places[HUMAN_SLOT] = session.choices[now].index(1)
+        ((seat, match),) = np.argwhere(members == HUMAN_SLOT)
+        case, points = outcomes_of(game, places[members[:, match]])[seat]
+        total = points + (periods[-1].total if periods else 0)
+        met = np.delete(members[:, match], seat)
+        periods.append(NumberPeriod(places, members, met, case, points, total))
+        checkpoints.append(bots.learnt(checkpoints[-1], members, places))
+    return PlayedNumbers(game, session, tuple(periods), tuple(checkpoints))

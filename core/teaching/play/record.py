@@ -11,8 +11,7 @@ from core.game.action_sets import ActionSets
 from core.game.profiles import counted_positions
 from core.game.tree import Game
 from core.jobs import checkpoint
-from core.teaching.play.number_periods import PlayedNumbers
-from core.teaching.play.periods import AnyPlayed, Period, Played
+from core.teaching.play.periods import AnyPlayed, Period, Played, PlayedNumbers
 from core.teaching.play.session import HUMAN_SLOT
 
 _NAME = "Your play"

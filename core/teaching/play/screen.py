@@ -14,7 +14,6 @@ from core.game.kinds import AnyGame
 from core.game.numbers import plain_number
 from core.game.profiles import counted_positions
 from core.game.tree import Game
-from core.rules.registry import RULES
 from core.teaching.play.conditions import Counts
 from core.teaching.play.number_words import read_place
 from core.teaching.play.numbers import only_choice
@@ -97,7 +96,7 @@ def conditions(game: AnyGame, session: Session) -> str:
         return text
     if not session.shows_bots:
         return f"{text} The bots' rule and choices are shown at the end."
-    rule = RULES[setup.bots_rule](dict(session.settings))
+    rule = session.bots_rule
     changed = [
         f", {parameter.name} {parameter.show(rule.settings[parameter.name])}"
         for parameter in rule.parameters
@@ -113,11 +112,8 @@ def conclusion(played: AnyPlayed) -> str:
     else:
         total = played.periods[-1].total
     roles = " in all your roles" if len(setup.roles) > 1 else ""
-    bots = (
-        f" The bots' rule was: {RULES[setup.bots_rule].title}."
-        if setup.has_bots(played.game)
-        else ""
-    )
+    rule = played.session.bots_rule.title
+    bots = f" The bots' rule was: {rule}." if setup.has_bots(played.game) else ""
     return (
         f"You earned {points_text(total)} points{roles}, or {euros_text(total, setup.cents)}.{bots}"
     )

@@ -10,6 +10,7 @@ from core.errors import InputError, quoted
 from core.game.kinds import AnyGame
 from core.game.tree import Game
 from core.rules.registry import RULES
+from core.rules.rule import Rule
 from core.settings import about, checked, one_of
 from core.simulate.population import MatchingName
 from core.teaching.play.conditions import (
@@ -107,6 +108,10 @@ class Session:
     ) -> Self:
         setup.check(game)
         return cls(setup, fingerprint(game), settings)
+
+    @property
+    def bots_rule(self) -> Rule:
+        return RULES[self.setup.bots_rule](dict(self.settings))
 
     @property
     def is_over(self) -> bool:

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF
 
 from core.game.formula.values import number_values
-from core.teaching.play.number_periods import NumberPeriod, PlayedNumbers
 from core.teaching.play.number_words import number_text, others_text, others_title
+from core.teaching.play.periods import NumberPeriod, PlayedNumbers
 from core.teaching.play.screen import points_text
 from gui import theme
 from gui.plots.axes import Axes, Scale
