@@ -31,12 +31,9 @@ def main(arguments: list[str] | None = None) -> int:
         from gui.app import run_window  # the commands never import Qt
 
         return run_window(options)
-    except InputError as error:
+    except (InputError, WorkerError) as error:
         send(f"{PROGRAM}: {error}\n", sys.stderr)
-        return 2
-    except WorkerError as error:
-        send(f"{PROGRAM}: {error}\n", sys.stderr)
-        return 1
+        return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130
     except OSError:

@@ -7,24 +7,20 @@ from core.analysis.msd import Scoring
 from core.analysis.observed import period_slice
 from core.analysis.published import published_for
 from core.analysis.request import Request
-from core.commands.data import add_selection, experiment_and_counted, selection_of
-from core.commands.options import (
+from core.commands.data import (
     SCORING,
-    SEED,
-    WHO,
-    add_data,
     add_periods_and_seed,
-    add_rule_parameters,
-    add_setting,
-    add_treatment_games,
+    add_scored_data,
+    add_treatment_and_scoring,
+    experiment_and_counted,
     find_named,
-    game_and_counted,
-    values_of,
+    selection_of,
 )
+from core.commands.options import SEED, check_word, game_and_counted, values_of
 from core.data.experiment import MAX_FACTOR_LEVELS, Experiment
-from core.errors import InputError, listed, quoted
+from core.errors import InputError, quoted
 from core.jobs import stage
-from core.rules.registry import PAPER_RULES, make_rules
+from core.rules.registry import PAPER_RULES, parse_settings
 from core.tables.analysis.catalogue import TABLES, analyse
 from core.tables.analysis.printed import published_table
 from core.tables.table import Table
@@ -32,21 +28,16 @@ from core.tables.table import Table
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add_data(parser)
-    add_treatment_games(parser)
     add("--table", required=True, metavar="NAME", help=", ".join(TABLES))
-    add_selection(parser)
+    add_scored_data(parser, "step=0.02")
+    add_treatment_and_scoring(parser)
     add("--by", metavar="FACTOR", help="show or test this factor's levels apart")
     add_periods_and_seed(parser)
-    add_rule_parameters(parser, 1, "step=0.02")
-    for setting in (*SCORING, WHO):
-        add_setting(parser, setting)
     add("--published", action="store_true", help="the paper's own numbers, in place of DATA")
 
 
 def run(options: argparse.Namespace) -> Table:
-    if options.table not in TABLES:
-        raise InputError(f"table: {quoted(options.table)} is not {listed(list(TABLES), 'or', 20)}.")
+    check_word("table", options.table, TABLES)
     SEED.check(options.seed)
     period_slice(options.periods)
     table = _published(options) if options.published else _of_data(options)
@@ -69,8 +60,7 @@ def _of_data(options: argparse.Namespace) -> Table:
     if not options.data:
         raise InputError("An analysis needs a data file, or --published for the paper's numbers.")
     scoring = Scoring(**values_of(options, SCORING))
-    rules = make_rules(PAPER_RULES, typed := dict(options.set))
-    settings = {n: v for rule in rules for n, v in rule.settings.items() if n in typed}
+    settings = parse_settings(PAPER_RULES, dict(options.set))
     with stage(0.0, 0.5):
         experiment, counted = experiment_and_counted(options, options.data)
     if options.where and options.by is not None:

@@ -1,34 +1,29 @@
 """The command `fit`."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from core.analysis.msd import Scoring
 from core.analysis.observed import period_slice, periods_title
-from core.commands.data import add_where, experiment_of, level_of
-from core.commands.options import (
+from core.commands.data import (
     SCORING,
-    SEED,
-    WHO,
-    add_data,
     add_periods_and_seed,
-    add_rule_parameters,
-    add_setting,
-    add_treatment_games,
-    check_word,
+    add_scored_data,
+    experiment_and_counted,
     files_and_names,
     find_named,
-    values_of,
+    level_of,
 )
+from core.commands.options import SEED, add_setting, check_word, values_of
 from core.errors import InputError, listed, quoted
 from core.fitting.exact import estimate_all
 from core.fitting.models import model_titles
 from core.fitting.study import Anchor, Method, Study
 from core.jobs import stage
-from core.rules.registry import RULES, make_rules, parameters_of
+from core.rules.registry import RULES, parameters_of, parse_settings
 from core.settings import setting_of
 from core.solve.qre_equations import Form
 from core.tables.fits import estimate_records, has_intervals
@@ -39,15 +34,11 @@ _COLUMNS = ("treatment", "model", "parameter", "estimate", "low", "high")
 
 
 def add_study_options(parser: argparse.ArgumentParser) -> None:
-    add_data(parser)
-    add_treatment_games(parser)
-    add_where(parser)
+    add_scored_data(parser, "experience=2")
     add_setting(parser, setting_of(Scoring, "initial"))
     anchor = "whether rules follow a subject's own play (default: fitted; off for single actions)"
     parser.add_argument("--anchor", choices=get_args(Anchor), help=anchor)
-    add_rule_parameters(parser, 1, "experience=2")
     add_periods_and_seed(parser)
-    add_setting(parser, WHO)
     text = "only this one; give it again for more (default: all)"
     parser.add_argument("--treatment", action="append", default=[], help=text)
     text = "one set of parameters for all the treatments; a ranking then holds each of them out"
@@ -64,6 +55,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_study_options(parser)
 
 
+def data_and_models(
+    options: argparse.Namespace, known: Collection[str]
+) -> tuple[list[Path], list[str]]:
+    data, models = files_and_names(options.data, options.model, known)
+    for model in models:
+        check_word("model", model, known)
+    return data, list(dict.fromkeys(models))
+
+
 def studies_of(
     options: argparse.Namespace,
     data: Sequence[Path],
@@ -76,7 +76,7 @@ def studies_of(
     if not data or not models:
         raise InputError("This needs at least one data file and one model.")
     settings = _held_settings([name for name in models if name in RULES], dict(options.set))
-    experiment = experiment_of(options, data)
+    experiment, _ = experiment_and_counted(options, data)
     asked = options.periods, options.initial, scoring or Scoring(), settings, options.seed
     named = {find_named("treatment", typed, experiment.treatments) for typed in options.treatment}
     level = level_of(options, experiment)
@@ -102,14 +102,11 @@ def _held_settings(rules: list[str], typed: dict[str, object]) -> tuple[tuple[st
     for name in set(typed) - set(held):
         can = f"You can set {listed(held)}." if held else "These models have no such parameter."
         raise InputError(f"set: {quoted(name)} is not a parameter that a fit holds fixed. {can}")
-    made = make_rules(rules, typed)
-    return tuple({n: v for rule in made for n, v in rule.settings.items() if n in typed}.items())
+    return tuple(parse_settings(rules, typed).items())
 
 
 def run(options: argparse.Namespace) -> Table:
-    data, models = files_and_names(options.data, options.model, model_titles())
-    for model in (models := list(dict.fromkeys(models))):
-        check_word("model", model, model_titles())
+    data, models = data_and_models(options, model_titles())
     scoring = Scoring(**values_of(options, _OF_MSD))
     if options.form and "qre" not in models:
         raise InputError("form: it applies only to the model qre.")

@@ -14,7 +14,7 @@ from core.commands.options import (
 from core.data.generate import Design, generate, usual_plays
 from core.errors import InputError
 from core.game.numbers import parse_number
-from core.rules.registry import RULES, make_rules
+from core.rules.registry import RULES, parse_settings
 from core.settings import setting_of
 from core.tables.generated import generated_table
 from core.tables.table import Table
@@ -46,8 +46,7 @@ def run(options: argparse.Namespace) -> Table:
     usual = 1 if options.as_played else usual_plays(game)
     plays = usual if options.plays is None else _PLAYS.check(options.plays)
     (rule, _), *others = shares = _shares(options.rule)
-    rules = make_rules([name for name, _ in shares], typed := dict(options.set))
-    settings = {name: own.settings[name] for own in rules for name in own.settings if name in typed}
+    settings = parse_settings([name for name, _ in shares], dict(options.set))
     values |= {"plays": plays, "as_played": options.as_played, "others": tuple(others)}
     design = Design(rule, tuple(settings.items()), **values)
     return generated_table(generate(game, design, seed), plays, counted)

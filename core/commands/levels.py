@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> Table:
             raise InputError("zero: this is no game of numbers. Give level 0's play with --start.")
         if options.start is not None:
             raise InputError("Give level 0's play with --zero or with --start, not with both.")
-        number = float(parse_number(str(options.zero), "zero"))
+        number = float(parse_number(options.zero, "zero"))
         zero = np.eye(len(zero))[place_of(game, number, "zero")]
     if options.tau is None:
         return level_numbers(find_levels(game, highest, zero=zero))

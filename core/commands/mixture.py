@@ -2,8 +2,7 @@
 
 import argparse
 
-from core.commands.fit import add_study_options, studies_of
-from core.commands.options import check_word, files_and_names
+from core.commands.fit import add_study_options, data_and_models, studies_of
 from core.errors import InputError, quoted
 from core.fitting.mixture.kinds import find_kinds_in_each
 from core.fitting.mixture.limits import MOST_KINDS, USUAL_KINDS
@@ -25,9 +24,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Table:
-    data, models = files_and_names(options.data, options.model, kind_titles())
-    for model in (models := models or list(USUAL_KINDS)):
-        check_word("model", model, kind_titles())
+    data, models = data_and_models(options, kind_titles())
+    models = models or list(USUAL_KINDS)
     with stage(0.0, 0.05):
         studies, notes = studies_of(options, data, models)
     with stage(0.05, 0.9):

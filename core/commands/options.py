@@ -3,18 +3,14 @@
 import argparse
 import os
 import re
-from collections.abc import Collection, Container, Iterable, Sequence
-from dataclasses import fields, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NoReturn, get_args
 
 from msgspec import Meta
 
-from core.analysis.msd import Scoring
-from core.analysis.observed import PERIOD_RANGES
 from core.arrays import Floats
-from core.data.experiment import Experiment
-from core.data.labels import find_name
 from core.data.payoff_check import Payoffs
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING
@@ -47,8 +43,6 @@ COMMANDS = {
 }
 
 SEED = setting_of(Scenario, "seed")
-WHO = setting_of(Experiment, "who")
-SCORING = [setting_of(Scoring, field.name) for field in fields(Scoring)]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -195,7 +189,7 @@ def game_and_counted(
 
 
 def add_setting(parser: argparse.ArgumentParser, setting: Setting) -> None:
-    """The command checks the value, so that the Python functions get the same check."""
+    """The command checks its range, through `values_of`."""
     option, text = f"--{setting.option}", setting.meaning.replace("%", "%%")
     if setting.high is not None:
         text += f" From {setting.low:,} to {setting.high:,}."
@@ -233,7 +227,7 @@ def start_profile(options: argparse.Namespace, game: AnyGame, counted: str | Non
         return game.uniform()
     if isinstance(options.start, str):
         return shaped_profile(game, options.start)
-    numbers = [parse_number(str(number), "start") for number in options.start]
+    numbers = [parse_number(number, "start") for number in options.start]
     return profile_from(game, numbers, counted)
 
 
@@ -245,16 +239,6 @@ def add_data(parser: argparse.ArgumentParser) -> None:
         metavar="DATA",
         help="CSV files or classes' records, as one data set; or a scenario",
     )
-
-
-def add_periods_and_seed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--periods",
-        default="all",
-        metavar="RANGE",
-        help=f"{', '.join(PERIOD_RANGES)}, or FROM-TO (default: all)",
-    )
-    add_setting(parser, replace(SEED, meaning="For resampling the groups."))
 
 
 def add_rule_parameters(parser: argparse.ArgumentParser, nargs: int | str, example: str) -> None:
@@ -269,31 +253,9 @@ def add_rule_parameters(parser: argparse.ArgumentParser, nargs: int | str, examp
     )
 
 
-def files_and_names(
-    data: Sequence[Path], words: Sequence[str], known: Container[str]
-) -> tuple[list[Path], list[str]]:
-    """In "--rule mixed data.csv", the option has taken the files too. This gives them back."""
-    files, names = [], list(words[:1])
-    for word in words[1:]:
-        if word not in known and Path(word).suffix:
-            files.append(Path(word))
-        else:
-            names.append(word)
-    if not data and not files and len(names) > 1 and names[-1] not in known:
-        files.append(Path(names.pop()))
-    return [*files, *data], names
-
-
-def find_named(what: str, typed: str, names: Sequence[str]) -> str:
-    if (at := find_name(typed, names)) is None:
-        known = f"is not {listed([quoted(name) for name in names], 'or')}"
-        raise InputError(f"{what}: {quoted(typed)} {known if names else 'is not in the data'}.")
-    return names[at]
-
-
 def check_word(name: str, word: str, words: Collection[str]) -> None:
     if word not in words:
-        raise InputError(f"{name}: {quoted(word)} is not {listed(list(words), 'or')}.")
+        raise InputError(f"{name}: {quoted(word)} is not {listed(list(words), 'or', len(words))}.")
 
 
 def _start(text: str) -> str | list[str]:

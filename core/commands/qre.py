@@ -3,7 +3,7 @@
 import argparse
 from typing import get_args
 
-from core.commands.options import check_word, game_and_counted
+from core.commands.options import game_and_counted
 from core.scenario.view_settings import QreSettings
 from core.solve.qre import parse_lambda, trace_branch
 from core.solve.qre_equations import Form
@@ -20,7 +20,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Table:
-    lam = None if options.lam is None else parse_lambda(str(options.lam))
-    check_word("form", options.form, get_args(Form))
+    lam = None if options.lam is None else parse_lambda(options.lam)
     game, _ = game_and_counted(options)
     return branch_table(trace_branch(game, options.form), lam)

@@ -2,8 +2,7 @@
 
 import argparse
 
-from core.commands.fit import add_study_options, studies_of
-from core.commands.options import check_word, files_and_names
+from core.commands.fit import add_study_options, data_and_models, studies_of
 from core.errors import InputError, quoted
 from core.fitting.mixture.limits import USUAL_KINDS
 from core.fitting.models import MIXTURE, model_titles, ranked_titles
@@ -24,13 +23,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Table:
-    known = ranked_titles()
-    data, models = files_and_names(options.data, options.model, known)
-    for model in models:
-        check_word("model", model, known)
+    data, models = data_and_models(options, known := ranked_titles())
     kinds: list[str] = []
     if MIXTURE in models:
-        models = [name for name in dict.fromkeys(models) if name != MIXTURE]
+        models = [name for name in models if name != MIXTURE]
         models = kinds = models if len(models) > 1 else list(dict.fromkeys([*models, *USUAL_KINDS]))
     with stage(0.0, 0.05):
         studies, notes = studies_of(options, data, models or list(known))

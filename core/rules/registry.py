@@ -49,8 +49,8 @@ def parameters_of(names: Sequence[str]) -> dict[str, Parameter]:
     return {parameter.name: parameter for name in names for parameter in RULES[name].parameters}
 
 
-def make_rules(names: Sequence[str], typed: Mapping[str, object]) -> list[Rule]:
-    """Rules from what a user typed."""
+def parse_settings(names: Sequence[str], typed: Mapping[str, object]) -> dict[str, float]:
+    """What a user typed for the parameters of these rules."""
     for name in names:
         if name not in RULES:
             raise InputError(f"rule: {quoted(name)} is not {listed(list(RULES), 'or', 20)}.")
@@ -61,5 +61,9 @@ def make_rules(names: Sequence[str], typed: Mapping[str, object]) -> list[Rule]:
                 f"{quoted(name)} is no parameter of {listed(list(names), 'or')}. "
                 f"You can set {listed(list(known))}."
             )
-    settings = {name: known[name].parse(str(value)) for name, value in typed.items()}
+    return {name: known[name].parse(str(value)) for name, value in typed.items()}
+
+
+def make_rules(names: Sequence[str], typed: Mapping[str, object]) -> list[Rule]:
+    settings = parse_settings(names, typed)
     return [RULES[name](settings) for name in dict.fromkeys(names)]
