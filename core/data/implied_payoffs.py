@@ -84,9 +84,7 @@ def changes_in_words(before: AnyGame, after: AnyGame) -> list[str]:
     assert isinstance(after, Game)
     changes = []
     for leaf, player in np.argwhere((before.payoff_table != after.payoff_table).T).tolist():
-        moves = "/".join(
-            after.move_names(node)[at] for node, at in after.path_to(after.leaves[leaf])
-        )
+        moves = "/".join(after.moves_to(after.leaves[leaf]))
         paid = exact_text(after.leaf_payoffs[leaf][player])
         changes.append(f"{after.player_names[player]} gets {paid} after {moves}")
     return changes

@@ -199,6 +199,10 @@ class Game(ActionSets):
             node = path[-1][0]
         return path[::-1]
 
+    def moves_to(self, node: int) -> list[str]:
+        """The names of the moves on the way to the node."""
+        return [self.move_names(above)[position] for above, position in self.path_to(node)]
+
     def rows_to(self, node: int) -> list[int]:
         """The players' moves on the way to the node."""
         steps = ((self.nodes[above].infoset, position) for above, position in self.path_to(node))

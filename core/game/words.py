@@ -48,6 +48,15 @@ def subject(game: Game, index: int) -> str:
     return f"{game.mover_name(index)}," if game.set_names[index] else game.mover_name(index)
 
 
+def route_text(game: Game, node: int, most: int = _MOST_MOVES) -> str:
+    """Such as "after L, R", with only the last moves of a long way."""
+    moves: list[str] = []
+    while node and len(moves) < most:
+        node, position = game.arrivals[node]
+        moves.insert(0, game.move_names(node)[position])
+    return f"after {'… ' if node else ''}{', '.join(moves)}" if moves else "at the start"
+
+
 def plan_text(game: Game, player: int, low: Floats, high: Floats, counts: str | None) -> str:
     """What the player does where each probability lies between `low` and `high`."""
     places = defaultdict(list)

@@ -16,6 +16,7 @@ from core.game.tree import Game
 from core.rules.registry import PAPER_RULES, RULES, parameters_of, rules_for
 from core.scenario.scenario import Scenario
 from core.tables.table import Row, Table
+from core.teaching.play.number_words import grid_text
 from core.version import VERSION
 
 MOST_OUTCOMES = 36  # of a game that is drawn
@@ -25,10 +26,7 @@ def game_sentences(game: AnyGame) -> tuple[str, ...]:
     title = f"{game.title.rstrip('.')}. " if game.title else ""
     if not isinstance(game, NumberGame):
         return f"{title}Players: {', '.join(game.player_names)}.", *_cells_of_outcomes(game)
-    low, high, step = (f"{float(x):.10g}" for x in (game.grid.low, game.grid.high, game.grid.step))
-    steps = "" if step == "1" else f", in steps of {step}"
-    numbers = f"a number from {low} to {high}{steps}"
-    return (f"{title}Each of {game.player_count} players picks {numbers}.",)
+    return (f"{title}Each of {game.player_count} players picks {grid_text(game)}.",)
 
 
 def _cells_of_outcomes(game: Game) -> list[str]:

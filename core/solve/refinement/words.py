@@ -21,7 +21,7 @@ def within_bounds(game: Game, whole: Box, part: Box) -> str:
 
 
 def in_equilibrium(game: Game, roots: Sequence[int]) -> str:
-    moves = ([game.move_names(node)[move] for node, move in game.path_to(root)] for root in roots)
+    moves = map(game.moves_to, roots)
     return _only_where([f"play after {', '.join(own)} is an equilibrium too" for own in moves])
 
 

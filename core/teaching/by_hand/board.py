@@ -1,6 +1,6 @@
 """What goes on the blackboard for one subject's turn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, groupby, pairwise
@@ -8,6 +8,7 @@ from sys import maxsize
 from typing import TypeVar
 
 from core.errors import listed
+from core.game.words import route_text
 from core.rules.rule import OTHERS_SO_FAR
 from core.rules.steps import StepRule
 from core.rules.terms import Term, terms_of
@@ -28,7 +29,7 @@ VALUE_TITLES = {"conditional": "Conditional values", "ex-ante": "Ex-ante values"
 RESULT, DIRECTION, BEST_REPLY = "Next period", "Direction", "Best reply"
 _WAYS = {(1, 0): "up", (0, 1): "down", (0, 0): "stay", (0.5, 0.5): "half up, half down"}
 T = TypeVar("T")
-_MOST_OTHERS, _MOST_MOVES_NAMED, _MOST_IN_A_DENOMINATOR = 6, 3, 3
+_MOST_OTHERS, _MOST_IN_A_DENOMINATOR = 6, 3
 
 
 def compared(step: Stepped) -> tuple[int, int]:
@@ -69,6 +70,8 @@ def _bare(term: Term) -> Term:
 
 
 class Board:
+    _after_name = ""
+
     def __init__(self, turn: Turn, in_full: bool = False) -> None:
         """`in_full` is for paper, where a long sum has room for all its terms."""
         self.turn, self.game, self.in_full = turn, turn.game, in_full
@@ -115,7 +118,10 @@ class Board:
         return (*self._given(), *work, *totals, replace(result, stressed=True))
 
     def _listed(self, values: list[float], player: int | None) -> Written:
-        terms = [Term(values[at], player=player, name=self.names[at]) for at in self.order]
+        return self._entries([(self.names[at], values[at]) for at in self.order], player)
+
+    def _entries(self, named: Iterable[tuple[str, float]], player: int | None) -> Written:
+        terms = (Term(value, player=player, name=name + self._after_name) for name, value in named)
         return Written(operator=" ", parts=tuple(written(term, self.digits) for term in terms))
 
     def _places(self, count: int, of_others: bool) -> list[tuple[int, str]]:
@@ -135,8 +141,7 @@ class Board:
             if title and (at or not isinstance(turn.rule, StepRule)):
                 values = part.ravel().tolist()
                 places = self._places(len(values), of_others=title == OTHERS_SO_FAR)
-                parts = (written(Term(values[at], name=name), self.digits) for at, name in places)
-                kept = Written(operator=" ", parts=tuple(parts))
+                kept = self._entries([(name, values[at]) for at, name in places], None)
                 yield Section(title, (Line("", kept, player=player),), given=True)
         if turn.draw is not None:
             yield Section("The draw", (self._draw(turn.draw),), given=True)
@@ -157,11 +162,8 @@ class Board:
         if self.turn.draw is not None:
             drawn = infoset.names[shares.index(1.0)]
             return Line(name, remark=f"draws {drawn}", player=infoset.player)
-        parts = (
-            written(Term(share, player=infoset.player, name=action), self.digits)
-            for action, share in zip(infoset.names, shares, strict=True)
-        )
-        return Line(name, Written(operator=" ", parts=tuple(parts)), player=infoset.player)
+        shown = self._entries(zip(infoset.names, shares, strict=True), infoset.player)
+        return Line(name, shown, player=infoset.player)
 
     def _draw(self, draw: float) -> Line:
         drawn = int(self.turn.match[self.turn.rows].argmax())
@@ -177,26 +179,24 @@ class Board:
             term = _bare(term)  # most numbers get nothing from one of their sides
         return equation(name, term, value, self.digits, self.turn.player, remark)
 
-    def _way_to(self, node: int) -> str:
-        moves = [self.turn.tree.move_names(above)[at] for above, at in self.turn.tree.path_to(node)]
-        cut = "… " if len(moves) > _MOST_MOVES_NAMED else ""
-        return f"after {cut}{', '.join(moves[-_MOST_MOVES_NAMED:])}" if moves else "at the start"
-
     def _values(self, asked: Asked) -> Iterator[Section]:
+        tree = self.turn.tree
         if asked.kind == "payoff":
             term, leaf = self.sums.payoff()
-            where = "" if leaf is None else self._way_to(leaf)
+            where = "" if leaf is None else route_text(tree, leaf)
             yield Section("Payoff", (self._line("", term, asked.values[0].value, where),))
             return
         note, sum_of = "", self.sums.ex_ante
         if asked.kind == "conditional":
             sum_of = self.sums.conditional
-            if len(self.turn.tree.members[self.turn.infoset]) > 1:
+            if len(tree.members[self.turn.infoset]) > 1:
                 reach, beliefs = self.sums.beliefs()
                 yield Section("Reached", (self._line("", reach, reach.value),))
                 if beliefs:
-                    lines = [self._line(self._way_to(n), b, b.value) for n, b in beliefs.items()]
-                    more = len(self.turn.tree.members[self.turn.infoset]) - len(lines)
+                    lines = [
+                        self._line(route_text(tree, n), b, b.value) for n, b in beliefs.items()
+                    ]
+                    more = len(tree.members[self.turn.infoset]) - len(lines)
                     yield Section(
                         "Beliefs", tuple(lines), note=f"{more:,} more nodes" if more > 0 else ""
                     )

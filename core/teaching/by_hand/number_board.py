@@ -14,7 +14,8 @@ from core.rules.terms import Term, product, total
 from core.teaching.by_hand.board import RESULT, Board, spans
 from core.teaching.by_hand.crowd import OwnCrowd
 from core.teaching.by_hand.tracing import Asked, Turn
-from core.teaching.writing import Line, Section, Written, number_text, written
+from core.teaching.by_hand.value_sums import more_terms
+from core.teaching.writing import Line, Section, Written, number_text
 
 _STATISTICS = {
     OTHER: "The other's number",
@@ -29,6 +30,8 @@ _NEVER = 1e-12  # a Fourier transform leaves less than this in a case that canno
 
 
 class NumberBoard(Board):
+    _after_name = ":"  # or a name would run into its value
+
     def __init__(self, turn: Turn, in_full: bool = False) -> None:
         super().__init__(turn, in_full)
         self._most_terms = maxsize if in_full else _MOST_TERMS
@@ -77,10 +80,6 @@ class NumberBoard(Board):
         runs = _runs(self.names, np.array(values))
         asked = [(self.names[at], values[at]) for at in self.asked]
         return self._entries(asked if self.in_full or len(runs) > _MOST_LISTED else runs, player)
-
-    def _entries(self, named: list[tuple[str, float]], player: int | None) -> Written:
-        terms = (Term(value, player=player, name=f"{name}:") for name, value in named)
-        return Written(operator=" ", parts=tuple(written(term, self.digits) for term in terms))
 
     def _others(self) -> Iterator[Section]:
         statistic, cases = self._crowd.statistic, self._cases
@@ -135,16 +134,12 @@ class NumberBoard(Board):
         most = self._most_terms
         kept, rest = np.split(likeliest, [most - 1 if len(possible) > most else len(possible)])
         terms = [product([Term(chances[at]), Term(payoffs[at])]) for at in sorted(kept)]
-        more = [_more(float(chances[rest] @ payoffs[rest]), len(rest))] if len(rest) else []
+        more = [more_terms(float(chances[rest] @ payoffs[rest]), len(rest))] if len(rest) else []
         return total(terms + more)
 
 
 def _text(number: float) -> str:
     return number_text(number, 6)
-
-
-def _more(value: float, count: int) -> Term:
-    return Term(value, name=f"{count:,} more terms", counts=True)
 
 
 def _runs(names: list[str], shares: Floats) -> list[tuple[str, float]]:
@@ -163,5 +158,5 @@ def _folded(term: Term, most: int) -> Term:
     parts = sorted((part for part in parts if part.value), key=lambda part: -abs(part.value))
     if len(parts) > most:
         rest = parts[most - 1 :]
-        parts[most - 1 :] = [_more(sum(part.value for part in rest), len(rest))]
+        parts[most - 1 :] = [more_terms(sum(part.value for part in rest), len(rest))]
     return total(parts or [Term(0.0)])

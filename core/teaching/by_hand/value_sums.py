@@ -29,9 +29,11 @@ def _kept(sizes: Sequence[float], most: int) -> list[int]:
 
 def _with_rest(terms: list[Term], sizes: Sequence[float], kept: list[int]) -> Term:
     rest = [size for at, size in enumerate(sizes) if at not in kept]
-    return total(
-        terms + ([Term(fsum(rest), name=f"{len(rest):,} more terms", counts=True)] if rest else [])
-    )
+    return total(terms + ([more_terms(fsum(rest), len(rest))] if rest else []))
+
+
+def more_terms(value: float, count: int) -> Term:
+    return Term(value, name=f"{count:,} more terms", counts=True)
 
 
 class ValueSums:

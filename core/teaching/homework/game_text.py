@@ -55,10 +55,6 @@ def game_blocks(game: AnyGame) -> tuple[Block, ...]:
     return tuple(blocks)
 
 
-def way_to(game: Game, node: int) -> str:
-    return ", ".join(game.move_names(above)[at] for above, at in game.path_to(node))
-
-
 def _is_found_on_tree(set_name: str) -> bool:
     """Unlike "set 2", which no drawing shows."""
     is_told = set_name.startswith(("if ", "after ")) or set_name.endswith(" move")
@@ -67,7 +63,10 @@ def _is_found_on_tree(set_name: str) -> bool:
 
 def _places(game: Game) -> Cells:
     rows = (
-        (game.mover_name(at), "; or ".join(way_to(game, node) or "the start" for node in nodes))
+        (
+            game.mover_name(at),
+            "; or ".join(", ".join(game.moves_to(node)) or "the start" for node in nodes),
+        )
         for at, nodes in enumerate(game.members)
     )
     return Cells((("Name", "Comes after"), *rows))

@@ -21,7 +21,7 @@ from core.solve.strategies import has_perfect_recall
 from core.teaching.by_hand.board import Board
 from core.teaching.by_hand.number_board import NumberBoard
 from core.teaching.by_hand.tracing import Turn
-from core.teaching.homework.game_text import is_table, way_to
+from core.teaching.homework.game_text import is_table
 from core.teaching.homework.paper import Block, Cells, Exercise, Room, Text
 from core.teaching.homework.rule_text import rule_blocks
 from core.teaching.homework.runs import Run
@@ -176,7 +176,7 @@ def _draws(run: Run) -> list[Block]:
         rows.append((_mover_name(run, mover), order, *draws))
     if isinstance(game, Game):
         for at, node in enumerate(at for at, node in enumerate(game.nodes) if node.chance):
-            way = way_to(game, node)
+            way = ", ".join(game.moves_to(node))
             luck = (turns[0].luck for turns in run.turns)
             draws = (_given(own[at], run) for own in luck if own is not None)
             name = f"Chance, after {way}" if way else "Chance"

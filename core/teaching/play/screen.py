@@ -80,7 +80,7 @@ def euros_text(points: Fraction, cents: int) -> str:
 
 
 def moves_text(game: Game, leaf: int) -> str:
-    return ", ".join(game.move_names(node)[at] for node, at in game.path_to(game.leaves[leaf]))
+    return ", ".join(game.moves_to(game.leaves[leaf]))
 
 
 def only_outcome(game: Game, leaf: int) -> Floats:

@@ -8,17 +8,13 @@ from itertools import pairwise
 from core.errors import InputError, listed
 from core.game.table import table_leaves
 from core.game.tree import Game
+from core.game.words import route_text
 from core.jobs import stage
 from core.solve.components import Component
 from core.solve.equilibria import Equilibria, find_equilibria
 from core.solve.exact_values import payoffs_of, reach_of
 from core.solve.subgames import paid_at, subgame, subgame_roots
-from core.teaching.steps.profiles import (
-    as_known,
-    examples,
-    play_line,
-    support_text,
-)
+from core.teaching.steps.profiles import as_known, examples, play_line, support_text
 from core.teaching.steps.step import Fork, Step
 from core.teaching.steps.sums import (
     MOST_LINES,
@@ -33,7 +29,7 @@ from core.teaching.steps.sums import (
 )
 from core.teaching.writing import Line, Section
 
-_MOST_MOVES_NAMED, _MOST_OPTIONS = 3, 50
+_MOST_OPTIONS = 50
 _METHOD = (
     "Start with the last moves. Solve each subgame, and carry its payoffs up to where it begins. "
     "Whoever moves before it looks ahead to those payoffs."
@@ -91,11 +87,8 @@ class _Solver:
         return step
 
     def _place(self, node: int) -> str:
-        moves: list[str] = []
-        while node and len(moves) < _MOST_MOVES_NAMED:
-            node, position = self.game.arrivals[node]
-            moves.insert(0, self.game.move_names(node)[position])
-        return f"After {'… ' if node else ''}{', '.join(moves)}" if moves else "At the start"
+        route = route_text(self.game, node)
+        return route[0].upper() + route[1:]
 
     def _fork(self, place: int, options: Sequence[str]) -> Fork:
         return Fork(place, tuple(options), min(self._picks.get(place, 0), len(options) - 1))

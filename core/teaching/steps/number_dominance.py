@@ -4,10 +4,11 @@ import numpy as np
 
 from core.game.formula.game import NumberGame
 from core.game.formula.places import numbers_text
-from core.game.formula.syntax import MAX, MIN, OTHER, SUM, TIED
+from core.game.formula.syntax import TIED
 from core.game.formula.values import number_values
 from core.jobs import checkpoint
 from core.solve.numbers.dominance import Elimination, Round, eliminate
+from core.teaching.play.number_words import others_title
 from core.teaching.steps.step import Step, Steps
 from core.teaching.steps.sums import joined, mixture_text, payoff
 from core.teaching.writing import Line, Section, Written, digits_to_part, number_text
@@ -20,7 +21,6 @@ _WEAK = (
     "If no one number always pays more than another, strike out the weakly dominated ones: another "
     "never pays less, and sometimes more. That can lose equilibria, and the order may matter."
 )
-_STATISTICS = {SUM: "sum", MIN: "least number", MAX: "greatest number"}
 
 
 def number_dominance_steps(game: NumberGame, weak: bool) -> Steps:
@@ -38,12 +38,6 @@ def number_dominance_steps(game: NumberGame, weak: bool) -> Steps:
     return Steps(game, "dominance", title, tuple(steps), allows_weak=weak)
 
 
-def _statistic_text(game: NumberGame) -> str:
-    name = number_values(game).statistic.name
-    is_other = game.player_count == 2 or name == OTHER
-    return "the other's number" if is_other else f"the others' {_STATISTICS[name]}"
-
-
 def _round_step(game: NumberGame, number: int, found: Round) -> Step:
     statistic = number_values(game).statistic
     met, struck = statistic.cases[statistic.name][found.cases], np.array(sorted(found.struck))
@@ -54,7 +48,7 @@ def _round_step(game: NumberGame, number: int, found: Round) -> Step:
     by = found.struck[worse]
     better = mixture_text([game.row_names[at] for at in by], list(by.values()))
     lead = (
-        f"In round {number}, {_statistic_text(game)} lies from {met.min():.15g} to "
+        f"In round {number}, {others_title(game)} lies from {met.min():.15g} to "
         f"{met.max():.15g}. So {numbers_text(game, struck)} {verb} {how} dominated. "
         f"Compare {better} with {game.row_names[worse]}:"
     )
@@ -75,7 +69,7 @@ def _compared(game: NumberGame, found: Round, worse: int) -> tuple[Line, ...]:
         ends = dict.fromkeys((len(own) - 1, 0), "")
     for at, extreme in reversed(ends.items()):
         case, pair = found.cases[at], (round(float(better[at]), 10), round(float(own[at]), 10))
-        where = f"if {_statistic_text(game)} is {cases[values.statistic.name][case]:.15g}"
+        where = f"if {others_title(game)} is {cases[values.statistic.name][case]:.15g}"
         if TIED in cases and game.player_count > 2:
             where += f", picked by {cases[TIED][case]:g}"
         sign = "=" if found.is_weak else "≈"

@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.game import edits
 from core.game.tree import Game
 from core.game.typed import payoffs_text, typed_number
+from core.game.words import route_text
 from core.scenario.arrangement import Arrangement
 from gui.game.editor.fields import Field, NameList
 from gui.widgets.controls import Choice, ShortLabel, button, label
@@ -18,12 +19,6 @@ from gui.widgets.layouts import row
 _END, _CHANCE, _ALONE = "end", "chance", -1
 _MOST_SETS, _MOVES_NAMED = 200, 4
 _LONGEST_PAYOFFS = 2**20  # a field cuts a longer text short, and so would change a number
-
-
-def _route(game: Game, node: int) -> str:
-    moves = [game.move_names(above)[move] for above, move in game.path_to(node)]
-    last = ["…", *moves[-_MOVES_NAMED:]] if len(moves) > _MOVES_NAMED else moves
-    return f"after {', '.join(last)}" if moves else "at the start"
 
 
 class Inspector(QWidget):
@@ -117,7 +112,9 @@ class Inspector(QWidget):
     def show_node(self, game: Game, at: int, arrangement: Arrangement) -> None:
         node = game.nodes[at]
         infoset = None if node.infoset is None else game.infosets[node.infoset]
-        self.heading.setText(f"The {'node' if node.children else 'end'} {_route(game, at)}")
+        self.heading.setText(
+            f"The {'node' if node.children else 'end'} {route_text(game, at, _MOVES_NAMED)}"
+        )
         self.mover.offer(
             [(_END, "Nobody: the game ends"), *enumerate(game.player_names), (_CHANCE, "Chance")]
         )
@@ -156,6 +153,8 @@ class Inspector(QWidget):
                 others[index] = other
         nearest = sorted(others, key=lambda i: (i != own, abs(others[i] - at)))[:_MOST_SETS]
         nodes = sorted(others[index] for index in nearest)
-        options = [(other, f"Same set as {_route(game, other)}") for other in nodes]
+        options = [
+            (other, f"Same set as {route_text(game, other, _MOVES_NAMED)}") for other in nodes
+        ]
         self.infoset.offer([(_ALONE, "A set of its own"), *options])
         self.infoset.show_value(others.get(own, _ALONE))

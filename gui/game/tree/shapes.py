@@ -25,10 +25,7 @@ def _library_shape(game: Game) -> Floats | None:
         if len(nodes) != len(game.nodes):
             continue
         places = {tuple(moves): (x, y) for moves, x, y in nodes}
-        routes = [
-            tuple(game.move_names(above)[move] for above, move in game.path_to(node))
-            for node in range(len(game.nodes))
-        ]
+        routes = [tuple(game.moves_to(node)) for node in range(len(game.nodes))]
         if set(routes) == set(places):
             return np.array([places[route] for route in routes], dtype=float)
     return None
