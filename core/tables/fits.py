@@ -87,7 +87,7 @@ def ranking_table(ranking: Ranking) -> Table:
         is_synthetic(ranking.study.treatment),
         digits=4,
         marked=frozenset((at, 2) for at, s in enumerate(ranking.scored) if stands_out(s)),
-        context=_context(ranking.study),
+        context=study_context(ranking.study),
     )
 
 
@@ -95,7 +95,7 @@ def estimates_table(fits: Sequence[Fitted]) -> Table:
     """Of one study, and at least one fit. A single fit needs no column for its model or method."""
     study, several = fits[0].study, len(fits) > 1
     columns = ["parameter", "estimate", "low", "high", "flag"]
-    heads, context = [name.capitalize() for name in columns], _context(study)
+    heads, context = [name.capitalize() for name in columns], study_context(study)
     if several:
         columns, heads = ["title", "method", *columns], ["Model", "Method", *heads]
     else:
@@ -156,7 +156,7 @@ def _scores(
         (_HELD_OUT,),
         is_synthetic(study.treatment),
         marked=frozenset((row, len(columns) + at) for row, at in np.argwhere(least).tolist()),
-        context=_context(study),
+        context=study_context(study),
     )
 
 
@@ -165,7 +165,7 @@ def _titled(title: str, study: Study) -> str:
     return ", ".join(filter(None, (title, treatment_title(study.treatment), level)))
 
 
-def _context(study: Study) -> tuple[tuple[str, Cell], ...]:
+def study_context(study: Study) -> tuple[tuple[str, Cell], ...]:
     condition = (("condition", ": ".join(study.level)),) if study.level else ()
     return (("treatment", study.treatment), *condition)
 

@@ -1,6 +1,7 @@
 """A mixture as the Kinds view shows it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ from core.arrays import Floats, ratio
 from core.data.experiment import is_synthetic
 from core.fitting.mixture.kinds import Kind, Mixture
 from core.fitting.mixture.people import SubjectPlay
-from core.tables.mixture import MIXTURE_TABLES
+from core.tables.fits import study_context
+from core.tables.mixture import MIXTURE_TABLES, readable_table
 from core.tables.profiles import ACTION, keys_of
-from core.tables.table import Record, Row, Table, marked, rows_of
+from core.tables.table import Record, Row, Table, marked
 
 _BLOCK = 5
 
@@ -43,12 +45,9 @@ def drawn_means(plays: Floats) -> tuple[int, Floats]:
     return block, ratio(*totals).T
 
 
-def _table(
-    mixture: Mixture, title: str, columns: tuple[str, ...], rows: list[Row], **more: Any
-) -> Table:
-    treatment = mixture.study.treatment
-    synthetic, context = is_synthetic(treatment), (("treatment", treatment),)
-    return Table(title, columns, tuple(rows), synthetic=synthetic, context=context, **more)
+def _shown(mixture: Mixture, table: Table, **changes: Any) -> Table:
+    synthetic, context = is_synthetic(mixture.study.treatment), study_context(mixture.study)
+    return replace(table, synthetic=synthetic, context=context, **changes)
 
 
 def shares_table(mixture: Mixture) -> Table:
@@ -57,7 +56,7 @@ def shares_table(mixture: Mixture) -> Table:
     ]
     columns = "Kind", "Share", "Low", "High", "Parameters"
     title = "Shares" if np.isnan(mixture.found[0].low) else "Shares, with 95% intervals"
-    return _table(mixture, title, columns, rows, digits=2, optional=frozenset({4}))
+    return _shown(mixture, Table(title, columns, tuple(rows)), digits=2, optional=frozenset({4}))
 
 
 def _parameters(kind: Kind) -> str:
@@ -65,33 +64,21 @@ def _parameters(kind: Kind) -> str:
 
 
 def sizes_table(mixture: Mixture) -> Table:
-    titles = {kind.model: kind.title for kind in mixture.kinds}
-    records = list(MIXTURE_TABLES["kinds"].records(mixture))
-    rows: list[Row] = [
-        (
-            ", ".join(titles[name] for name in size.models),
-            own["kinds"],
-            size.score,
-            round(size.bic),
-            own["verdict"],
-        )
-        for size, own in zip(mixture.sizes, records, strict=True)
-    ]
-    bold = frozenset((at, 1) for at, own in enumerate(records) if own["verdict"] == "taken")
-    columns = "Models", "Kinds", "Held-out score", "BIC", "Verdict"
-    return _table(
-        mixture, "How many kinds: lower scores are better", columns, rows, digits=4, marked=bold
+    full = readable_table(mixture, "kinds", "How many kinds: lower scores are better", ())
+    rows = tuple(
+        (models, count, score, round(float(bic)), verdict)
+        for count, models, score, _, _, bic, verdict in full.rows
     )
+    bold = frozenset((at, 1) for at, row in enumerate(rows) if row[-1] == "taken")
+    columns = "Models", "Kinds", "Held-out score", "BIC", "Verdict"
+    return _shown(mixture, full, columns=columns, rows=rows, notes=(), marked=bold)
 
 
 def estimates_table(mixture: Mixture) -> Table:
-    declared, titles = MIXTURE_TABLES["shares"], {kind.model: kind.title for kind in mixture.kinds}
-    records = ({**own, "model": titles[str(own["model"])]} for own in declared.records(mixture))
-    rows = list(rows_of(records, declared.columns))
-    columns = tuple(name.capitalize() for name in declared.columns)
+    table = readable_table(mixture, "shares", "Estimates", mixture.notes)
+    rows = table.cells
     breaks = frozenset(at for at, own in enumerate(rows) if at and own[0] != rows[at - 1][0])
-    notes = tuple(filter(None, (*mixture.notes, declared.note)))
-    return _table(mixture, "Estimates", columns, rows, notes=notes, breaks=breaks)
+    return _shown(mixture, table, digits=3, breaks=breaks)
 
 
 def kind_numbers(mixture: Mixture, subject: int | None, play: SubjectPlay | None) -> Table:

@@ -1,12 +1,14 @@
-"""The kinds of learner as the tables of the command `mixture`."""
+"""The kinds of learner as tables, for the command `mixture`, the Kinds view and the report."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from core.data.experiment import is_synthetic
 from core.fitting.mixture.kinds import Mixture
 from core.fitting.mixture.people import own_fits
+from core.fitting.mixture.training import kind_titles
 from core.fitting.subjects import Subject
-from core.tables.table import Record
+from core.tables.table import Record, Table, rows_of
 
 
 @dataclass(frozen=True)
@@ -90,3 +92,15 @@ MIXTURE_TABLES = {
         "noise, the dispersion and a rule's anchor are those of the kind.",
     ),
 }
+
+
+def readable_table(mixture: Mixture, name: str, title: str, notes: tuple[str, ...]) -> Table:
+    """One of `MIXTURE_TABLES`, with the models' titles in place of their names."""
+    declared, titles = MIXTURE_TABLES[name], kind_titles()
+    records = list(declared.records(mixture))
+    for record in records:
+        for key in record.keys() & {"model", "models"}:
+            record[key] = ", ".join(titles[model] for model in str(record[key]).split())
+    heads = tuple("BIC" if each == "bic" else each.capitalize() for each in declared.columns)
+    rows, notes = tuple(rows_of(records, declared.columns)), (*filter(None, notes), declared.note)
+    return Table(title, heads, rows, notes, is_synthetic(mixture.study.treatment), digits=4)

@@ -14,7 +14,7 @@ from core.jobs import checkpoint
 from core.scenario.pinning import OtherRuns
 from core.simulate.engine import Engine
 from core.simulate.paths import Measure, Paths, Simulated, kinds_of, weighted_mean
-from core.tables.profiles import KEYS, keys_of, profile_table, set_records
+from core.tables.profiles import ACTION, KEYS, keys_of, mean_records, profile_table, set_records
 from core.tables.table import Record, Table
 
 _VALUES: dict[Measure, str] = {
@@ -38,7 +38,7 @@ def mean_path_table(game: AnyGame, engine: Engine, periods: int) -> Table:
 
 def kind_path_table(game: AnyGame, engine: Engine, periods: int, names: Sequence[str]) -> Table:
     """Of a mixed population: the mean of all, and of each kind in the roles that have it."""
-    keys, kinds = keys_of(game, range(game.action_count), "probabilities"), kinds_of(engine)
+    keys, kinds = keys_of(game, range(game.action_count)), kinds_of(engine)
     weights = dict(zip(("all", *names), (np.ones_like(kinds[0]), *kinds), strict=True))
 
     def records() -> Iterator[Record]:
@@ -51,7 +51,7 @@ def kind_path_table(game: AnyGame, engine: Engine, periods: int, names: Sequence
                         yield {**when, **keys[row], "probability": mean[row]}
             checkpoint(stretch.after.period / periods)
 
-    return Table.of_records(("period", "kind", *KEYS["probabilities"], "probability"), records())
+    return Table.of_records(("period", "kind", *ACTION, "probability"), records())
 
 
 def path_numbers(
@@ -106,12 +106,9 @@ def class_numbers(
     paths = [("predicted", rule, path) for rule, path in predicted.items()]
     if observed is not None:
         paths.insert(0, ("class", "", observed))
-    keys = keys_of(game, rows, "probabilities")
-    records = (
-        {"series": series, "rule": rule, "period": period, **key, "probability": play[row]}
-        for series, rule, path in paths
-        for period, play in enumerate(path, 1)
-        for row, key in keys.items()
-    )
-    columns = ("series", "rule", "period", *KEYS["probabilities"], "probability")
-    return Table.of_records(columns, records)
+    keys, records = keys_of(game, rows), list[Record]()
+    for series, rule, path in paths:
+        records += mean_records(
+            {"series": series, "rule": rule}, range(1, len(path) + 1), path, keys
+        )
+    return Table.of_records(("series", "rule", "period", *ACTION, "probability"), records)

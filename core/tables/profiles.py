@@ -48,7 +48,7 @@ def set_records(
 
 
 def mean_records(
-    line: Record, periods: Floats, means: Floats, keys: dict[int, Record]
+    line: Record, periods: Iterable[float], means: Floats, keys: dict[int, Record]
 ) -> Iterator[Record]:
     """`means` has a profile for each of `periods`."""
     for period, mean in zip(periods, means, strict=True):

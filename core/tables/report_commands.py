@@ -1,7 +1,7 @@
 """The commands that give a report's numbers again, and the files that they need."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -159,14 +159,13 @@ def _scoring_options(scoring: Scoring) -> Command:
 
 
 def _parameters(settings: Iterable[tuple[str, float]], models: Sequence[str]) -> Command:
-    def typed() -> Iterator[Command]:
-        known = parameters_of([name for name in models if name in RULES])
-        for name, value in settings:
-            if (own := known.get(name)) and value != own.default:
-                text = own.show(value) if own.parse(own.show(value)) == value else repr(value)
-                yield option("set", f"{name}={text}")
-
-    return _joined(typed())
+    known = parameters_of([name for name in models if name in RULES])
+    words: Command = ()
+    for name, value in settings:
+        if (own := known.get(name)) and value != own.default:
+            text = own.show(value) if own.parse(own.show(value)) == value else repr(value)
+            words += option("set", f"{name}={text}")
+    return words
 
 
 def _changed(name: str, value: object, default: object) -> Command:

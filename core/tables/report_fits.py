@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from core.data.experiment import Experiment, is_synthetic
+from core.data.experiment import Experiment
 from core.errors import InputError
 from core.fitting.estimates import Fitted
 from core.fitting.exact import estimate
@@ -13,10 +13,9 @@ from core.fitting.ranking import Ranking, rank_models
 from core.fitting.study import Study
 from core.jobs import last, stage
 from core.tables.fits import estimates_table, ranking_table
-from core.tables.mixture import MIXTURE_TABLES
+from core.tables.mixture import MIXTURE_TABLES, readable_table
 from core.tables.report_commands import Commands
 from core.tables.report_parts import Part, left_out
-from core.tables.table import Table, rows_of
 
 _LEADING = 3  # models whose estimates are given
 
@@ -73,20 +72,12 @@ def _ranking(title: str, study: Study, finished: Finished, commands: Commands) -
 
 
 def _kinds(mixture: Mixture, commands: Commands) -> Iterator[Part]:
-    study, titles = mixture.study, {kind.model: kind.title for kind in mixture.kinds}
+    study, models = mixture.study, [kind.model for kind in mixture.kinds]
     count = ("--kinds", str(mixture.count)) if mixture.count else ()
     for name, notes in (("shares", (mixture.summary, *mixture.notes)), ("kinds", ())):
-        declared, records = MIXTURE_TABLES[name], []
-        for record in declared.records(mixture):
-            for key in record.keys() & {"model", "models"}:
-                record[key] = ", ".join(titles[model] for model in str(record[key]).split())
-            records.append(record)
-        title, synthetic = _titled(declared.title, study), is_synthetic(study.treatment)
-        heads = tuple("BIC" if each == "bic" else each.capitalize() for each in declared.columns)
-        rows = tuple(rows_of(records, declared.columns))
-        table = Table(title, heads, rows, (*notes, declared.note), synthetic, digits=4)
-        command = commands.of_study("mixture", study, list(titles), "--table", name, *count)
-        yield Part(title, synthetic, table=table, command=command)
+        table = readable_table(mixture, name, _titled(MIXTURE_TABLES[name].title, study), notes)
+        command = commands.of_study("mixture", study, models, "--table", name, *count)
+        yield Part(table.title, table.synthetic, table=table, command=command)
 
 
 def _estimates(ranking: Ranking, commands: Commands) -> Part:
