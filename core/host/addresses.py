@@ -1,7 +1,6 @@
 """The addresses at which a hall's phones may reach this machine, and their QR code."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from ipaddress import IPv4Address, IPv4Network
@@ -63,10 +62,6 @@ class Address:
         return f"{self.ip} ({self.adapter}{remark})"
 
 
-def ranked(addresses: Iterable[Address]) -> list[Address]:
-    return sorted(addresses, key=lambda address: address.reach)
-
-
 def machine_addresses() -> list[Address]:
     """The best first. Only IPv4 ones, as nobody types the others off a projector."""
     found = [
@@ -75,7 +70,7 @@ def machine_addresses() -> list[Address]:
         for ip in adapter.ips
         if isinstance(ip.ip, str)
     ]
-    return ranked(found or [Address(LOOPBACK, "loopback")])
+    return sorted(found or [Address(LOOPBACK, "loopback")], key=lambda address: address.reach)
 
 
 def web_root(host: str, port: int) -> str:

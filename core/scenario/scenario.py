@@ -47,7 +47,7 @@ from core.simulate.mixed_population import Learners
 from core.simulate.paths import Measure, Simulation
 from core.simulate.population import MAX_SUBJECTS, Population, Profile, Slot, StartMode
 from core.simulate.randomness import SeedNumber
-from core.teaching.play.conditions import Conditions, usual_cents
+from core.teaching.play.conditions import STRANGERS_A_ROLE, Conditions, usual_cents
 from core.teaching.steps.step import StepsSettings
 
 if TYPE_CHECKING:
@@ -74,7 +74,6 @@ ViewName = Literal[
 DEFAULT_PERIODS = 250
 MOST_SIDE_BY_SIDE = 6  # more plots, or columns of fits, cannot be read
 _FINEST_DRAG = 0.01
-_STRANGERS_A_ROLE = 3  # as in the paper's groups of nine
 
 
 @dataclass(frozen=True)
@@ -323,7 +322,7 @@ class Scenario:
     def with_start_mode(self, mode: StartMode) -> Self:
         """Starts that differ need several subjects to differ between."""
         alone = self.population.slots(self.game) == 1 and mode != "common"
-        subjects = _STRANGERS_A_ROLE if alone else self.population.subjects
+        subjects = STRANGERS_A_ROLE if alone else self.population.subjects
         return self.with_population(mode=mode, subjects=subjects)
 
     def with_intervention(self, period: int, play: Floats, row: int, probability: float) -> Self:

@@ -26,7 +26,7 @@ from core.workers import as_finished
 
 SURE = 0.9  # a subject's probability of their kind
 _LEAST_ODDS = 3.0  # that a typical subject's choices give their kind over another
-_AS_LIKELY = 1.92  # in log-likelihood: the 95% test
+AS_LIKELY = 1.92  # in log-likelihood: the 95% test
 _LEAST_WEIGHT = 0.01  # of a set of models, against the best
 _EDGE, _LOOSE = 1e-3, 0.5  # as shares of a side of the cube
 _SAME = 1e-6
@@ -304,7 +304,7 @@ def _estimates(
 ) -> tuple[Estimate, ...]:
     loss, (points, losses) = search.loss, search.seen
     heights = weights @ losses
-    as_good = points[:, heights <= heights.min() + _AS_LIKELY]
+    as_good = points[:, heights <= heights.min() + AS_LIKELY]
     flags = {}
     for side, dimension in enumerate(loss.dimensions):
         spans = [np.ptp(as_good[side])]

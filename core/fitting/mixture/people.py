@@ -8,14 +8,13 @@ from core.arrays import Floats
 from core.fitting.dimensions import ANCHOR
 from core.fitting.estimates import Estimate
 from core.fitting.mixture.counts import CountLoss
-from core.fitting.mixture.kinds import Kind, Mixture
+from core.fitting.mixture.kinds import AS_LIKELY, Kind, Mixture
 from core.fitting.mixture.predicting import updated
 from core.fitting.mixture.training import count_loss, kind_model
 from core.fitting.search import Search
 from core.jobs import tracked
 
 _ALONG_A_SIDE, _SCREEN, _CLOUD, _ROUNDS = 257, 256, 128, 5
-_AS_LIKELY = 1.92  # in log-likelihood: the 95% test
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +103,7 @@ def _own_fits(loss: CountLoss, kind: Kind, rows: list[int]) -> list[OwnFit]:
     named = {name: own for name, own in loss.estimates(points).items() if name not in held}
     fits = []
     for own in losses[rows]:
-        best, as_good = own.argmin(), own <= own.min() + _AS_LIKELY
+        best, as_good = own.argmin(), own <= own.min() + AS_LIKELY
         estimates = tuple(
             Estimate(name, float(row[best]), float(row[as_good].min()), float(row[as_good].max()))
             for name, row in named.items()

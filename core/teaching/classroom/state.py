@@ -131,7 +131,6 @@ class Classroom:
                 self._add_slot(seat.group, [None] * len(self.places), self.period + 1)
             bot = self.groups[seat.group][seat.slot][seat.player]
             _require(bot.is_bot, "the seat is taken")
-            student.late = True
             self._seat(student, seat, max(bot.first, self.period))
         self.students[student.label] = student
         if event.digest:

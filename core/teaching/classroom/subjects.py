@@ -31,7 +31,6 @@ class Subject:
     seat: Seat | None = None
     player: int = 0  # once they have a seat
     first: int = 1  # the period from which they play
-    late: bool = False
     removed: bool = False
     present: bool = True
     missed: int = 0  # the periods that waited for them in vain, since their last choice

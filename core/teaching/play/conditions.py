@@ -21,7 +21,7 @@ from core.simulate.randomness import Purpose, SeedNumber
 Pay = Literal["average", "random"]
 Counts = tuple[int, ...]  # for each action at each of a subject's sets, in a profile's order
 MAX_CENTS, MAX_NUMBERS = 10_000, 12
-STRANGERS_A_ROLE = 3
+STRANGERS_A_ROLE = 3  # as in the paper's groups of nine
 BOTS_SPREAD = 0.8  # of the bots' starts, from uniform play toward a random strategy
 BOTS_RULES = {None: "One of the paper's rules, by lot"} | {n: r.title for n, r in RULES.items()}
 MATCHINGS = {

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Annotated, Self
 
-from core.errors import InputError, quoted
+from core.errors import InputError
 from core.game.kinds import AnyGame
 from core.game.tree import Game
 from core.rules.registry import RULES
@@ -78,6 +78,7 @@ class Setup(Conditions):
         return replace(self, roles=tuple([p for p in able if p in self.roles] or able[:1]))
 
     def check(self, game: AnyGame) -> None:
+        checked(self)
         check_playable(game)
         if self != self.fitted_to(game):
             raise InputError("The session names a role that has no move in this game.")
@@ -87,10 +88,7 @@ class Setup(Conditions):
                 f"You would have to type {numbers} numbers a period, and the limit is "
                 f"{MAX_NUMBERS}. Take fewer roles, or another one."
             )
-        if self.bots_rule not in RULES:
-            raise InputError(f"The bots' rule, {quoted(self.bots_rule)}, is not known.")
         RULES[self.bots_rule].check_runs_on(game)
-        checked(self)
 
 
 @dataclass(frozen=True)

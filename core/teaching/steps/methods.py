@@ -12,11 +12,6 @@ from core.teaching.steps.number_dominance import number_dominance_steps
 from core.teaching.steps.profiles import mixed_equilibria, support_text
 from core.teaching.steps.step import Method, Steps, StepsSettings
 
-_TITLES: dict[Method, str] = {
-    "dominance": "Iterated dominance",
-    "induction": "Backward induction",
-    "indifference": "Indifference equations",
-}
 # The first that gets anywhere suits the game.
 _FOR_TABLES: tuple[Method, ...] = ("dominance", "indifference")
 _FOR_TREES: tuple[Method, ...] = ("induction", "indifference", "dominance")
@@ -37,14 +32,16 @@ def work_steps(game: AnyGame, settings: StepsSettings) -> Steps:
 
 
 def _by_method(game: Game, method: Method, settings: StepsSettings) -> Steps:
-    title, variants = _TITLES[method], []
+    variants = []
     try:
         if method == "dominance":
             title = f"Iterated {'weak' if settings.weak else 'strict'} dominance"
             steps = dominance_steps(game, settings.weak)
         elif method == "induction":
+            title = "Backward induction"
             steps = induction_steps(game, dict(settings.picks))
         else:
+            title = "Indifference equations"
             mixed = mixed_equilibria(game)
             variants = [support_text(game, profile) for profile in mixed]
             steps = indifference_steps(game, mixed[min(settings.equilibrium, len(mixed) - 1)])

@@ -164,7 +164,7 @@ def test_a_latecomers_choice_is_no_part_of_a_predictions_start(plays):
         for _ in range(12):
             hall.join()
         for _ in range(2):
-            hall.period(lambda s: [late if s.late else [plays, 0]])
+            hall.period(lambda s: [late if int(s.label) > 12 else [plays, 0]])
         return predicted_path(class_experiment(hall.room), RULE, 3, 4)
 
     path = predicted([0, plays])
