@@ -27,6 +27,15 @@ def bytes_read(file: TextIO) -> int:
 
 
 @contextmanager
+def os_errors(path: Path, verb: str) -> Iterator[None]:
+    """Says that the path cannot be "read", "written" or the like, and why."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be {verb}: {error.strerror or error}.") from None
+
+
+@contextmanager
 def open_text(path: Path, most_megabytes: int, encoding: str | None = None) -> Iterator[TextIO]:
     """The open file. What goes wrong while it is read becomes a plain message.
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from core.commands.options import add_setting, chosen_game, values_of
 from core.errors import InputError
+from core.files import os_errors
 from core.host.addresses import (
     EVERY_ADDRESS,
     LOOPBACK,
@@ -60,7 +61,8 @@ def run(options: argparse.Namespace) -> None:
         record = record or at_the_end.enter_context(closing(_created(options)))
         port, header = listener.getsockname()[1], record.room.header
         if port != earlier:
-            _note_port(record, port)
+            with os_errors(record.path, "written"):
+                record.commit([Listening(port)])
         students = f"{public or web_root(_reachable(address), port)}{header.code}/"
         lines = [f"{LECTURER_LINE}{students}lecturer#{header.key}"]
         if earlier:
@@ -100,13 +102,6 @@ def _created(options: argparse.Namespace) -> Record:
     setup = replace(setup, students=students, plays=plays)
     create_class(options.record, game, setup, bool(options.rehearse))
     return Record(options.record)
-
-
-def _note_port(record: Record, port: int) -> None:
-    try:
-        record.commit([Listening(port)])
-    except OSError as error:
-        raise InputError(f"{record.path}: cannot be written: {error.strerror or error}.") from None
 
 
 def _reachable(address: str) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from core.errors import InputError
+from core.files import os_errors
 from core.game.formula.game import NumberGame
 from core.game.formula.values import number_values
 from core.game.kinds import AnyGame, game_text
@@ -98,12 +99,10 @@ def is_record(path: Path) -> bool:
 
 
 def _content(path: Path) -> bytes:
-    try:
+    with os_errors(path, "read"):
         if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
             raise InputError(f"{path.name}: the file is over the limit of {MAX_MEGABYTES} MB.")
         return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror or error}.") from None
 
 
 def new_header(
@@ -121,7 +120,7 @@ def lines_of(entries: Sequence[Header | Event]) -> bytes:
 
 def create_record(path: Path, header: Header) -> None:
     """Only its owner may read it. A file that holds anything is never replaced."""
-    try:
+    with os_errors(path, "written"):
         with open(path, "ab", buffering=0, opener=_private) as file:
             _lock(file.fileno(), path)
             if os.fstat(file.fileno()).st_size:
@@ -133,8 +132,6 @@ def create_record(path: Path, header: Header) -> None:
             with suppress(OSError):  # not every file system can
                 os.fsync(folder)
             os.close(folder)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}.") from None
 
 
 class Record:
@@ -142,10 +139,8 @@ class Record:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
+        with os_errors(path, "opened"):
             self._file = path.open("r+b", buffering=0)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be opened: {error.strerror or error}.") from None
         try:
             _lock(self._file.fileno(), path)
             content = _content(path)

@@ -9,6 +9,7 @@ from pathlib import Path
 from time import monotonic
 
 from core.errors import InputError
+from core.files import os_errors
 from core.game.kinds import AnyGame
 from core.host.addresses import EVERY_ADDRESS, LOOPBACK, Address, machine_addresses
 from core.host.child import ChildHost
@@ -23,10 +24,8 @@ _ADDRESS_SECONDS = 3  # a laptop may change its network in front of the class
 
 
 def new_record(folder: Path, game: AnyGame, setup: ClassSetup, rehearsal: bool) -> Path:
-    try:
+    with os_errors(folder, "made"):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be made: {error.strerror or error}.") from None
     title = " ".join(re.findall(r"\w+", game.title.replace("'", "")))[:40].strip() or "Class"
     name = f"{datetime.now():%Y-%m-%d %H.%M} {title}{' (rehearsal)' if rehearsal else ''}"
     paths = (folder / f"{name}{f' {n}' if n > 1 else ''}{SUFFIX}" for n in count(1))
