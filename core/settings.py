@@ -53,11 +53,7 @@ class Setting:
     def check(self, value: Any) -> Any:
         if self.kind is int and isinstance(value, float) and value.is_integer():
             value = int(value)  # as in `runs=1e3`, from Python
-        if self.labels is None:
-            check_value(value, self.hint, self.option)
-        elif value not in self.labels:
-            words = listed([word for word in self.labels if isinstance(word, str)], "or")
-            raise InputError(f"{self.option}: {quoted(str(value))} is not {words}.")
+        check_value(value, self.hint, self.option)
         return value
 
 
@@ -84,10 +80,13 @@ def checked(settings: T) -> T:
 
 
 def check_value(value: Any, hint: Any, place: str) -> None:
-    """Against the range or the length that an annotation gives."""
+    """Against the range, the choices or the length that an annotation gives."""
     kind, meta = get_args(hint)
     if meta.max_length is not None and len(value) > meta.max_length:
         raise InputError(f"{place}: there are more than {meta.max_length}.")
+    if (labels := (meta.extra or {}).get("labels")) and value not in labels:
+        words = listed([str(word) for word in labels if word is not None], "or")
+        raise InputError(f"{place}: {quoted(str(value))} is not {words}.")
     if meta.ge is None:
         return
     wanted, noun = (Integral, "a whole number") if kind is int else (Real, "a number")

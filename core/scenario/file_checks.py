@@ -19,7 +19,6 @@ from core.settings import check_range
 from core.simulate.engine import MAX_PERIODS, Intervention
 from core.simulate.population import Population, Profile
 from core.teaching.by_hand.mistakes import parse_guess
-from core.teaching.play.session import Setup
 
 _ROUNDING = 1e-9
 
@@ -156,20 +155,13 @@ def _check_hand(hand: HandSettings, game: AnyGame) -> None:
 
 
 def _check_play(play: PlaySettings, game: AnyGame) -> None:
-    """Both may be left over from another game, as the view then says."""
-    _check_setup(play.setup, "play.setup")
+    """A session may be left over from another game, as the view then says."""
     if session := play.session:
-        _check_setup(session.setup, "play.session.setup")
         _check_settings(session.settings, "play.session.settings")
         check_range(len(session.choices), 0, session.setup.periods, "play.session.choices")
         if session.is_of(game):
             with placed("play.session: "):
                 session.check(game)
-
-
-def _check_setup(setup: Setup, place: str) -> None:
-    if setup.rule is not None:
-        _among(setup.rule, list(RULES), f"{place}.rule")
 
 
 def _check_profile(profile: Profile, game: AnyGame, place: str) -> None:
