@@ -173,7 +173,7 @@ def open_files(
     except (NeedsMapping, WrongEncoding) as error:
         raise ImportWanted(str(error), data, chosen, counts, encoding) from None
     opened = Opened(chosen, counts, experiment, is_new_data=True, view=view)
-    if keep_personal or not data or own_game(data):  # a class's record knows nobody's name
+    if keep_personal or not data:
         return opened
     tables, notice = without_personal(experiment.tables)
     if not notice:

@@ -30,6 +30,7 @@ from core.teaching.classroom import requests
 from core.teaching.classroom.data import class_experiment
 from core.teaching.classroom.paths import class_path, predicted_path
 from tests.classes import CODE, KEY, Hall, unruly_class
+from tests.experiments import HEADER, as_csv, horse_rows
 from tests.games import (
     HORSE,
     HORSE_R_FIRST,
@@ -214,6 +215,16 @@ def test_python_and_the_window_open_a_record_with_its_game(record):
     assert opened.experiment.synthetic
     with pytest.raises(InputError, match="own game"):
         open_files(Scenario.of(HORSE), [record], game="horse")
+
+
+def test_a_record_beside_a_file_lets_none_of_its_personal_columns_in(tmp_path, write):
+    record = Hall(HORSE, 6, rehearsal=True, periods=2).rehearse().save(tmp_path / "a.class")
+    rows = [(*row, "someone@example.org") for row in horse_rows(periods=2)]
+    assert not open_files(Scenario.of(HORSE), [record]).notice
+    opened = open_files(Scenario.of(HORSE), [record, write(as_csv(rows, f"{HEADER},email"))])
+    assert not any("email" in table.columns for table in opened.experiment.tables)
+    assert '"email"' in opened.notice
+    assert len(opened.experiment.tables) == 2
 
 
 def test_neither_the_counted_action_nor_the_order_of_actions_changes_a_class(tmp_path, write):
