@@ -131,6 +131,8 @@ def _words(keyword: str, value: Any) -> Iterator[str]:
         yield from (f"{option}={name}={_text(own)}" for name, own in value.items())
     elif isinstance(value, str) or not isinstance(value, Iterable):
         yield f"{option}={_text(value)}"
+    elif keyword == "action_of":  # the one option that takes two words
+        yield from (word for role, meaning in value for word in (option, str(role), meaning))
     elif keyword in _WITH_COMMAS:
         yield f"{option}={','.join(map(_text, value))}"
     else:

@@ -58,6 +58,13 @@ def test_every_command_that_prints_a_table_has_a_function(name, tmp_path, capsys
     assert frame.attrs["notes"] == notes.splitlines()
 
 
+def test_a_meaning_can_be_given_for_one_role(write):
+    rows = "".join(f"1,1,{role},{role},go\n" for role in (1, 2, 3))
+    path = write(f"group,period,subject,role,choice\n{rows}", "words.csv")
+    meanings = [(1, "go=L"), (2, "go=R"), (3, "go=L")]
+    assert api.convert(path, game="horse", action_of=meanings).choice.tolist() == ["L", "R", "L"]
+
+
 @pytest.mark.parametrize("keywords", [{"blocks": 2}, {"per": "group"}, {"block": 0}])
 def test_a_wrong_keyword_is_refused(keywords):
     with pytest.raises(api.InputError, match=next(iter(keywords))):
