@@ -335,7 +335,7 @@ class Scenario:
 
     def with_mixture(self, period: int, infoset: int, mixture: Floats) -> Self:
         """Everyone plays it in that period, and learns on from it."""
-        if period == 1 and self.population.mode == "common":  # or the start would seem dead
+        if period == 1 and self.population.mode == "common":  # or it would override the sliders
             start = np.array(self.edited_start)
             start[self.game.rows[infoset]] = mixture
             return self.with_start_profile(start)

@@ -100,14 +100,14 @@ class Training:
         with stage(0.15, 0.35):
             self._improve([0], slice(-1, None), 2)
         with stage(0.35, 0.5):
-            self._look_around()
+            self._screen_again()
         with stage(0.5, 0.7):
             self._improve([0], sizes, _ROUNDS)
         with stage(0.7, 1.0):
             self._improve(folds, sizes, _FOLD_ROUNDS)
         return [self._solve(part, sizes) for part in (0, *folds)]
 
-    def _look_around(self) -> None:
+    def _screen_again(self) -> None:
         """A model that was fitted to everyone may suit nobody, and EM would leave it so.
 
         So each is screened again, with the anchor, dispersion and noise of each kind so far.

@@ -19,9 +19,9 @@ from core.simulate.randomness import MAX_SEED
 from core.teaching.by_hand.tracing import Turn, turn_of
 from core.teaching.homework.rounding import Rounding
 from core.teaching.homework.starts import (
-    friendly_start,
     grains_for,
     keeps_single_numbers,
+    round_start,
     single_numbers,
     with_few_numbers,
 )
@@ -118,8 +118,8 @@ def student_runs(game: AnyGame, rule: Rule, periods: int, seed: int) -> Iterator
     """Without end. A student's run does not depend on how many come after."""
     taken: set[object] = set()
     for student in count():
-        dice, tried = np.random.default_rng((seed, student)), []
-        for run in islice(_candidates(game, rule, periods, dice, taken), _MOST_TRIES):
+        random, tried = np.random.default_rng((seed, student)), []
+        for run in islice(_candidates(game, rule, periods, random, taken), _MOST_TRIES):
             tried.append(run)
             if run.is_moving and run.decimals:
                 break
@@ -129,19 +129,19 @@ def student_runs(game: AnyGame, rule: Rule, periods: int, seed: int) -> Iterator
 
 
 def _candidates(
-    game: AnyGame, rule: Rule, periods: int, dice: np.random.Generator, taken: set[object]
+    game: AnyGame, rule: Rule, periods: int, random: np.random.Generator, taken: set[object]
 ) -> Iterator[Run]:
     """Those that are not taken, the roundest first. If there are none, one that is."""
     is_any_free = False
     for _ in range(_DRAWS_A_GRAIN if keeps_single_numbers(game, rule) else 0):
-        run = Run(game, rule, single_numbers(game, dice), 0, periods)
+        run = Run(game, rule, single_numbers(game, random), 0, periods)
         if run.start not in taken and (run.path.max(axis=1) == 1).all():
             yield run
-    for grain in grains_for(_part_of(game, dice), rule):
+    for grain in grains_for(_part_of(game, random), rule):
         for _ in range(_DRAWS_A_GRAIN):
-            part = _part_of(game, dice)
-            people = Population(tuple(friendly_start(part, grain, dice).tolist()))
-            run = Run(part, rule, people, int(dice.integers(MAX_SEED)), periods)
+            part = _part_of(game, random)
+            people = Population(tuple(round_start(part, grain, random).tolist()))
+            run = Run(part, rule, people, int(random.integers(MAX_SEED)), periods)
             if run.start not in taken:
                 is_any_free = True
                 yield run
@@ -149,5 +149,5 @@ def _candidates(
         yield run
 
 
-def _part_of(game: AnyGame, dice: np.random.Generator) -> AnyGame:
-    return with_few_numbers(game, dice) if isinstance(game, NumberGame) else game
+def _part_of(game: AnyGame, random: np.random.Generator) -> AnyGame:
+    return with_few_numbers(game, random) if isinstance(game, NumberGame) else game

@@ -1,4 +1,4 @@
-"""Starts in friendly numbers, and the part of a game of numbers that can be worked by hand."""
+"""Starts in round numbers, and the part of a game of numbers that can be worked by hand."""
 
 from dataclasses import replace
 from math import comb
@@ -27,13 +27,13 @@ def grains_for(game: ActionSets, rule: Rule) -> list[int]:
     return [grain for grain in _GRAINS if grain > most and steps % grain == 0] or [steps]
 
 
-def friendly_start(game: ActionSets, grain: int, dice: np.random.Generator) -> Floats:
+def round_start(game: ActionSets, grain: int, random: np.random.Generator) -> Floats:
     """Every action is in use, if the parts are enough for that and leave a choice."""
     start = np.empty(game.action_count)
     for rows in game.rows_by_name:
         least = int(grain > len(rows))
         places = grain + (1 - least) * len(rows)
-        cuts = np.sort(dice.choice(places - 1, len(rows) - 1, replace=False)) + 1
+        cuts = np.sort(random.choice(places - 1, len(rows) - 1, replace=False)) + 1
         start[rows] = (np.diff([0, *cuts, places]) - 1 + least) / grain
     return start
 
@@ -45,8 +45,8 @@ def keeps_single_numbers(game: ActionSets, rule: Rule) -> bool:
     return rule.settings[MOVING.name] == 1 and rule.settings[ONWARD.name] in (0, 1)
 
 
-def single_numbers(game: ActionSets, dice: np.random.Generator) -> Population:
-    picks = np.eye(game.action_count)[dice.integers(game.action_count, size=game.seats_a_role)]
+def single_numbers(game: ActionSets, random: np.random.Generator) -> Population:
+    picks = np.eye(game.action_count)[random.integers(game.action_count, size=game.seats_a_role)]
     starts = tuple(map(tuple, picks.tolist()))
     return Population(starts[0], "each", starts)
 
@@ -62,12 +62,12 @@ def numbers_kept(game: NumberGame) -> int:
     )
 
 
-def with_few_numbers(game: NumberGame, dice: np.random.Generator) -> NumberGame:
+def with_few_numbers(game: NumberGame, random: np.random.Generator) -> NumberGame:
     """Evenly spaced ones, and round ones where the grid is long."""
     grid, gaps = game.grid, numbers_kept(game) - 1
     coarse = 5 if grid.count > 40 else 1
     places = [at for at in range(grid.count) if (grid.low / grid.step + at) % coarse < 1]
-    apart = int(dice.integers(1, (len(places) - 1) // gaps + 1))
-    low = grid.low + places[dice.integers(len(places) - gaps * apart)] * grid.step
+    apart = int(random.integers(1, (len(places) - 1) // gaps + 1))
+    low = grid.low + places[random.integers(len(places) - gaps * apart)] * grid.step
     step = apart * coarse * grid.step
     return replace(game, grid=Grid(low, low + gaps * step, step))
