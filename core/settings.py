@@ -51,8 +51,6 @@ class Setting:
         return self.name.replace("_", "-")
 
     def check(self, value: Any) -> Any:
-        if self.kind is int and isinstance(value, float) and value.is_integer():
-            value = int(value)  # as in `runs=1e3`, from Python
         check_value(value, self.hint, self.option)
         return value
 

@@ -151,7 +151,7 @@ class Calls:
 
     async def _join(self, request: web.Request) -> web.Response:
         await self._admit_anyone(request)
-        body = await body_of(request, dict)
+        body = await body_of(request)
         token = self._token_for(body.get("secret"))
         await self._change(lambda room: requests.join(room, token, body.get("name")))
         return answer({"token": token})
@@ -173,7 +173,7 @@ class Calls:
 
     async def _choice(self, request: web.Request) -> web.Response:
         student = await self._admit_student(request)
-        body = await body_of(request, dict)
+        body = await body_of(request)
         period, counts = body.get("period"), body.get("counts")
         try:
             await self._change(lambda room: requests.choose(room, student, period, counts), student)
@@ -195,7 +195,7 @@ class Calls:
 
     async def _control(self, request: web.Request) -> web.Response:
         await self._admit_lecturer(request)
-        control, body = _CONTROLS[request.match_info["name"]], await body_of(request, dict)
+        control, body = _CONTROLS[request.match_info["name"]], await body_of(request)
         await self._change(lambda room: control(room, body))
         return self._lecturer_screen()
 

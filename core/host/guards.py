@@ -6,13 +6,12 @@ import html
 import logging
 from collections.abc import Awaitable, Callable
 from time import monotonic
-from typing import TypeVar
+from typing import Any
 
 import msgspec
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-T = TypeVar("T")
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 MAX_BODY_BYTES = 4096
@@ -103,14 +102,14 @@ class Gate:
         self._open_calls.check()
 
 
-async def body_of(request: web.Request, kind: type[T]) -> T:
+async def body_of(request: web.Request) -> dict[str, Any]:
     too_large = Refused(413, f"A request may have at most {MAX_BODY_BYTES:,} bytes.")
     if (request.content_length or 0) > MAX_BODY_BYTES:
         raise too_large
     try:
         async with asyncio.timeout(_BODY_SECONDS):
             text = await request.read()
-        return msgspec.json.decode(text or b"{}", type=kind)
+        return msgspec.json.decode(text or b"{}", type=dict)
     except web.HTTPRequestEntityTooLarge:
         raise too_large from None
     except msgspec.ValidationError as error:

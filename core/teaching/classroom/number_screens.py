@@ -10,10 +10,6 @@ from core.game.formula.values import number_values
 from core.teaching.play.number_words import counts_ties, grid_text, others_title, payoff_lines
 
 
-def _cases_a_value(game: NumberGame) -> int:
-    return game.player_count - 1 if game.formula.uses(TIED) else 1
-
-
 def numbers_screen(game: NumberGame) -> dict[str, Any]:
     statistic, step = statistic_of(game), float(game.grid.step)
     others = statistic.cases[statistic.name]
@@ -30,7 +26,8 @@ def numbers_screen(game: NumberGame) -> dict[str, Any]:
 
 def payoffs_against(game: NumberGame, others: int, tied: int) -> list[float]:
     """Of each own number. `others` counts steps from the statistic's lowest value."""
-    table, ties = number_values(game).table, _cases_a_value(game)
+    table = number_values(game).table
+    ties = game.player_count - 1 if game.formula.uses(TIED) else 1  # cases for each value
     if others >= table.shape[1] // ties or tied > ties:
         raise InputError("The others cannot choose so in this game.")
     payoffs: list[float] = table[:, others * ties + max(tied, 1) - 1].tolist()
