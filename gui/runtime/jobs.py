@@ -19,7 +19,7 @@ from gui.runtime.threads import JobThread, end_unwanted_threads, free_thread
 
 T = TypeVar("T")
 _PROGRESS_MILLISECONDS = 50  # between looks at the progress and the partial results
-_FRAME_SECONDS = 0.025
+_FRAME_SECONDS = 0.04
 _LONGEST_WAIT_SECONDS = 0.25
 
 
@@ -58,9 +58,11 @@ class _Worker:
             _signals.ended.emit()
 
     def _at_checkpoint(self) -> None:
-        if self.task.result is not None:
+        """A simulation comes here in every period, and only `is_set` takes no lock."""
+        if self.task.result is not None and not self.has_result.is_set():
             self.has_result.set()
-        self.may_run.wait(_LONGEST_WAIT_SECONDS)  # the window may need a lock that the work holds
+        if not self.may_run.is_set():
+            self.may_run.wait(_LONGEST_WAIT_SECONDS)  # the window may need a lock that it holds
 
 
 @dataclass(eq=False)
