@@ -35,10 +35,12 @@ class Undo(Actions):
 
     def _refresh(self) -> None:
         history = self._store.history
-        self._undo.setEnabled(history.canUndo())
-        self._undo.setText(f"&Undo {history.undoText()}".strip())
-        self._redo.setEnabled(history.canRedo())
-        self._redo.setText(f"&Redo {history.redoText()}".strip())
+        for entry, verb, steps in (
+            (self._undo, "&Undo", history.done),
+            (self._redo, "&Redo", history.undone),
+        ):
+            entry.setEnabled(bool(steps))
+            entry.setText(f"{verb} {steps[-1].name}" if steps else verb)
 
     def _end_gesture(self) -> None:
         self._store.gesture = None

@@ -6,12 +6,12 @@ from typing import Any
 from uuid import uuid4
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.scenario.authored import adds_authored, drops_authored, separates_play_from_game
 from core.scenario.edits import TYPED, edit_name, substance
 from core.scenario.lesson import Scene, Work
 from core.scenario.scenario import Scenario, ViewName
+from gui.state.history import History, Step
 
 MOST_UNDONE = 500  # each step holds on to its game and its data
 
@@ -35,24 +35,6 @@ class Document:
 _State = tuple[Work, Document]
 
 
-class _Step(QUndoCommand):
-    def __init__(self, name: str, before: _State, after: _State, gesture: object) -> None:
-        super().__init__(name)
-        self.before, self.after, self.gesture = before, after, gesture
-
-    def id(self) -> int:
-        return 0
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        assert isinstance(other, _Step)
-        goes_on = self.gesture is not None and self.gesture == other.gesture
-        if not (goes_on and self.text() == other.text() and self.after == other.before):
-            return False
-        self.after = other.after
-        self.setObsolete(self.after == self.before)
-        return True
-
-
 class Store(QObject):
     changed = Signal()
     undone = Signal(object)  # after an undo or a redo, with the work that it left
@@ -62,7 +44,7 @@ class Store(QObject):
         super().__init__(parent)
         self.work = Work(scenario)
         self.document = Document(self.work)
-        self.history = QUndoStack(self, undoLimit=MOST_UNDONE)
+        self.history: History[_State] = History(MOST_UNDONE)
         self.gesture: object = None  # while a button or a key is down, edits make one step
 
     @property
@@ -132,16 +114,14 @@ class Store(QObject):
     def edit(self, **changes: Any) -> None:
         self.set(replace(self.scenario, **changes))
 
-    # The stack has moved before anyone hears of it, since a listener may make an edit.
+    # The history has moved before anyone hears of it, since a listener may make an edit.
     def undo(self) -> None:
-        if isinstance(step := self.history.command(self.history.index() - 1), _Step):
-            self.history.undo()
-            self._return_to(step.before)
+        if self.history.done:
+            self._return_to(self.history.undo())
 
     def redo(self) -> None:
-        if isinstance(step := self.history.command(self.history.index()), _Step):
-            self.history.redo()
-            self._return_to(step.after)
+        if self.history.undone:
+            self._return_to(self.history.redo())
 
     def _return_to(self, state: _State) -> None:
         left = self.work
@@ -149,7 +129,7 @@ class Store(QObject):
         self.undone.emit(left)
 
     def _record(self, name: str, after: _State, gesture: object) -> None:
-        self.history.push(_Step(name, (self.work, self.document), after, gesture))
+        self.history.add(Step(name, (self.work, self.document), after, gesture))
 
     def _show(self, state: _State) -> None:
         self.work, self.document = state

@@ -63,7 +63,7 @@ def test_entry_deterrence_is_made_solved_saved_and_undone(window, tmp_path):
     assert window.view.isVisible()
     assert [mark.kind for mark in window.views["paths"].marks.sets] == ["Perfect", "Imperfect"]
     assert reopened(window.store.work, tmp_path) == window.store.work
-    while window.store.history.canUndo():
+    while window.store.history.done:
         window.store.undo()
     assert window.store.scenario.game == HORSE
 

@@ -54,6 +54,17 @@ def test_undo_lets_go_of_the_oldest_steps(window):
     assert store.history.count() == MOST_UNDONE
 
 
+def test_a_drag_keeps_none_of_the_scenarios_on_its_way(window):
+    store, passed = Store(window.store.scenario, window), []
+    store.gesture = object()
+    for periods in range(10, 20):
+        store.edit(periods=periods)
+        passed.append(weakref.ref(store.scenario))
+    assert [each() for each in passed] == [None] * 9 + [store.scenario]
+    store.undo()
+    assert store.scenario == window.store.scenario
+
+
 def test_a_view_and_a_row_that_come_straight_back_stay_in_the_window(window):
     first = window.store.scenario
     shown = {part for part in window.findChildren(QWidget) if part.isVisible()}

@@ -155,7 +155,7 @@ def test_any_run_of_edits_undoes_redoes_and_survives_saving(qapp, write, tmp_pat
         if pick.random() < 0.1:
             store.undo()
         store.set_work(random_edit(pick, store.work, csv))
-    end, steps = store.work, store.history.index()
+    end, steps = store.work, len(store.history.done)
     assert steps > 5
     assert same(reopened(end, tmp_path), end)
     for _ in range(steps):
