@@ -127,7 +127,8 @@ def test_the_self_test_fails_without_a_resource(tmp_path):
 
 
 LOADED_LATER = (
-    *("scipy", "pandas", "rdata", "xarray", "xlrd", "PIL", "aiohttp", "jinja2", "numpy.polynomial"),
+    *("scipy", "pandas", "rdata", "xarray", "xlrd", "PIL", "aiohttp", "jinja2"),
+    *("numpy.ma", "numpy.polynomial"),
     *("core.workers", "core.fitting.search", "core.fitting.models", "core.host", "core.geometry"),
     *("core.data.loading", "core.data.formats", "core.data.generate", "core.analysis.replay"),
     *("core.scenario.file", "core.teaching.by_hand", "core.game.pasted", "core.solve.many_players"),

@@ -48,9 +48,10 @@ class Ties:
         if self.outlier_table.any():
             rows = self.outlier_table.T.tolist()
             self.outliers = _paying(self.centred, (map(Fraction, row) for row in rows))
-        ordinary = np.ma.array(self.table, mask=~self.is_ordinary)
-        self._range: Floats = np.asarray(ordinary.ptp(axis=1))
-        self._size: Floats = np.asarray(abs(ordinary).max(axis=1))
+        highest = self.table.max(axis=1, where=self.is_ordinary, initial=-np.inf)
+        lowest = self.table.min(axis=1, where=self.is_ordinary, initial=np.inf)
+        self._range: Floats = highest - lowest
+        self._size: Floats = np.maximum(highest, -lowest)
 
     def least(self, share: float = 0.0) -> Floats:
         """Each player's tie without outliers. `share` allows for an error in the probabilities."""
