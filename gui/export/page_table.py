@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QTextLayout
 
 from core.teaching.homework.paper import Cells
 from gui import theme
-from gui.export.pages import Pages, page_font, set_text
-from gui.theme.drawing import width_of
+from gui.export.pages import Pages, page_font
+from gui.theme.drawing import width_of, wrapped
 
 _PIXELS, _ACROSS, _DOWN = 13, 7, 2
 _BOX_WIDTH, _BOX_HEIGHT = 96, 28  # to write a number in
@@ -27,7 +27,7 @@ class PageTable:
         self._widths = _shared_out(wanted, room)
         self._rows = [
             [
-                set_text(text, font, width - 2 * _ACROSS)
+                wrapped(text, font, width - 2 * _ACROSS)
                 for text, width in zip(row, self._widths, strict=True)
             ]
             for row, font in zip(cells.rows, fonts, strict=True)

@@ -1,7 +1,7 @@
 """A4 pages that are filled from top to bottom, with a foot on each."""
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QTextLayout
 from PySide6.QtWidgets import QApplication
 
 from gui import theme
@@ -17,21 +17,6 @@ def page_font(pixels: int, bold: bool = False) -> QFont:
     font.setBold(bold)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font
-
-
-def set_text(text: str, font: QFont, width: float) -> QTextLayout:
-    """As plain text, whatever it holds."""
-    layout, option = QTextLayout(text.replace("\n", "\u2028"), font), QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    layout.setTextOption(option)
-    layout.beginLayout()
-    y = 0.0
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-        line.setPosition(QPointF(0, y))
-        y += line.height()
-    layout.endLayout()
-    return layout
 
 
 class Pages:

@@ -17,10 +17,11 @@ from gui import theme
 from gui.export.export_task import Steps
 from gui.export.formats import DOTS_AN_INCH
 from gui.export.page_table import PageTable
-from gui.export.pages import Pages, page_font, set_text
+from gui.export.pages import Pages, page_font
 from gui.export.picture import Picture
 from gui.export.picture_setup import whole_tree
 from gui.game.pane import Moment
+from gui.theme.drawing import wrapped
 from gui.views.shared.blackboard import Band, set_bands
 from gui.views.shared.typesetting import Setter
 
@@ -102,7 +103,7 @@ class _Printer:
         pages, style = self.pages, block.style
         is_heading, indent = style in ("title", *_ABOVE), _INDENT if style == "item" else 0
         font = page_font(_PIXELS.get(style, _BODY), bold=is_heading)
-        layout, above = set_text(block.text, font, self._width - indent), _ABOVE.get(style, 0)
+        layout, above = wrapped(block.text, font, self._width - indent), _ABOVE.get(style, 0)
 
         def paint() -> None:
             pages.y += above if pages.y > pages.room.top() else 0

@@ -1,10 +1,20 @@
 """Markers and plain text, drawn the same way in every view."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from math import cos, pi, sin
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPainterPath, QPolygonF, QStaticText
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPainterPath,
+    QPolygonF,
+    QStaticText,
+    QTextLayout,
+    QTextOption,
+)
 
 from gui import theme
 
@@ -71,6 +81,25 @@ def width_of(text: str, font: QFont) -> int:
 
 def text_width(painter: QPainter, text: str) -> int:
     return shaped_text(text, _font_of(painter), None)[1]
+
+
+def wrapped(
+    text: str, font: QFont, width: float, formats: Sequence[QTextLayout.FormatRange] = ()
+) -> QTextLayout:
+    """Plain text, broken into lines. A word that is too long is broken too."""
+    layout, option = QTextLayout(text.replace("\n", "\u2028"), font), QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    layout.setFormats(formats)
+    layout.setCacheEnabled(True)
+    layout.beginLayout()
+    y = 0.0
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        line.setPosition(QPointF(0, y))
+        y += line.height()
+    layout.endLayout()
+    return layout
 
 
 def draw_text(

@@ -5,14 +5,14 @@ from functools import partial
 from math import ceil
 
 from PySide6.QtCore import QPointF, QSize, QSizeF
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
 from core.scenario.lesson import Scene
 from core.scenario.markup import one_line
 from gui import theme
 from gui.widgets.controls import ShortLabel, button, icon, label
 from gui.widgets.layouts import row
-from gui.widgets.text.box import TextBox, fit, fit_page
+from gui.widgets.text.box import TextColumn, fit, fit_page
 from gui.widgets.text.setting import MOST_ON_SCREEN, Fitted, Passage, maths_problems
 
 _LONGEST_PLAIN = 500  # characters of a plain caption, in the bar
@@ -63,12 +63,8 @@ def _is_cut(scene: Scene, answered: bool) -> bool:
     return fit_bar(bar_passages(scene, answered), scale, size.width() - 32, size.height()).is_cut
 
 
-class _Caption(TextBox):
-    def __init__(self) -> None:
-        super().__init__("Caption")
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
+class _Caption(TextColumn):
+    """It has a share of the window at most, and its type shrinks to fit that."""
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, round(_LEAST_HEIGHT * theme.scale_of(self)))
@@ -85,7 +81,7 @@ class CaptionBar(QFrame):
     def __init__(self, move: Callable[[int], None], edit: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("caption")
-        self.title, self.text = ShortLabel("title"), _Caption()
+        self.title, self.text = ShortLabel("title"), _Caption("Caption")
         self.lesson = ShortLabel("small")  # a slide's foot
         self.place, self.hint = label(role="muted"), label(role="small")
         self.back = button("", "The scene before (Page Up)", lambda: move(-1), "flat")

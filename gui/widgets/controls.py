@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QTextLayout, QTextOption, QWheelEvent
+from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from core.files import RESOURCES
 from gui import theme
-from gui.theme.drawing import draw_text
+from gui.theme.drawing import draw_text, wrapped
 
 _PIXELS = {"small": 14, "heading": 17, "title": 21}
 _icon_names: dict[int, str] = {}
@@ -113,28 +114,21 @@ class ShortLabel(QWidget):
 
     def show_all(self) -> None:
         """With as many lines as it needs at this width."""
-        self.set_lines(max(len(self._wrapped()), self._lines))
+        self.set_lines(max(len(self.lines_within(self.width())), self._lines))
 
     def _font(self) -> QFont:
         return theme.font(self, _PIXELS[self._role], bold=self._role != "small")
 
-    def _wrapped(self) -> list[str]:
-        text, option = " ".join(self._text.split()), QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        layout, lines = QTextLayout(text, self._font()), []
-        layout.setTextOption(option)
-        layout.beginLayout()
-        units = text.encode("utf-16-le", "surrogatepass")  # as Qt counts
-        while (line := layout.createLine()).isValid():
-            line.setLineWidth(self.width() - 1)
-            part = units[2 * line.textStart() : 2 * (line.textStart() + line.textLength())]
-            lines.append(part.decode("utf-16-le", "surrogatepass"))
-        layout.endLayout()
-        return lines
+    def lines_within(self, width: int) -> list[str]:
+        layout = wrapped(" ".join(self._text.split()), self._font(), width - 1)
+        units = layout.text().encode("utf-16-le", "surrogatepass")  # as Qt counts
+        starts = [2 * layout.lineAt(at).textStart() for at in range(layout.lineCount())]
+        parts = (units[start:stop] for start, stop in pairwise((*starts, len(units))))
+        return [part.decode("utf-16-le", "surrogatepass") for part in parts]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         last = self._lines - 1
-        lines = self._wrapped() if last else [" ".join(self._text.split())]
+        lines = self.lines_within(self.width()) if last else [" ".join(self._text.split())]
         colour = theme.MUTED if self._role == "small" else theme.INK
         with QPainter(self) as painter:
             painter.setFont(self._font())

@@ -10,9 +10,7 @@ from core.game.formula.syntax import OTHER, PLAYERS, tidied
 from core.game.formula.typed import NEW_GAME
 from core.game.numbers import plain_whole_number
 from core.scenario.number_editing import PLAYER_COUNT, stops_around
-from gui import theme
 from gui.game.numbers.canvas import SurfaceCanvas
-from gui.theme.drawing import width_of
 from gui.widgets.controls import ShortLabel, label
 from gui.widgets.fields import SliderField
 
@@ -113,12 +111,8 @@ class NumberPanel(QWidget):
         self.players.field.setEnabled(not is_pair)
 
     def _fit_formula(self) -> None:
-        font, room = theme.font(self, 14), self.width() - 2 * _MARGIN
-        lines, used = 1, 0
-        for word in self.formula.text().split():
-            if (used := used + (width := width_of(f"{word} ", font))) > room:
-                lines, used = lines + 1, width
-        self.formula.set_lines(min(lines, _MOST_LINES))
+        lines = self.formula.lines_within(self.width() - 2 * _MARGIN)
+        self.formula.set_lines(min(len(lines), _MOST_LINES))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_formula()

@@ -11,11 +11,11 @@ from PySide6.QtGui import (
     QPainter,
     QTextCharFormat,
     QTextLayout,
-    QTextOption,
 )
 
 from core.scenario.markup import Paragraph, Span, paragraphs
 from gui import theme
+from gui.theme.drawing import wrapped
 from gui.widgets.text.maths import Formula, typeset
 
 _INDENT, _ANSWER_INDENT, _EMPTY_LINE = 1.35, 0.7, 0.5  # in ems
@@ -59,7 +59,7 @@ class Row:
         colour = theme.MUTED if self.passage.role == "muted" else theme.INK
         line, start = self.layout.lineAt(self.number), corner + QPointF(self.left, self.baseline)
         painter.setPen(theme.paint_of(colour))
-        line.draw(painter, start - QPointF(0, line.ascent()))
+        line.draw(painter, start - QPointF(0, line.y() + line.ascent()))
         for left, size, formula in self.formulas:
             formula.paint(painter, start + QPointF(left, 0), size, colour)
         if self.marker:
@@ -81,7 +81,7 @@ def rows_of(passages: Sequence[Passage], font: QFont, width: float) -> Iterator[
 
 def _passage_rows(passage: Passage, font: QFont, width: float) -> Iterator[Row]:
     em = passage.pixels
-    typed = [Paragraph((Span(passage.text.replace("\n", "\u2028")),))]
+    typed = [Paragraph((Span(passage.text),))]
     for at, paragraph in enumerate(typed if passage.plain else paragraphs(passage.text)):
         if not paragraph.spans:
             yield Row(passage, _EMPTY_LINE * em)
@@ -98,10 +98,6 @@ def _paragraph_rows(
     passage: Passage, paragraph: Paragraph, font: QFont, left: float, width: float
 ) -> Iterator[Row]:
     layout, formulas = _layout(paragraph, font, width)
-    layout.beginLayout()
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-    layout.endLayout()
     if paragraph.is_formula and formulas:
         left += max(width - layout.lineAt(0).naturalTextWidth(), 0) / 2
     for number in range(layout.lineCount()):
@@ -141,12 +137,7 @@ def _layout(
             formats.append(part)
         texts.append(text)
         start += length
-    layout, option = QTextLayout("".join(texts), font), QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    layout.setTextOption(option)
-    layout.setFormats(formats)
-    layout.setCacheEnabled(True)
-    return layout, formulas
+    return wrapped("".join(texts), font, width, formats), formulas
 
 
 def maths_problems(text: str) -> Iterator[str]:
