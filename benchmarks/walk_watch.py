@@ -120,7 +120,7 @@ class Watch:
         if window.view.info.is_live and window.classroom.view.running.host:  # a new one has none
             return
         seen, end = _shown(window.view, period), perf_counter() + seconds
-        offscreen = OffscreenView(type(window.view), scenario, "view", window.view.size())
+        offscreen = OffscreenView(type(window.view), scenario, window.view.size())
         offscreen.view.set_presenting(not window.presenter.shows_controls)
         try:
             for stretch in (offscreen.prepare(), offscreen.show_cursor(period)):

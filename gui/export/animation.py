@@ -39,7 +39,7 @@ def _encoded(frame: Image.Image, before: Image.Image | None, milliseconds: int) 
 
 
 def animation(kind: type[View], scenario: Scenario) -> Steps:
-    offscreen, before, size = OffscreenView(kind, scenario, "both"), None, None
+    offscreen, before, size = OffscreenView(kind, scenario), None, None
     try:
         for _ in offscreen.prepare():
             yield 0.0

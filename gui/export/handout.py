@@ -53,7 +53,7 @@ class _ScenePictures:
     def __init__(self, scene: Scene, stage: Stage) -> None:
         self._scene, self._stage = scene, stage
         kind = kind_of(scene.scenario.view, scene.scenario.game)
-        self._offscreen = OffscreenView(kind, scene.scenario, "view", _VIEW_ALONE)
+        self._offscreen = OffscreenView(kind, scene.scenario, _VIEW_ALONE)
 
     def prepare(self) -> Iterator[None]:
         yield from self._offscreen.prepare()

@@ -7,7 +7,6 @@ from dataclasses import replace
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from core.scenario.lesson import Stage
 from core.scenario.scenario import Scenario
 from gui import theme
 from gui.export.picture import Picture
@@ -19,13 +18,11 @@ from gui.state.store import Store
 from gui.views.base import View
 
 _TREE_WIDTH, _VIEW_WIDTH, _HEIGHT = 370, 790, 560
-_ALONE: dict[Stage, QSize] = {"tree": QSize(620, 400), "view": QSize(1000, _HEIGHT)}
 
 
 class OffscreenView(QWidget):
-    def __init__(
-        self, kind: type[View], scenario: Scenario, stage: Stage, size: QSize | None = None
-    ) -> None:
+    def __init__(self, kind: type[View], scenario: Scenario, alone: QSize | None = None) -> None:
+        """`alone` is the size of a view that has no game beside it."""
         super().__init__()
         self._failures: list[BaseException] = []
         self._store, self._runner = Store(scenario, self), Runner(self)
@@ -37,10 +34,9 @@ class OffscreenView(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.game_pane, _TREE_WIDTH)
         layout.addWidget(self.view, _VIEW_WIDTH)
-        self.game_pane.setHidden(stage == "view")
-        self.view.setHidden(stage == "tree")
+        self.game_pane.setHidden(alone is not None)
         self.view.set_presenting(True)
-        self._size = size or _ALONE.get(stage, QSize(_TREE_WIDTH + _VIEW_WIDTH, _HEIGHT))
+        self._size = alone or QSize(_TREE_WIDTH + _VIEW_WIDTH, _HEIGHT)
 
     def prepare(self) -> Iterator[None]:
         """Yields until the results are in."""

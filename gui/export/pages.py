@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QApplication
 
 from gui import theme
 from gui.export.formats import open_buffer, pdf_writer
-from gui.theme.drawing import RIGHT, draw_text
+from gui.theme.drawing import RIGHT, draw_text, width_of
 
 _MARGIN = 56  # in pixels, at 96 an inch
+_FOOT_PIXELS, _FOOT_SHARE = 11, 0.9  # the rest of the width is for the page's number
 
 
 def page_font(pixels: int, bold: bool = False) -> QFont:
@@ -33,6 +34,11 @@ class Pages:
     @property
     def left_over(self) -> float:
         return self.room.bottom() - self.y
+
+    def fits_foot(self, foot: str) -> bool:
+        """A longer one would be cut short."""
+        width = width_of(" ".join(foot.split()), page_font(_FOOT_PIXELS))
+        return width <= _FOOT_SHARE * self.room.width()
 
     def begin(self, foot: str) -> None:
         """A part that starts on a new page, and counts its pages from 1."""
@@ -64,7 +70,7 @@ class Pages:
     def _open_page(self) -> None:
         self.number, self.y = self.number + 1, self.room.top()
         painter, room, down = self.painter, self.room, QPointF(0, _MARGIN / 2.5)
-        painter.setFont(page_font(11))
+        painter.setFont(page_font(_FOOT_PIXELS))
         left = room.bottomLeft() + down
-        draw_text(painter, left, self._foot, theme.MUTED, room=0.9 * room.width())
+        draw_text(painter, left, self._foot, theme.MUTED, room=_FOOT_SHARE * room.width())
         draw_text(painter, room.bottomRight() + down, str(self.number), theme.MUTED, RIGHT)

@@ -107,7 +107,7 @@ def _drawn(
 def _with_paths(
     part: Part, scenario: Scenario, name: str, progress: float
 ) -> Generator[float, None, Part]:
-    offscreen = OffscreenView(DataView, scenario, "view", _PATHS_SIZE)
+    offscreen = OffscreenView(DataView, scenario, _PATHS_SIZE)
     try:
         view = offscreen.view
         assert isinstance(view, DataView)
