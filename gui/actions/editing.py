@@ -5,8 +5,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from core.errors import InputError
 from core.game.draft import Edited
@@ -24,7 +23,7 @@ from gui.game.editor.inspector import Inspector
 from gui.game.tree.layout import as_drawn
 from gui.widgets.controls import button, label
 from gui.widgets.keys import key_text
-from gui.widgets.layouts import row
+from gui.widgets.layouts import USUAL, ScrollArea, fill, row
 
 _JOB = "edit"
 _HINT = f"Click a node to edit it, or drag it. {key_text('Ctrl+Z')} undoes."
@@ -53,14 +52,6 @@ def _keeps_nodes(before: AnyGame, after: AnyGame) -> bool:
     if isinstance(before, Game) and isinstance(after, Game):
         return before.arrivals == after.arrivals and not _has_shrunk(before, after)
     return False
-
-
-def _scrolling(form: QWidget) -> QScrollArea:
-    scroll = QScrollArea(widgetResizable=True)
-    scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    scroll.setWidget(form)
-    scroll.viewport().setAutoFillBackground(False)
-    return scroll
 
 
 class Editing(Actions):
@@ -97,12 +88,9 @@ class Editing(Actions):
 
     def _lay_out(self) -> None:
         self.panel.setObjectName("stage")
-        column = QVBoxLayout(self.panel)
-        column.setContentsMargins(16, 8, 10, 6)
-        column.addWidget(row(self._hint, self.done, stretch=0))
-        self._pages = _scrolling(self.inspector), _scrolling(self.numbers.form)
-        for page in self._pages:
-            column.addWidget(page, 1)
+        self._pages = ScrollArea(self.inspector), ScrollArea(self.numbers.form)
+        parts = row(self._hint, self.done, stretch=0), *((page, 1) for page in self._pages)
+        fill(QVBoxLayout(self.panel), *parts, spacing=USUAL, margins=(16, 8, 10, 6))
         self._workspace.panes.add_editor(self.panel)
 
     @property

@@ -9,6 +9,7 @@ from core.scenario.lesson import shipped_lessons
 from gui.actions.base import Context
 from gui.actions.documents import Documents
 from gui.widgets.controls import button, label, sample_button
+from gui.widgets.layouts import USUAL, fill
 
 _DISMISSED = "first-steps-dismissed"
 
@@ -20,18 +21,14 @@ class Welcome(QFrame):
         self._store, self._settings = context.store, context.settings
         self._presenter, self._documents = context.presenter, documents
         self._wanted = self._settings[_DISMISSED] is None
-        words = label("New here? Drag a slider on the left, and the paths follow.")
-        words.setWordWrap(True)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(12, 5, 6, 5)
-        layout.addWidget(words, 1)
+        words = label("New here? Drag a slider on the left, and the paths follow.", wrap=True)
         title, path = shipped_lessons()[0]
         self.lesson = button("Take the first lesson", title, partial(self._take, path), "primary")
         self.sample = sample_button(documents.open_sample)
         self.dismiss = button("×", "Help › First steps brings this back.", self._dismiss, "flat")
         self.dismiss.setAccessibleName("Dismiss the first steps")
-        for control in (self.lesson, self.sample, self.dismiss):
-            layout.addWidget(control)
+        buttons = self.lesson, self.sample, self.dismiss
+        fill(QHBoxLayout(self), (words, 1), *buttons, spacing=USUAL, margins=(12, 5, 6, 5))
         self._store.changed.connect(self._refresh)
         self._presenter.changed.connect(self._refresh)
         if not self.is_due:  # showing it now, without a parent, would open a window

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from core.files import DEFAULT_ENCODING
 from gui.widgets.controls import Choice, button, label
 from gui.widgets.dialog import Dialog
-from gui.widgets.layouts import row
+from gui.widgets.layouts import USUAL_MARGINS, fill, row
 
 ENCODINGS = {
     DEFAULT_ENCODING: "UTF-8",
@@ -36,9 +36,7 @@ class EncodingDialog(Dialog):
         self.load = button("Open", "Read the game in this encoding.", self.accept, "primary")
         cancel = button("Cancel", "Open nothing (Esc).", self.reject)
         self.load.setDefault(True)
-        layout = QVBoxLayout(self)
-        layout.setSpacing(10)
-        layout.addWidget(self.cause)
-        layout.addWidget(row(label("Encoding"), self.encoding, None, cancel, self.load))
+        controls = row(label("Encoding"), self.encoding, None, cancel, self.load)
+        fill(QVBoxLayout(self), self.cause, controls, spacing=10, margins=USUAL_MARGINS)
         self.encoding.setMinimumWidth(round(200 * self.scale))
         self.accepted.connect(lambda: then(list(ENCODINGS)[self.encoding.currentIndex()]))

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
 from core.data.formats.lab_files import PATTERNS
@@ -27,7 +27,7 @@ from gui.runtime.writer import Writer
 from gui.widgets.controls import Choice, button, label
 from gui.widgets.dialog import CoveringDialog
 from gui.widgets.file_dialogs import ask_what_to_open, ask_where_to_save
-from gui.widgets.layouts import row
+from gui.widgets.layouts import USUAL, USUAL_MARGINS, ScrollArea, fill, row
 
 DATA_KINDS = f"Data ({PATTERNS});;All files (*)"
 JOB, _GAME_JOB = "import", "import-game"
@@ -99,29 +99,22 @@ class ImportDialog(CoveringDialog):
         self._work()
 
     def _lay_out(self) -> None:
-        panel = QScrollArea(widgetResizable=True)
-        panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        panel.setWidget(self.form)
-        top, middle, whole = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        for title, choice, share in (
-            (label("Game"), self.game, 5),
-            (self._table_title, self.table, 3),
-            (label("A row holds"), self.rows, 6),
-            (label("Encoding"), self.encoding, 3),
-        ):
-            top.addWidget(title)
-            top.addWidget(choice, share)
-        middle.addWidget(panel, 1)
-        middle.addWidget(self.preview, 2)
-        whole.setSpacing(10)
-        whole.addLayout(top)
-        whole.addLayout(middle, 1)
+        top = fill(
+            QHBoxLayout(),
+            *(label("Game"), (self.game, 5)),
+            *(self._table_title, (self.table, 3)),
+            *(label("A row holds"), (self.rows, 6)),
+            *(label("Encoding"), (self.encoding, 3)),
+            spacing=USUAL,
+        )
+        panel = ScrollArea(self.form, sideways=False)
+        middle = fill(QHBoxLayout(), (panel, 1), (self.preview, 2), spacing=USUAL)
         files = button("Other files…", "Pick one file, or several as one data set.", self._ask)
         cancel = button("Cancel", "Close this dialog and load nothing (Esc).", self.reject)
         self.mappings.setMinimumWidth(round(240 * self.scale))
         left = (label("Mapping"), self.mappings, self.forget, self.save, files)
-        whole.addWidget(row(*left, None, self.status, cancel, self.load))
+        last = row(*left, None, self.status, cancel, self.load)
+        fill(QVBoxLayout(self), top, (middle, 1), last, spacing=10, margins=USUAL_MARGINS)
         self.load.setDefault(True)
 
     def _work(self, **changes: Any) -> None:

@@ -24,7 +24,7 @@ from core.game.kinds import AnyGame
 from core.game.tree import Game
 from gui.widgets.controls import Choice, button, label, name_control
 from gui.widgets.form import order_tabs
-from gui.widgets.layouts import row
+from gui.widgets.layouts import fill, row
 
 _MOST_JOINED, _MOST_OFFERED = 3, 500
 _TITLE_ROOM = 10  # in heights of a line
@@ -142,10 +142,7 @@ class ImportForm(QWidget):
             ],
         )
         self._values_title = label("Values", "heading")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 8, 0)
-        layout.setSpacing(4)
-        for widget in (
+        parts = (
             label("Columns", "heading"),
             self.columns,
             self.letter_case,
@@ -155,9 +152,8 @@ class ImportForm(QWidget):
             self._values_title,
             self.small_counts,
             self.meanings,
-        ):
-            layout.addWidget(widget)
-        layout.addStretch(1)
+        )
+        fill(QVBoxLayout(self), *parts, None, margins=(0, 0, 8, 0))
         self.columns.picked.connect(self._pick_column)
         self.filters.picked.connect(self._pick_filter)
         self.meanings.picked.connect(self._pick_meaning)

@@ -22,7 +22,7 @@ from gui import theme
 from gui.dialogs.import_game import GamePicture
 from gui.widgets.banner import Banner
 from gui.widgets.controls import ShortLabel, button, label, name_control
-from gui.widgets.layouts import row
+from gui.widgets.layouts import USUAL, column, fill, row
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -108,19 +108,12 @@ class ImportPreview(QWidget):
         self.problems.setWordWrap(True)
         self.problems.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         name_control(self.problems, "Problems", "What must be mended or filtered out, by line.")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
         self.picture, self._field = GamePicture(), ""
-        file, beside = QVBoxLayout(), QHBoxLayout()
-        file.addWidget(self.names)
-        file.addWidget(self.source, 1)
-        beside.addLayout(file, 4)
-        beside.addWidget(self.picture, 3)
-        layout.addLayout(beside, 3)
-        layout.addWidget(row(label("Read as", "heading"), self.synthetic, None, self.summary))
-        layout.addWidget(self.result, 2)
-        for widget in (self.reading, self.verdict, self.problems):
-            layout.addWidget(widget)
+        file = column(self.names, (self.source, 1), spacing=USUAL)
+        beside = fill(QHBoxLayout(), (file, 4), (self.picture, 3), spacing=USUAL)
+        heading = row(label("Read as", "heading"), self.synthetic, None, self.summary)
+        notes = self.reading, self.verdict, self.problems
+        fill(QVBoxLayout(self), (beside, 3), heading, (self.result, 2), *notes, spacing=USUAL)
         self.synthetic.hide()
         self.problems.hide()
 

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QPlainTextEdit,
     QTabBar,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -24,7 +23,7 @@ from gui.state.store import Store
 from gui.widgets.caption import problems_in
 from gui.widgets.controls import Choice, button, label, name_control
 from gui.widgets.dialog import Dialog
-from gui.widgets.layouts import one_at_a_time, row
+from gui.widgets.layouts import USUAL, USUAL_MARGINS, column, fill, one_at_a_time, row
 
 _STAGES = [
     ("both", "The tree and the view"),
@@ -112,11 +111,9 @@ class LessonEditor(Dialog):
         self.plain.clicked.connect(lambda on: self._change(plain=on))
 
     def _lay_out(self, close: QWidget) -> None:
-        left, self._form = QVBoxLayout(), QWidget()
-        left.addWidget(self.name)
-        left.addWidget(self.scenes, 1)
-        left.addWidget(row(self.add, self.add_text))
-        left.addWidget(row(self.remove, self.up, self.down))
+        buttons = row(self.add, self.add_text), row(self.remove, self.up, self.down)
+        left = column(self.name, (self.scenes, 1), *buttons, spacing=USUAL)
+        self._form = QWidget()
         form = QFormLayout(self._form)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("Title", self.title)
@@ -125,13 +122,8 @@ class LessonEditor(Dialog):
         form.addRow("Stage", self.stage)
         form.addRow("With the answer", self.answer_stage)
         form.addRow(row(self.reveal, self.plain))
-        right = QVBoxLayout()
-        right.addWidget(self._form, 1)
-        right.addWidget(row(self.retake, None, close))
-        whole = QHBoxLayout(self)
-        whole.setSpacing(14)
-        whole.addLayout(left, 1)
-        whole.addLayout(right, 2)
+        right = column((self._form, 1), row(self.retake, None, close), spacing=USUAL)
+        fill(QHBoxLayout(self), (left, 1), (right, 2), spacing=14, margins=USUAL_MARGINS)
 
     @property
     def _lesson(self) -> Lesson:

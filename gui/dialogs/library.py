@@ -18,7 +18,7 @@ from gui.game.numbers.canvas import SurfaceCanvas
 from gui.game.tree.canvas import TreeCanvas
 from gui.widgets.controls import button, label, name_control
 from gui.widgets.dialog import Dialog
-from gui.widgets.layouts import row
+from gui.widgets.layouts import USUAL, USUAL_MARGINS, fill, row
 
 _PICTURE, _CELL = QSize(176, 120), QSize(188, 152)
 _LEAST_TREE = QSize(300, 200)  # so that a small game is not drawn larger than the rest
@@ -77,11 +77,8 @@ class Library(Dialog):
         self.lesson.setAlignment(Qt.AlignmentFlag.AlignTop)
         cancel = button("Cancel", "Keep the open game (Esc)", self.reject)
         self.open_button = button("Open", "Open this game (Enter)", self.accept, "primary")
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.shelf, 1)
-        layout.addWidget(self.heading)
-        layout.addWidget(self.lesson)
-        layout.addWidget(row(self.source, cancel, self.open_button, stretch=0))
+        about = self.heading, self.lesson, row(self.source, cancel, self.open_button, stretch=0)
+        fill(QVBoxLayout(self), (self.shelf, 1), *about, spacing=USUAL, margins=USUAL_MARGINS)
         self.open_button.setDefault(True)
         cancel.setAutoDefault(True)
         self.shelf.currentRowChanged.connect(self._describe)

@@ -16,14 +16,14 @@ from PySide6.QtGui import (
     QTextImageFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
 from core.files import RESOURCES
 from gui import theme
 from gui.widgets.controls import button, name_control
 from gui.widgets.dialog import Dialog
 from gui.widgets.keys import key_text, with_native_keys
-from gui.widgets.layouts import row
+from gui.widgets.layouts import USUAL, column, fill, row
 
 DOCS = RESOURCES.parent / "docs"
 _HEADING_PIXELS = {1: 26, 2: 20, 3: 17}
@@ -166,14 +166,9 @@ class Manual(Dialog):
         self.back.setShortcut("Alt+Left")
         self.back.setEnabled(False)
         close = button("Close", "Close the manual (Esc)", self.close)
-        side = QVBoxLayout()
+        side = column(self.contents, row(self.back, None, close), spacing=USUAL)
         side.setContentsMargins(8, 8, 2, 8)
-        side.addWidget(self.contents)
-        side.addWidget(row(self.back, None, close))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(side, 1)
-        layout.addWidget(self.page, 3)
+        fill(QHBoxLayout(self), (side, 1), (self.page, 3), spacing=USUAL)
         self.contents.currentRowChanged.connect(lambda at: self.go_to(list(self._texts)[at]))
         self.page.anchorClicked.connect(lambda link: self.go_to(link.toString()))
         self._styled: object = None

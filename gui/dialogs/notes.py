@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QScreen
-from PySide6.QtWidgets import QApplication, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from core.scenario.lesson import Lesson
 from gui import theme
 from gui.widgets.controls import ShortLabel, button
 from gui.widgets.dialog import Dialog
-from gui.widgets.layouts import row
+from gui.widgets.layouts import USUAL, ScrollArea, fill, row
 from gui.widgets.text.box import TextColumn
 from gui.widgets.text.setting import Passage
 
@@ -51,14 +51,9 @@ class NotesWindow(Dialog):
         self.back = button("Back", "Go back (Page Up).", lambda: move(-1))
         self.forward = button("Go on", "Go on (Page Down).", lambda: move(1))
         close = button("Close", "Close the notes (F8).", self.close)
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setWidget(self.text)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(24, 16, 16, 12)
-        layout.addWidget(self._scroll, 1)
-        layout.addWidget(row(self.coming, self.back, self.forward, close, stretch=0))
+        self._scroll = ScrollArea(self.text, sideways=False)
+        last = row(self.coming, self.back, self.forward, close, stretch=0)
+        fill(QVBoxLayout(self), (self._scroll, 1), last, spacing=USUAL, margins=(24, 16, 16, 12))
         self.setFocus()  # or a button would take the keys that belong to the lesson
         self._at = 0
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QFrame,
     QLineEdit,
-    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -21,7 +20,7 @@ from core.game.tree import Game
 from gui import theme
 from gui.widgets.controls import ShortLabel, button, icon, label, name_control
 from gui.widgets.form import order_tabs
-from gui.widgets.layouts import fill, horizontal, row
+from gui.widgets.layouts import ScrollArea, fill, horizontal, row
 
 _KEYS = "Enter goes on · ↑ and ↓ change the period · Esc closes"
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -74,13 +73,11 @@ class HandsBar(QFrame):
         name_control(self.no_roles, "No roles", "The game is symmetric, so all can vote at once.")
         self.no_roles.clicked.connect(self.roles_changed)
         self.close_button = button("Close", "The counts stay (Esc).", self.finish, "link")
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll = ScrollArea()
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         parts = self.back, self.forward, self.title, keys, self.no_roles, self.close_button
-        fill(layout := QVBoxLayout(self), row(*parts, stretch=3), self._scroll, spacing=0)
-        layout.setContentsMargins(14, 2, 14, 2)
+        heading = row(*parts, stretch=3)
+        fill(QVBoxLayout(self), heading, self._scroll, spacing=0, margins=(14, 2, 14, 2))
         self.hide()
 
     def show_hands(self, game: AnyGame, hands: Hands, one_role: bool) -> None:

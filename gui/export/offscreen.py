@@ -16,6 +16,7 @@ from gui.runtime.jobs import Runner
 from gui.state.results import Results
 from gui.state.store import Store
 from gui.views.base import View
+from gui.widgets.layouts import USUAL, fill
 
 _TREE_WIDTH, _VIEW_WIDTH, _HEIGHT = 370, 790, 560
 
@@ -30,10 +31,8 @@ class OffscreenView(QWidget):
         self.game_pane, self.view = GamePane(scenario.game), kind(self._store, self._results)
         self._results.changed.connect(self.view.refresh)
         self._results.failed.connect(lambda error: self._failures.append(error))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.game_pane, _TREE_WIDTH)
-        layout.addWidget(self.view, _VIEW_WIDTH)
+        parts = (self.game_pane, _TREE_WIDTH), (self.view, _VIEW_WIDTH)
+        fill(QHBoxLayout(self), *parts, spacing=USUAL)
         self.game_pane.setHidden(alone is not None)
         self.view.set_presenting(True)
         self._size = alone or QSize(_TREE_WIDTH + _VIEW_WIDTH, _HEIGHT)

@@ -31,7 +31,7 @@ from gui.game.tree.texts import outcomes_note
 from gui.game.tree.viewport import STEP, TreeViewport
 from gui.widgets.controls import ShortLabel, button, label
 from gui.widgets.keys import control_text, key_text
-from gui.widgets.layouts import hidden_when_presenting, row
+from gui.widgets.layouts import column, fill, hidden_when_presenting, row
 
 _MARGIN = 14
 _MOST_LINES_UP_CLOSE = 24  # a larger tree opens as a whole
@@ -115,24 +115,15 @@ class GamePane(QWidget):
             hidden_when_presenting(self.switch, self.edit),
             hidden_when_presenting(self.zooms),
         )
-        heading = QVBoxLayout()
-        heading.setContentsMargins(_MARGIN, 8, _MARGIN, 0)
-        heading.addWidget(row(self.title, self.restore, self.tools[0], stretch=0))
-        heading.addWidget(row(self.caption, self.tools[1], stretch=0))
         self.treatments = TreatmentBar()
-        heading.addWidget(self.treatments)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(heading)
-        self._forms = QBoxLayout(QBoxLayout.Direction.TopToBottom)
-        self._forms.addWidget(scroll, 1)
-        self._forms.addWidget(self.table)
-        self._forms.addWidget(self.numbers, 1)
-        self._forms.setSpacing(6)
-        layout.addLayout(self._forms, 1)
-        layout.addWidget(self.key)
-        layout.addWidget(self.outcome_key)
+        heading = column(
+            row(self.title, self.restore, self.tools[0], stretch=0),
+            row(self.caption, self.tools[1], stretch=0),
+            self.treatments,
+        )
+        heading.setContentsMargins(_MARGIN, 8, _MARGIN, 0)
+        self._forms = column((scroll, 1), self.table, (self.numbers, 1), spacing=6)
+        fill(QVBoxLayout(self), heading, (self._forms, 1), self.key, self.outcome_key, spacing=0)
 
     @property
     def shows_table(self) -> bool:

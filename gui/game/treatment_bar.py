@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from core.scenario.scenario import Scenario
 from gui.widgets.controls import Choice, button, label
-from gui.widgets.layouts import hidden_when_presenting
+from gui.widgets.layouts import USUAL, fill, hidden_when_presenting
 
 
 class TreatmentBar(QWidget):
@@ -18,11 +18,8 @@ class TreatmentBar(QWidget):
         self.treatment = Choice("Game of treatment", "An edit changes only this treatment's game.")
         tip = "Give this treatment the game in a file."
         self.open = button("Open…", tip, self.file_wanted.emit, "link")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(label("Only for treatment"))
-        layout.addWidget(self.treatment, 1)
-        layout.addWidget(hidden_when_presenting(self.open))
+        parts = label("Only for treatment"), (self.treatment, 1), hidden_when_presenting(self.open)
+        fill(QHBoxLayout(self), *parts, spacing=USUAL)
         self.hide()
 
     def show_scenario(self, scenario: Scenario) -> None:

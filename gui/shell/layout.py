@@ -5,7 +5,6 @@ from contextlib import suppress
 from PySide6.QtCore import QByteArray, QMargins, Qt
 from PySide6.QtWidgets import (
     QFrame,
-    QScrollArea,
     QSplitter,
     QStackedWidget,
     QVBoxLayout,
@@ -18,6 +17,7 @@ from gui.shell.tabs import ViewTabs
 from gui.state.settings import Settings
 from gui.views.base import View
 from gui.widgets.controls import renew_icons
+from gui.widgets.layouts import USUAL, ScrollArea, fill
 from gui.widgets.text.box import TextPage
 
 _SIDE_WIDTH, _TREE_SHARE = 410, 0.49
@@ -36,13 +36,8 @@ class Panes(QWidget):
         self.destroyed.connect(self.closed_views.deleteLater)
         self.stage = QFrame()
         self.stage.setObjectName("stage")
-        self.stage_rows = QVBoxLayout(self.stage)
-        self.stage_rows.addWidget(self.tabs)
-        self.stage_rows.addWidget(self._stack, 1)
-        self.panel = QScrollArea(widgetResizable=True)
-        self.panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.panel.setWidget(parameters)
+        self.stage_rows = fill(QVBoxLayout(self.stage), self.tabs, (self._stack, 1), spacing=USUAL)
+        self.panel = ScrollArea(parameters, sideways=False)
         self.side = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         self.side.addWidget(tree)
         self.side.addWidget(self.panel)
@@ -54,12 +49,8 @@ class Panes(QWidget):
         self.across.setCollapsible(1, False)
         self.across.splitterMoved.connect(self._on_side_moved)
         self.side.splitterMoved.connect(self._on_tree_moved)
-        self.rows = QVBoxLayout(self)
-        self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.setSpacing(0)
-        self.rows.addWidget(self.across, 1)
         self.slide = TextPage("Slide")
-        self.rows.addWidget(self.slide, 1)
+        self.rows = fill(QVBoxLayout(self), (self.across, 1), (self.slide, 1), spacing=0)
         self.slide.hide()
 
     def add_editor(self, panel: QWidget) -> None:

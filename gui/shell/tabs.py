@@ -1,14 +1,14 @@
 """The groups of views, and the views of the open group beside them."""
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QTabBar, QWidget
 
 from core.scenario.scenario import ViewName
 from gui import theme
 from gui.views.catalogue import GROUPS, VIEWS
 from gui.views.info import Group
 from gui.widgets.keys import key_text
-from gui.widgets.layouts import row
+from gui.widgets.layouts import fill, row
 
 _ONE_ROW = 720  # the width that the groups, the longest of their rows and the corner need
 
@@ -25,12 +25,9 @@ class ViewTabs(QWidget):
         for group, names in GROUPS.items():
             titles = ", ".join(VIEWS[name].title for name in names)
             self.groups.setTabToolTip(self.groups.addTab(group), titles)
-        self._rows = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
-        self._rows.setContentsMargins(0, 0, 0, 0)
-        self._rows.setSpacing(0)
-        self._rows.addWidget(self.groups, 0, Qt.AlignmentFlag.AlignLeft)
         self._rest = row(*self._bars.values(), None, corner)
-        self._rows.addWidget(self._rest, 1)
+        self._rows = fill(QHBoxLayout(self), self.groups, (self._rest, 1), spacing=0)
+        self._rows.setAlignment(self.groups, Qt.AlignmentFlag.AlignLeft)
         self.groups.currentChanged.connect(self._pick_group)
 
     def _bar_of(self, group: Group) -> QTabBar:

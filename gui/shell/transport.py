@@ -9,7 +9,7 @@ from gui.state.playback import SPEEDS, Playback
 from gui.state.results import Results
 from gui.widgets.controls import Choice, button, icon, label, name_control
 from gui.widgets.fields import Slider
-from gui.widgets.layouts import row
+from gui.widgets.layouts import USUAL, fill, row
 
 _SECONDS_BEFORE_PROGRESS = 0.25  # shorter work would only make the bar flicker
 _NEWS_MILLISECONDS = 4000
@@ -47,10 +47,8 @@ class Transport(QFrame):
         self._named: tuple[str, float] | None = None
         self._news_timer = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
         self._news_timer.timeout.connect(lambda: self.say(""))
-        layout = self._layout = QHBoxLayout(self)
-        layout.setContentsMargins(14, 8, 14, 8)
-        for control in (*self._buttons, self.scrubber, self.position, self.speed, self.work):
-            layout.addWidget(control, int(control is self.scrubber))
+        parts = *self._buttons, (self.scrubber, 1), self.position, self.speed, self.work
+        self._layout = fill(QHBoxLayout(self), *parts, spacing=USUAL, margins=(14, 8, 14, 8))
         playback.changed.connect(self.show_cursor)
         runner.progressed.connect(self.show_work)
         self.show_cursor()

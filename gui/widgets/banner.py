@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QWidget
 
 from gui.widgets.controls import label
+from gui.widgets.layouts import USUAL, fill
 
 
 class Banner(QFrame):
@@ -12,11 +13,7 @@ class Banner(QFrame):
         self._is_for_errors = error
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(14, 6, 10, 6)
-        layout.addWidget(self.message, 1)
-        for widget in buttons:
-            layout.addWidget(widget)
+        fill(QHBoxLayout(self), (self.message, 1), *buttons, spacing=USUAL, margins=(14, 6, 10, 6))
         self.hide()
 
     def say(self, text: str, went_well: bool = False) -> None:

@@ -11,7 +11,7 @@ from core.scenario.lesson import Scene
 from core.scenario.markup import one_line
 from gui import theme
 from gui.widgets.controls import ShortLabel, button, icon, label
-from gui.widgets.layouts import row
+from gui.widgets.layouts import fill, row
 from gui.widgets.text.box import TextColumn, fit, fit_page
 from gui.widgets.text.setting import MOST_ON_SCREEN, Fitted, Passage, maths_problems
 
@@ -89,15 +89,9 @@ class CaptionBar(QFrame):
         self.back.setIcon(icon("back"))
         self.forward.setIcon(icon("forward"))
         self.edit = button("Edit lesson", "Edit the scenes and their captions.", edit, "link")
-        heading = QHBoxLayout()
-        heading.addWidget(self.title, 1)
-        heading.addWidget(self.lesson, 1)
-        heading.addWidget(row(self.hint, self.edit, self.back, self.place, self.forward))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(18, 6, 14, 8)
-        layout.setSpacing(0)
-        layout.addLayout(heading)
-        layout.addWidget(self.text)
+        controls = row(self.hint, self.edit, self.back, self.place, self.forward)
+        heading = fill(QHBoxLayout(), (self.title, 1), (self.lesson, 1), controls, spacing=0)
+        fill(QVBoxLayout(self), heading, self.text, spacing=0, margins=(18, 6, 14, 8))
         self.hide()
 
     def show_scene(self, scene: Scene, lesson: str, answered: bool, is_slide: bool) -> None:

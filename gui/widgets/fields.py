@@ -21,6 +21,7 @@ from core.errors import InputError
 from core.game.numbers import parse_number, plain_number, plain_whole_number
 from gui import theme
 from gui.widgets.controls import name_control
+from gui.widgets.layouts import USUAL, fill
 from gui.widgets.requests import requests
 
 
@@ -152,10 +153,7 @@ class SliderField(QWidget):
         self.set_stops(stops)
         self.slider.valueChanged.connect(lambda at: self.entered.emit(show(self._stops[at])))
         self.field.editingFinished.connect(self._typed)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.slider, 1)
-        layout.addWidget(self.field)
+        fill(QHBoxLayout(self), (self.slider, 1), self.field, spacing=USUAL)
         self._fit()
 
     def set_stops(self, stops: Sequence[float]) -> None:

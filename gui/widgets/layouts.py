@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QPushButton,
+    QScrollArea,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
@@ -18,20 +20,33 @@ from PySide6.QtWidgets import (
 from gui.widgets.controls import label, toggle
 
 HIDDEN_WHEN_PRESENTING = "hidden-when-presenting"
-# A widget, perhaps with its share of the spare room. None is the room that no other part takes.
-Part = QWidget | tuple[QWidget, int] | None
+# A widget or a layout, perhaps with its share of the spare room. None is the room that is left.
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+Box = TypeVar("Box", bound=QBoxLayout)
+Margins = tuple[int, int, int, int]
+USUAL = -1  # Qt then takes a spacing or a margin from the style
+USUAL_MARGINS: Margins = USUAL, USUAL, USUAL, USUAL
+
+
+def fill(layout: Box, *parts: Part, spacing: int = 4, margins: Margins = (0, 0, 0, 0)) -> Box:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for part in parts:
+        item, share = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, share)
+        else:
+            layout.addWidget(item, share)
+    return layout
 
 
 def row(*widgets: QWidget | None, stretch: int | None = None) -> QWidget:
     """Widgets side by side. None is empty room; the widget at `stretch` takes what is left."""
-    holder = QWidget()
-    layout = QHBoxLayout(holder)
-    layout.setContentsMargins(0, 0, 0, 0)
+    layout = fill(QHBoxLayout(holder := QWidget()), *widgets, spacing=USUAL)
     for at, widget in enumerate(widgets):
-        if widget is None:
-            layout.addStretch(1)
-        else:
-            layout.addWidget(widget, int(at == stretch))
+        layout.setStretch(at, int(widget is None or at == stretch))
     return holder
 
 
@@ -42,12 +57,9 @@ def hidden_when_presenting(*widgets: QWidget | None) -> QWidget:
     return holder
 
 
-def column(*widgets: QWidget) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    layout.setSpacing(0)
-    for widget in widgets:
-        layout.addWidget(widget)
-    return layout
+def column(*parts: Part, spacing: int = 0) -> QVBoxLayout:
+    """For use within another layout."""
+    return fill(QVBoxLayout(), *parts, spacing=spacing)
 
 
 def vertical(*parts: Part, spacing: int = 4) -> QWidget:
@@ -60,23 +72,24 @@ def horizontal(*parts: Part, spacing: int = 14) -> QWidget:
     return box
 
 
-def fill(layout: QBoxLayout, *parts: Part, spacing: int = 4) -> None:
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for part in parts:
-        if part is None:
-            layout.addStretch()
-        elif isinstance(part, tuple):
-            layout.addWidget(*part)
-        else:
-            layout.addWidget(part)
-
-
 def one_at_a_time(*pages: QWidget) -> QStackedWidget:
     stack = QStackedWidget()
     for page in pages:
         stack.addWidget(page)
     return stack
+
+
+class ScrollArea(QScrollArea):
+    """It widens its widget to fit, shows what is behind it, and takes no focus of its own."""
+
+    def __init__(self, widget: QWidget | None = None, sideways: bool = True) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.viewport().setAutoFillBackground(False)
+        if not sideways:
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        if widget:
+            self.setWidget(widget)
 
 
 def titled(title: str, control: QWidget) -> QWidget:

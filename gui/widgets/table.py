@@ -42,7 +42,7 @@ from gui.theme.drawing import LEFT, RIGHT, draw_text
 from gui.widgets.controls import ShortLabel, button, label, name_control
 from gui.widgets.decimal_mark import has_decimal_comma
 from gui.widgets.file_dialogs import ask_and_save, ask_and_save_csv
-from gui.widgets.layouts import hidden_when_presenting, row
+from gui.widgets.layouts import fill, hidden_when_presenting, row
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -259,13 +259,9 @@ class TablePanel(QWidget):
         self.copy_button = button("Copy", "Copy the table, for a spreadsheet.", self._copy, "link")
         self.csv_button = button("CSV", "Save the table as CSV.", self._ask_for_csv, "link")
         self.latex_button = button("LaTeX", "Save the table as LaTeX.", self._ask_for_latex, "link")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
         self.exports = row(self.copy_button, self.csv_button, self.latex_button)
-        layout.addWidget(row(self.title, hidden_when_presenting(self.exports), stretch=0))
-        layout.addWidget(self.cells, 1)
-        layout.addWidget(self.notes)
+        heading = row(self.title, hidden_when_presenting(self.exports), stretch=0)
+        fill(QVBoxLayout(self), heading, (self.cells, 1), self.notes, spacing=2)
 
     @property
     def table(self) -> Table:

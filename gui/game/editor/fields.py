@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from core.game.typed import exact_text
 from gui.widgets.controls import button, label, name_control
-from gui.widgets.layouts import row
+from gui.widgets.layouts import fill, row
 
 MOST_ROWS = 40
 _LONGEST = 200
@@ -51,10 +51,7 @@ class NameList(QWidget):
         self._rows: list[QWidget] = []
         self.add = button(f"Add {kind}", f"Add one more {kind}.", add)
         self._more = label(role="small")
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(3)
-        self._column.addWidget(row(self.add, self._more, stretch=1))
+        self._column = fill(QVBoxLayout(self), row(self.add, self._more, stretch=1), spacing=3)
 
     def show_names(
         self, labels: Sequence[str], blanks: Sequence[str], numbers: Sequence[Fraction] = ()

@@ -14,7 +14,7 @@ from core.game.words import route_text
 from core.scenario.arrangement import Arrangement
 from gui.game.editor.fields import Field, NameList
 from gui.widgets.controls import Choice, ShortLabel, button, label
-from gui.widgets.layouts import row
+from gui.widgets.layouts import USUAL, fill, row
 
 _END, _CHANCE, _ALONE = "end", "chance", -1
 _MOST_SETS, _MOVES_NAMED = 200, 4
@@ -84,10 +84,7 @@ class Inspector(QWidget):
         whole.setContentsMargins(0, 14, 0, 0)
         form.addRow("Title", self.title)
         form.addRow("Players", self.players)
-        page = QVBoxLayout(self)
-        page.setContentsMargins(0, 0, 4, 0)
-        page.addLayout(form)
-        page.addStretch(1)
+        fill(QVBoxLayout(self), form, None, spacing=USUAL, margins=(0, 0, 4, 0))
 
     def _set_mover(self, mover: int | str) -> None:
         if mover == _END:

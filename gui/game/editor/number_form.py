@@ -9,7 +9,7 @@ from core.game.formula.typed import TypedGame
 from gui import theme
 from gui.game.editor.fields import Field
 from gui.widgets.controls import label, name_control
-from gui.widgets.layouts import row
+from gui.widgets.layouts import USUAL, fill, row
 
 _NAMES = (
     "own is the player's number, and players how many play. The others count through one of "
@@ -74,15 +74,12 @@ class NumberForm(QWidget):
         self.problem = label(role="error", wrap=True)
         self._fields = self.title, self.low, self.high, self.step
         grid = label("From"), self.low, label("to"), self.high, label("step"), self.step
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 6, 0)
-        for part in (
+        parts = (
             *(label("Title", "heading"), self.title, label("Payoff", "heading"), self.payoff),
             *(label("Numbers", "heading"), row(*grid), self.problem),
             *(label(_NAMES, "small", wrap=True), label(_SIGNS, "small", wrap=True)),
-        ):
-            column.addWidget(part)
-        column.addStretch(1)
+        )
+        fill(QVBoxLayout(self), *parts, None, spacing=USUAL, margins=(0, 0, 6, 0))
         self.payoff.textChanged.connect(self._send)
         self.payoff.finished.connect(self.finished)
         for field in self._fields:

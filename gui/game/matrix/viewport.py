@@ -1,24 +1,22 @@
 """Room for a payoff table, which scrolls once it has shrunk as far as it can be read."""
 
-from PySide6.QtCore import QEvent, QRectF, QSize, QSizeF, Qt
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtCore import QEvent, QRectF, QSize, QSizeF
 
 from gui import theme
 from gui.game.matrix.canvas import MatrixCanvas
 from gui.game.matrix.drawing import Shown
+from gui.widgets.layouts import ScrollArea
 
 _CLAIMED_ZOOM = 0.9  # the view and the parameters give way to a table up to this size
 _MOST_WIDTH, _MOST_HEIGHT = 0.42, 0.34  # of the window
 _VIEW_WIDTH = 600  # is left in any case
 
 
-class MatrixViewport(QScrollArea):
+class MatrixViewport(ScrollArea):
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__()
         self.canvas = MatrixCanvas()
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWidget(self.canvas)
-        self.viewport().setAutoFillBackground(False)
         self.canvas.picked.connect(self._show_cell)
 
     def show_matrix(self, shown: Shown | None) -> None:

@@ -1,8 +1,8 @@
 """What stands in the tree's place for a game of numbers: the formula, the surface and sliders."""
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from core.arrays import Floats
 from core.game.formula.game import NumberGame
@@ -13,17 +13,18 @@ from core.scenario.number_editing import PLAYER_COUNT, stops_around
 from gui.game.numbers.canvas import SurfaceCanvas
 from gui.widgets.controls import ShortLabel, label
 from gui.widgets.fields import SliderField
+from gui.widgets.layouts import ScrollArea, fill
 
 _ROWS_IN_SIGHT, _LONGEST_NAME = 3, 14
 _MOST_LINES, _MARGIN = 3, 14
 _ONLY_TWO = f"A formula with {OTHER} is for two players."
 
 
-class _Rows(QScrollArea):
+class _Rows(ScrollArea):
     """As high as its rows. If room is short, those after the first few scroll."""
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__(sideways=False)
         self.holder, self.count = QWidget(), 1
         self.holder.setObjectName("parameters")
         self.grid = QGridLayout(self.holder)
@@ -31,8 +32,6 @@ class _Rows(QScrollArea):
         self.grid.setVerticalSpacing(2)
         self.grid.setColumnStretch(1, 1)
         self.setWidget(self.holder)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def sizeHint(self) -> QSize:
@@ -47,11 +46,8 @@ class NumberPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.formula, self.canvas, self._rows = (
-            ShortLabel("small"),
-            SurfaceCanvas(NEW_GAME),
-            _Rows(),
-        )
+        self.formula, self.canvas = ShortLabel("small"), SurfaceCanvas(NEW_GAME)
+        self._rows = _Rows()
         self.players = SliderField(PLAYER_COUNT.stops, PLAYER_COUNT.show, plain_whole_number)
         self.players.entered.connect(lambda text: self.entered.emit(PLAYERS, text))
         self._rows.grid.addWidget(label(PLAYER_COUNT.title), 0, 0)
@@ -61,12 +57,8 @@ class NumberPanel(QWidget):
         self._names: list[str] = []
         self._stops: dict[int, tuple[float, ...]] = {}
         self._shown: NumberGame | None = None
-        column = QVBoxLayout(self)
-        column.setContentsMargins(_MARGIN, 2, _MARGIN, 4)
-        column.setSpacing(3)
-        column.addWidget(self.formula)
-        column.addWidget(self.canvas, 1)
-        column.addWidget(self._rows)
+        parts = self.formula, (self.canvas, 1), self._rows
+        fill(QVBoxLayout(self), *parts, spacing=3, margins=(_MARGIN, 2, _MARGIN, 4))
 
     def _add_row(self, at: int) -> None:
         name, slider = label(), SliderField((0, 1), "{:.10g}".format)

@@ -2,29 +2,27 @@
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QScrollArea
 
 from gui import theme
 from gui.game.tree.canvas import TreeCanvas
 from gui.game.tree.shaped import LEAST_HEIGHT
+from gui.widgets.layouts import ScrollArea
 
 STEP = 1.25
 _LARGEST = 3.0
 _KEYS = {"+": STEP, "=": STEP, "-": 1 / STEP}
 
 
-class TreeViewport(QScrollArea):
+class TreeViewport(ScrollArea):
     """It gets the presses, turns of the wheel and keys that the tree leaves."""
 
     changed = Signal()  # the zoom, or whether the tree fits
 
     def __init__(self, canvas: TreeCanvas) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__()
         self._canvas = canvas
         self._grabbed: QPoint | None = None
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the tree passes the arrow keys on
         self.setWidget(canvas)
-        self.viewport().setAutoFillBackground(False)
         self._bars = self.horizontalScrollBar(), self.verticalScrollBar()
         for bar in self._bars:
             bar.rangeChanged.connect(self.changed)
