@@ -18,7 +18,7 @@ from core.game.kinds import AnyGame
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
 from gui import theme
-from gui.widgets.controls import ShortLabel, button, icon, label, name_control
+from gui.widgets.controls import ShortLabel, button, icon_button, label, name_control
 from gui.widgets.form import order_tabs
 from gui.widgets.layouts import ScrollArea, fill, horizontal, row
 
@@ -64,10 +64,8 @@ class HandsBar(QFrame):
         self.fields: list[_Field] = []
         self.title, keys = label(role="heading"), ShortLabel("small")
         keys.setText(_KEYS)
-        self.back = button("", "The period before (↑)", lambda: self._step(-1), "flat")
-        self.forward = button("", "The next period (↓)", lambda: self._step(1), "flat")
-        self.back.setIcon(icon("back"))
-        self.forward.setIcon(icon("forward"))
+        self.back = icon_button("back", "The period before (↑)", lambda: self._step(-1))
+        self.forward = icon_button("forward", "The next period (↓)", lambda: self._step(1))
         self.no_roles = QCheckBox("No roles")
         self.no_roles.setChecked(True)
         name_control(self.no_roles, "No roles", "The game is symmetric, so all can vote at once.")

@@ -7,7 +7,7 @@ from gui import theme
 from gui.runtime.jobs import Runner
 from gui.state.playback import SPEEDS, Playback
 from gui.state.results import Results
-from gui.widgets.controls import Choice, button, icon, label, name_control
+from gui.widgets.controls import Choice, button, icon, icon_button, label, name_control
 from gui.widgets.fields import Slider
 from gui.widgets.layouts import USUAL, fill, row
 
@@ -20,16 +20,13 @@ class Transport(QFrame):
         super().__init__()
         self.setObjectName("transport")
         self._playback, self._runner, self._results = playback, runner, results
-        self.rewind = button("", "Rewind", lambda: playback.step(-playback.length), "flat")
-        self.back = button("", "", lambda: playback.step(-1), "flat")
+        self.rewind = icon_button("rewind", "Rewind", lambda: playback.step(-playback.length))
+        self.back = icon_button("back", "", lambda: playback.step(-1))
         self.play = button("Play", "Play or pause (Space)", playback.toggle, "primary")
-        self.forward = button("", "", lambda: playback.step(1), "flat")
-        self.end = button("", "", lambda: playback.step(playback.length), "flat")
+        self.forward = icon_button("forward", "", lambda: playback.step(1))
+        self.end = icon_button("end", "", lambda: playback.step(playback.length))
         self._buttons = (self.rewind, self.back, self.play, self.forward, self.end)
-        for widget, name in zip(
-            self._buttons, ("rewind", "back", "play", "forward", "end"), strict=True
-        ):
-            widget.setIcon(icon(name))
+        self.play.setIcon(icon("play"))
         self.scrubber = Slider()
         self.scrubber.valueChanged.connect(playback.go_to)
         self.position = label()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 from core.scenario.lesson import Scene
 from core.scenario.markup import one_line
 from gui import theme
-from gui.widgets.controls import ShortLabel, button, icon, label
+from gui.widgets.controls import ShortLabel, button, icon_button, label
 from gui.widgets.layouts import fill, row
 from gui.widgets.text.box import TextColumn, fit, fit_page
 from gui.widgets.text.setting import MOST_ON_SCREEN, Fitted, Passage, maths_problems
@@ -84,10 +84,8 @@ class CaptionBar(QFrame):
         self.title, self.text = ShortLabel("title"), _Caption("Caption")
         self.lesson = ShortLabel("small")  # a slide's foot
         self.place, self.hint = label(role="muted"), label(role="small")
-        self.back = button("", "The scene before (Page Up)", lambda: move(-1), "flat")
-        self.forward = button("", "The next scene (Page Down)", lambda: move(1), "flat")
-        self.back.setIcon(icon("back"))
-        self.forward.setIcon(icon("forward"))
+        self.back = icon_button("back", "The scene before (Page Up)", lambda: move(-1))
+        self.forward = icon_button("forward", "The next scene (Page Down)", lambda: move(1))
         self.edit = button("Edit lesson", "Edit the scenes and their captions.", edit, "link")
         controls = row(self.hint, self.edit, self.back, self.place, self.forward)
         heading = fill(QHBoxLayout(), (self.title, 1), (self.lesson, 1), controls, spacing=0)

@@ -7,12 +7,13 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFont, QHelpEvent, QIcon, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QPushButton,
     QSizePolicy,
+    QToolTip,
     QWidget,
 )
 
@@ -47,6 +48,12 @@ def name_control(widget: QWidget, name: str, tip: str) -> None:
     widget.setToolTip(f"<qt>{escape(tip)}</qt>")
 
 
+def show_tip(widget: QWidget, event: QHelpEvent, lines: Sequence[str]) -> None:
+    """As plain text. No lines hide the tip."""
+    text = f"<qt>{'<br>'.join(map(escape, lines))}</qt>" if lines else ""
+    QToolTip.showText(event.globalPos(), text, widget)
+
+
 def name_picture(widget: QWidget, name: str, tip: str) -> None:
     """Tab stops at a picture too, so that a screen reader comes to it."""
     name_control(widget, name, tip)
@@ -75,6 +82,12 @@ def enter_button(text: str, tip: str, pressed: Callable[[], object], role: str =
     """Enter presses it, since Space belongs to the playback."""
     made = button(text, tip, pressed, role)
     made.setAutoDefault(True)
+    return made
+
+
+def icon_button(name: str, tip: str, pressed: Callable[[], object]) -> QPushButton:
+    made = button("", tip, pressed, "flat")
+    made.setIcon(icon(name))
     return made
 
 

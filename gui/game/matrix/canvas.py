@@ -1,7 +1,5 @@
 """The widget that holds a payoff table. The table grows or shrinks to fit it."""
 
-from html import escape
-
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
@@ -13,7 +11,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.solve.payoff_matrix import SEVERAL, Cell
 from gui import theme
@@ -21,6 +19,7 @@ from gui.game.matrix.controls import EVERY_PLAYER, CellEditor, MatrixHandles
 from gui.game.matrix.drawing import MatrixDrawing, Shown
 from gui.game.matrix.layout import MatrixLayout
 from gui.game.matrix.marks import Shape, box, paint_marks
+from gui.widgets.controls import show_tip
 
 _MOST_ZOOM = 1.6  # of the window's scale
 _Key = Qt.Key
@@ -48,7 +47,6 @@ class MatrixCanvas(QWidget):
         self.cell: Cell | None = None
         self._pointed: Cell | None = None
         self._revealed: frozenset[int] | None = None
-        self._keyed = False  # the handle that the keys move is marked once they have been used
         self.editor, self.handles = CellEditor(self), MatrixHandles(self)
         self.editor.moved_on.connect(self._edit_next)
         self.setObjectName("tree")
@@ -221,7 +219,6 @@ class MatrixCanvas(QWidget):
             return
         key, text, cell = event.key(), event.text(), self.cell or self.table.cell_of(0, 0, 0)
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self.handles.key(key, False):
-            self._keyed = True
             self.update()
         elif event.matches(QKeySequence.StandardKey.Copy):
             self.copy_wanted.emit()
@@ -250,8 +247,7 @@ class MatrixCanvas(QWidget):
                 painter, [*drawing.marks(seen, self._scrolled_to()), *outlines], corner, zoom
             )
             tracks = [(row, corner + left * zoom) for row, left in drawing.tracks]
-            focused = self.hasFocus() and self._keyed
-            self.handles.paint_tracks(painter, drawing.matrix.game, tracks, zoom, focused)
+            self.handles.paint_tracks(painter, drawing.matrix.game, tracks, zoom, self.hasFocus())
 
     def paint_exported(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -274,8 +270,6 @@ class MatrixCanvas(QWidget):
             event.accept()  # or the editor would copy a subtree
             return True
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            lines = self._tip_at(QPointF(event.pos()))
-            text = f"<qt>{'<br>'.join(map(escape, lines))}</qt>" if lines else ""
-            QToolTip.showText(event.globalPos(), text, self)
+            show_tip(self, event, self._tip_at(QPointF(event.pos())))
             return True
         return super().event(event)

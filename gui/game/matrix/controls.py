@@ -34,7 +34,7 @@ class MatrixHandles(Handles):
             for end, shade in ((left + along, theme.RULE), (place, colour)):
                 painter.setPen(theme.pen(shade, 3 * zoom))
                 painter.drawLine(left, end)
-            is_keyed = focused and row == self._row()
+            is_keyed = focused and self._keyed and row == self._row()
             radius = (7 if is_keyed else 4.5) * zoom
             painter.setPen(theme.pen(colour, 2 * zoom))
             painter.setBrush(QColor(theme.MARKED if is_keyed else theme.PAPER))

@@ -1,7 +1,5 @@
 """The widget that holds the game tree."""
 
-from html import escape
-
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -12,7 +10,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.analysis.incentives import MOST_NODES, incentives
 from core.arrays import Floats
@@ -30,6 +28,7 @@ from gui.game.tree.payoff_editor import PayoffEditor
 from gui.game.tree.selector import Selector
 from gui.game.tree.shaped import ShapedDrawing
 from gui.game.tree.sideways import SidewaysDrawing
+from gui.widgets.controls import show_tip
 from gui.widgets.keys import key_text
 
 _TOOLTIP_REACH = 45
@@ -50,7 +49,6 @@ class TreeCanvas(QWidget):
         self.handles = Handles(self)
         self.lit: frozenset[int] = frozenset()  # the nodes on the path of a table's cell
         self.awaits_zoom = False  # a paint before it would be slow, and only flash
-        self._keyed = False  # the handle that the keys move is marked once they have been used
         self.setMouseTracking(True)
         self.setObjectName("tree")
         self.setAccessibleName("Game tree")
@@ -131,15 +129,14 @@ class TreeCanvas(QWidget):
         return next((payoff for payoff, place in places if place.contains(point)), None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.handles.drag(event.position()) or self.selector.drag(
-            event.position(), self.drawing
-        ):
+        point = event.position()
+        if self.handles.drag(point) or self.selector.drag(point, self.drawing):
             return
         event.ignore()  # the viewport may be panning
-        if self.handles.at(event.position(), self.drawing.scale) is not None:
+        if self.handles.at(point, self.drawing.scale) is not None:
             self.setCursor(Qt.CursorShape.OpenHandCursor)
             return
-        over = self.payoff_at(event.position()) is not None
+        over = self.payoff_at(point) is not None
         self.setCursor(Qt.CursorShape.IBeamCursor if over else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -185,7 +182,6 @@ class TreeCanvas(QWidget):
         elif self.selector.key(event.key(), large, self.drawing):
             self.update()
         elif self.handles.key(event.key(), large):
-            self._keyed = True
             self.update()
         else:
             super().keyPressEvent(event)
@@ -212,7 +208,7 @@ class TreeCanvas(QWidget):
                 self.drawing.paint(
                     painter, QRectF(self.visibleRegion().boundingRect().united(event.rect()))
                 )
-                self.handles.paint(painter, self.drawing, self.hasFocus() and self._keyed)
+                self.handles.paint(painter, self.drawing, self.hasFocus())
 
     def paint_exported(self, painter: QPainter) -> None:
         """With every information set, and without the handles."""
@@ -232,8 +228,6 @@ class TreeCanvas(QWidget):
         if event.type() == QEvent.Type.FontChange:
             self._redraw()
         elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            lines = self._tip_at(QPointF(event.pos()))
-            text = f"<qt>{'<br>'.join(map(escape, lines))}</qt>" if lines else ""
-            QToolTip.showText(event.globalPos(), text, self)
+            show_tip(self, event, self._tip_at(QPointF(event.pos())))
             return True
         return super().event(event)

@@ -33,6 +33,7 @@ class Handles(QObject):
         self.knobs: dict[int, tuple[int, QPointF, QPointF]] = {}  # a row, a place and its track
         self._play: Floats | None = None
         self._chosen = 0  # the row that the keys move
+        self._keyed = False  # that row is marked once the keys have been used
         self._drag: tuple[Grip, Floats, QPointF, QPointF] | None = None
 
     def follow(self, play: Floats | None, is_new_game: bool) -> None:
@@ -56,7 +57,7 @@ class Handles(QObject):
         radius = (2 + drawing.node_radius / 3) * drawing.scale
         for node, (row, place, _) in self.knobs.items():
             colour = drawing.colour(drawing.layout.parents[node])
-            if focused and row == self._row():
+            if focused and self._keyed and row == self._row():
                 painter.setPen(theme.pen(theme.INK, 1.5 * drawing.scale))
                 painter.setBrush(QColor(theme.MARKED))
                 painter.drawEllipse(place, 1.8 * radius, 1.8 * radius)
@@ -112,6 +113,7 @@ class Handles(QObject):
             self._move(self.grip, self._play, change if key == Qt.Key.Key_Right else -change)
         else:
             return False
+        self._keyed = True
         return True
 
     def _move(self, grip: Grip, play: Floats, change: float) -> None:
