@@ -169,8 +169,7 @@ class Editing(Actions):
     def finish(self) -> None:
         """Waits for the edits that are still being made."""
         self.numbers.finish()
-        while _JOB in self._runner.running:
-            self._runner.finish(_JOB)
+        self._runner.finish(_JOB)
 
     def _begin(self) -> None:
         game, (node, edit, arguments) = self._store.scenario.tree, self._requests[0]
@@ -203,10 +202,7 @@ class Editing(Actions):
             places = edited.places | {node: edited.focus}
             self._canvas.selector.node = places.get(self.node, edited.focus)
         self._store.set(after)
-        if before.experiment and not after.experiment:
-            self._messages.say(
-                f"The data was closed, since its game changed. {key_text('Ctrl+Z')} undoes."
-            )
+        self._messages.note_closed_data(before, after)
 
     def _refuse(self, error: InputError) -> None:
         self._messages.refuse(error)

@@ -168,24 +168,20 @@ class Exports(Actions):
             QApplication.clipboard().setImage(image_for_print(picture))
         self._workspace.transport.say("Copied")
 
-    def _check_free(self) -> None:
-        if self.task.is_busy:
-            raise InputError("Another export is being made. Wait for it, or cancel it.")
-
     def _check_playback(self) -> None:
-        self._check_free()
+        self.task.check_free()
         if self._workspace.view.info.is_live:
             raise InputError("Make the GIF of a class in the Data view, once the class has ended.")
         if self._workspace.view.length < 2:
             raise InputError("This view has nothing to play, so there is no GIF to make.")
 
     def _check_data(self) -> None:
-        self._check_free()
+        self.task.check_free()
         if self._store.scenario.experiment is None:
             raise InputError("A report needs data. Open a file, or the sample, from the File menu.")
 
     def _lesson(self) -> Lesson:
-        self._check_free()
+        self.task.check_free()
         lesson = self._store.work.lesson
         if lesson is None or not lesson.scenes:
             raise InputError("A handout needs a lesson. Open one from the Lesson menu.")

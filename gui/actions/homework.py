@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from core.errors import InputError
 from core.teaching.homework.assignment import Assignment, answer_key, worksheets
 from core.teaching.homework.paper import Paper
 from gui.actions.base import Actions, Context
@@ -57,8 +56,7 @@ class Homework(Actions):
         self, path: Path, make: Callable[[Assignment], list[Paper]], title: str, two_sided: bool
     ) -> None:
         """A job works out the papers. Only then are they painted."""
-        if self._task.is_busy:
-            raise InputError("Another export is being made. Wait for it, or cancel it.")
+        self._task.check_free()
         assignment, scenario = self.dialog.assignment, self._scenario
 
         def paint(papers: list[Paper]) -> None:

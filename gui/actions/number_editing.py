@@ -17,7 +17,6 @@ from core.scenario.number_editing import with_number, with_slid_game, with_typed
 from core.scenario.scenario import Scenario
 from gui.actions.base import Actions, Context
 from gui.game.editor.number_form import NumberForm
-from gui.widgets.keys import key_text
 
 _JOB = "payoffs of the game"
 
@@ -51,8 +50,7 @@ class NumberEditing(Actions):
 
     def finish(self) -> None:
         """Waits for the change that is still being made."""
-        while _JOB in self._runner.running:
-            self._runner.finish(_JOB)
+        self._runner.finish(_JOB)
 
     def _slide(self, name: str, text: str) -> None:
         if isinstance(self._wanted, TypedGame):
@@ -99,10 +97,7 @@ class NumberEditing(Actions):
             return
         self._messages.refuse(None)
         self._set(after, gesture)
-        if before.experiment and not after.experiment:
-            self._messages.say(
-                f"The data was closed, since its game changed. {key_text('Ctrl+Z')} undoes."
-            )
+        self._messages.note_closed_data(before, after)
         if after.typed and not was_typed and self._workspace.is_editing:
             self._values = {}
             self._type(after.typed)  # it may be right with these players or parameters

@@ -51,8 +51,7 @@ class Subtrees(Actions):
 
     def paste(self) -> bool:
         """Whether the clipboard held a subtree."""
-        if _JOB in self._runner.running:
-            self._runner.finish(_JOB)
+        self._runner.finish(_JOB)
         if not is_subtree(text := QApplication.clipboard().text()):
             return False
         if not self._edits_tree:

@@ -6,13 +6,10 @@ from pathlib import Path
 
 from core.data.experiment import Experiment
 from core.errors import quoted
-from core.game.library import GAME_SUFFIXES
 from core.scenario.opening import open_treatment_game
 from gui.actions.base import Actions, Context
-from gui.widgets.file_dialogs import ask_what_to_open
+from gui.widgets.file_dialogs import GAME_KINDS, ask_what_to_open
 from gui.widgets.keys import key_text
-
-_KINDS = f"Games ({' '.join(f'*{suffix}' for suffix in GAME_SUFFIXES)})"
 
 
 class Treatments(Actions):
@@ -48,7 +45,7 @@ class Treatments(Actions):
         self._store.set(self._store.scenario.with_selection(treatment=treatment, group=None))
 
     def _ask(self) -> None:
-        ask_what_to_open(self._parent, "Open this treatment's game", _KINDS, self.open)
+        ask_what_to_open(self._parent, "Open this treatment's game", GAME_KINDS, self.open)
 
     def open(self, paths: Sequence[Path]) -> None:
         before = self._store.scenario

@@ -26,7 +26,7 @@ from gui.runtime.jobs import Runner
 from gui.runtime.writer import Writer
 from gui.widgets.controls import Choice, button, label
 from gui.widgets.dialog import CoveringDialog
-from gui.widgets.file_dialogs import ask_what_to_open, ask_where_to_save
+from gui.widgets.file_dialogs import GAME_KINDS, ask_what_to_open, ask_where_to_save
 from gui.widgets.layouts import USUAL, USUAL_MARGINS, ScrollArea, fill, row
 
 DATA_KINDS = f"Data ({PATTERNS});;All files (*)"
@@ -202,12 +202,7 @@ class ImportDialog(CoveringDialog):
     def _pick_game(self, picked: AnyGame | str | None) -> None:
         if picked is None:
             self.game.show_value(self.draft.game)
-            ask_what_to_open(
-                self,
-                "The game",
-                "Games (*.efg *.nfg *.gbt *.toml)",
-                lambda paths: self.open_game(paths[0]),
-            )
+            ask_what_to_open(self, "The game", GAME_KINDS, lambda paths: self.open_game(paths[0]))
         elif isinstance(picked, str):
             self.open_game(picked)
         else:

@@ -158,15 +158,12 @@ class ImportForm(QWidget):
         self.filters.picked.connect(self._pick_filter)
         self.meanings.picked.connect(self._pick_meaning)
         self.columns.focused.connect(lambda at: self.pointed.emit(self._fields[at]))
-        self.letter_case.chosen.connect(
-            lambda answer: self.edited.emit(replace(mapping(), letter_case=answer), False)
-        )
-        self.personal.clicked.connect(
-            lambda on: self.edited.emit(replace(mapping(), keep_personal=on), False)
-        )
-        self.small_counts.clicked.connect(
-            lambda on: self.edited.emit(replace(mapping(), small_counts=on), False)
-        )
+        self.letter_case.chosen.connect(lambda answer: self._change(letter_case=answer))
+        self.personal.clicked.connect(lambda on: self._change(keep_personal=on))
+        self.small_counts.clicked.connect(lambda on: self._change(small_counts=on))
+
+    def _change(self, **changes: Any) -> None:
+        self.edited.emit(replace(self._mapping(), **changes), False)
 
     def show_draft(self, draft: Draft) -> None:
         mapping, source = draft.mapping, draft.source
@@ -279,8 +276,8 @@ class ImportForm(QWidget):
 
     def _add(self) -> None:
         if self._source:
-            mapping, added = self._mapping(), self._filter_on(next(iter(self._source.columns)))
-            self.edited.emit(replace(mapping, filters=(*mapping.filters, added)), False)
+            added = self._filter_on(next(iter(self._source.columns)))
+            self._change(filters=(*self._mapping().filters, added))
 
     def _pick_filter(self, at: int, place: int, picked: Any) -> None:
         filters = list(self._mapping().filters)

@@ -10,6 +10,7 @@ from queue import SimpleQueue
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from core.errors import InputError
 from core.jobs import checkpoint
 from core.saving import save_bytes
 from gui.runtime.jobs import Runner
@@ -50,6 +51,10 @@ class ExportTask(QObject):
     @property
     def is_busy(self) -> bool:
         return EXPORT_JOB in self._runner.running
+
+    def check_free(self) -> None:
+        if self.is_busy:
+            raise InputError("Another export is being made. Wait for it, or cancel it.")
 
     def start(self, title: str, path: Path, steps: Steps) -> None:
         self.stop()

@@ -136,11 +136,11 @@ class Runner(QObject):
             self._collect(name)  # another job's result could change the game under the caller
 
     def finish(self, name: str) -> None:
-        """Waits for its result, and delivers it."""
-        worker = self._jobs[name].worker
-        worker.may_run.set()
-        worker.has_ended.wait()
-        self._collect(name)
+        """Waits for its result if it is running, and delivers it. That may start it anew."""
+        while job := self._jobs.get(name):
+            job.worker.may_run.set()
+            job.worker.has_ended.wait()
+            self._collect(name)
 
     def cancel(self, name: str) -> None:
         if job := self._jobs.pop(name, None):

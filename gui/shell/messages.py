@@ -7,12 +7,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.errors import InputError
+from core.scenario.scenario import Scenario
 from gui.runtime.faults import Faults
 from gui.shell.transport import Transport
 from gui.state.results import Results
 from gui.widgets.banner import Banner
 from gui.widgets.controls import button
 from gui.widgets.dialog import CoveringDialog
+from gui.widgets.keys import key_text
 
 _LONGEST_NAME = 30
 
@@ -55,6 +57,11 @@ class Messages(QObject):
         self._keep = keep
         self.banner.say(notice, went_well=True)
         self.keep.show()
+
+    def note_closed_data(self, before: Scenario, after: Scenario) -> None:
+        """After an edit of the game."""
+        if before.experiment and not after.experiment:
+            self.say(f"The data was closed, since its game changed. {key_text('Ctrl+Z')} undoes.")
 
     def announce(self, saved: Path) -> None:
         name = saved.name

@@ -7,12 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListView, QWidget
 
+from core.game.library import GAME_SUFFIXES
 from core.tables.csv import csv_bytes
 from core.tables.table import Table
 from gui.widgets.decimal_mark import has_decimal_comma
 from gui.widgets.requests import requests
 from gui.widgets.screen import fit_to_screen
 
+GAME_KINDS = f"Games ({' '.join(f'*{suffix}' for suffix in GAME_SUFFIXES)})"
 _OWN = Qt.FindChildOption.FindDirectChildrenOnly
 
 
