@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from core.errors import InputError
 from core.files import RESOURCES
@@ -34,7 +34,6 @@ class Documents(Actions):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.keeps_recent = False
-        self.dialog: QFileDialog | None = None
         self.recent_menu = QMenu("&Recent files", self._parent)
         self.recent_menu.setEnabled(False)
         self._menus["File"].aboutToShow.connect(self._list_recent)
@@ -44,7 +43,7 @@ class Documents(Actions):
         from core.data.formats.lab_files import PATTERNS
 
         kinds = _FILE_KINDS.format(PATTERNS)
-        self.dialog = ask_what_to_open(self._parent, "Open", kinds, self.open, many=True)
+        ask_what_to_open(self._parent, "Open", kinds, self.open, many=True)
 
     def open_sample(self) -> None:
         self._results.open(partial(open_files, self._store.scenario, [], sample=True))

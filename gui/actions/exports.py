@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication
 
 from core.errors import InputError
 from core.scenario.lesson import Lesson
@@ -43,7 +43,6 @@ class Exports(Actions):
     def __init__(self, context: Context, documents: Documents) -> None:
         super().__init__(context)
         self._documents = documents
-        self.dialog: QFileDialog | None = None
         self.task = ExportTask(self._runner, self)
         self.task.saved.connect(self._writer.saved)
         self.task.failed.connect(self._messages.show_error)
@@ -201,4 +200,4 @@ class Exports(Actions):
         self._workspace.playback.pause()
         name = self._form if name == "tree" else name
         suggested = f"{name or self._store.scenario.view}.{suffix}"
-        self.dialog = ask_where_to_save(self._parent, "Export", f"*.{suffix}", chosen, suggested)
+        ask_where_to_save(self._parent, "Export", f"*.{suffix}", chosen, suggested)

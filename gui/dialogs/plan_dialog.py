@@ -34,7 +34,6 @@ class PlanDialog(CoveringDialog):
         super().__init__(window)
         self.setWindowTitle("Plan a study")
         self.game, self._runner, design = game, runner, plan.design
-        self.power: Power | None = None
         self.design = DesignForm(game, design)
         self.rule = RuleForm(
             "Rule", "How every subject learns.", game, design.rule, design.settings
@@ -116,7 +115,6 @@ class PlanDialog(CoveringDialog):
         self._show(None)
 
     def _show(self, power: Power | None) -> None:
-        self.power = power
         self.verdict.setText(power.verdict if power else _INVITATION)
         self.verdict.setProperty("role", "heading" if power else "muted")
         self.verdict.style().polish(self.verdict)

@@ -26,7 +26,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QApplication,
-    QFileDialog,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -251,7 +250,6 @@ class TablePanel(QWidget):
 
     def __init__(self, cells: TableCells | None = None) -> None:
         super().__init__()
-        self.dialog: QFileDialog | None = None
         self.title, self.cells = ShortLabel("heading"), cells or TableCells()
         self.notes = label("", "small", wrap=True)
         self.notes.hide()
@@ -282,10 +280,10 @@ class TablePanel(QWidget):
 
     def _ask_for_csv(self) -> None:
         table = self.table  # as it stands now, whatever arrives while the dialog is open
-        self.dialog = ask_and_save_csv(self, "Save the table", lambda: table, "table.csv")
+        ask_and_save_csv(self, "Save the table", lambda: table, "table.csv")
 
     def _ask_for_latex(self) -> None:
         table = self.table
-        self.dialog = ask_and_save(
+        ask_and_save(
             self, "Save the table", lambda: latex_text(table).encode(errors="replace"), "table.tex"
         )

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gui.app import wait_until_idle
 from gui.plots.chart import Chart
@@ -50,6 +50,12 @@ def enter(field, text, wait=True):
     QTest.keyClick(field, Qt.Key.Key_Return)
     if wait:
         settle(field)
+
+
+def file_dialog(widget):
+    """The one that is open over the widget's window."""
+    (shown,) = (each for each in widget.window().findChildren(QFileDialog) if each.isVisible())
+    return shown
 
 
 def drop(widget, *paths):

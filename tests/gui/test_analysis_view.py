@@ -15,7 +15,7 @@ from gui import theme
 from gui.app import wait_until_idle
 from gui.widgets.table import TablePanel
 from tests.experiments import as_csv, horse_rows
-from tests.gui.gestures import click, drop, enter, has_colour, pick
+from tests.gui.gestures import click, drop, enter, file_dialog, has_colour, pick
 
 
 def show(window):
@@ -137,8 +137,8 @@ def test_a_table_is_picked_from_copied_and_saved(window, tmp_path):
         (panel.csv_button, tmp_path / "missing" / "t.csv"),
     ):
         export.click()
-        panel.dialog.filesSelected.emit([str(path)])
-        panel.dialog.close()
+        file_dialog(panel).filesSelected.emit([str(path)])
+        file_dialog(panel).close()
     window.writer.wait()
     assert (tmp_path / "t.csv").read_text(encoding="utf-8-sig") == csv_text(table)
     assert (tmp_path / "t.tex").read_text(encoding="utf-8") == latex_text(table)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from gui.app import wait_until_idle
 from gui.export.picture_setup import show_unseen
 from gui.views.catalogue import VIEWS
+from tests.gui.gestures import file_dialog
 
 pytestmark = pytest.mark.usefixtures("light_afterwards")
 
@@ -138,8 +139,8 @@ def test_a_picture_that_cannot_be_written_stops_the_closing(window, tmp_path):
 def test_an_export_that_the_closing_overtakes_is_the_same_picture(window, tmp_path):
     window.exports.save_plot(tmp_path / "before.png")
     window.commands["Plot as PNG…"].trigger()
-    window.exports.dialog.filesSelected.emit([str(tmp_path / "last.png")])
-    window.exports.dialog.reject()
+    file_dialog(window).filesSelected.emit([str(tmp_path / "last.png")])
+    file_dialog(window).reject()
     assert window.close()
     assert (tmp_path / "last.png").read_bytes() == (tmp_path / "before.png").read_bytes()
 
@@ -149,8 +150,8 @@ def test_exports_in_a_row_wait_for_a_change_of_theme(window, tmp_path):
     window.themes.show("dark")
     for name in ("first", "second"):
         window.commands["Plot as PNG…"].trigger()
-        window.exports.dialog.filesSelected.emit([str(tmp_path / f"{name}.png")])
-        window.exports.dialog.reject()
+        file_dialog(window).filesSelected.emit([str(tmp_path / f"{name}.png")])
+        file_dialog(window).reject()
     window.themes.show("contrast")
     wait_until_idle(window)
     assert len({path.read_bytes() for path in tmp_path.iterdir()}) == 1
@@ -161,8 +162,8 @@ def test_a_refused_export_leaves_the_view_dark(window, tmp_path):
     window.themes.show("dark")
     before = on_screen(window)
     window.commands["Plot as PNG…"].trigger()
-    window.exports.dialog.filesSelected.emit([str(tmp_path / "plot.bmp")])
-    window.exports.dialog.reject()
+    file_dialog(window).filesSelected.emit([str(tmp_path / "plot.bmp")])
+    file_dialog(window).reject()
     wait_until_idle(window)
     assert "must end in" in window.error.message.text()
     window.messages.dismiss()

@@ -9,7 +9,7 @@ from gui import theme
 from gui.app import wait_until_idle
 from tests import games
 from tests.experiments import HEADER, as_csv, horse_rows
-from tests.gui.gestures import click, click_tabs, drop, enter, has_colour, pick, place
+from tests.gui.gestures import click, click_tabs, drop, enter, file_dialog, has_colour, pick, place
 
 ROWS = [(*row, ("low", "high")[row[1] % 2]) for row in horse_rows(groups=3)]
 
@@ -87,12 +87,12 @@ def test_the_msd_variant_is_computed_and_labelled(view, window, path):
 def test_several_files_by_the_menu(window, write, qtbot):
     first, second = (write(as_csv(horse_rows(treatments=[name])), f"{name}.csv") for name in "AB")
     window.commands["Open…"].trigger()
-    qtbot.waitUntil(window.documents.dialog.isVisible)
-    window.documents.dialog.setDirectory(str(first.parent))
-    window.documents.dialog.findChild(QLineEdit, "fileNameEdit").setText(
+    qtbot.waitUntil(file_dialog(window).isVisible)
+    file_dialog(window).setDirectory(str(first.parent))
+    file_dialog(window).findChild(QLineEdit, "fileNameEdit").setText(
         f'"{first.name}" "{second.name}"'
     )
-    window.documents.dialog.accept()
+    file_dialog(window).accept()
     wait_until_idle(window)
     assert window.store.scenario.experiment.treatments == ("A", "B")
 

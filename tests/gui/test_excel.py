@@ -15,6 +15,7 @@ from core.tables.table import Table
 from gui.app import wait_until_idle
 from gui.widgets.table import TablePanel
 from tests import games
+from tests.gui.gestures import file_dialog
 
 MARK = b"\xef\xbb\xbf"
 
@@ -34,8 +35,8 @@ def test_tables_and_numbers_have_the_mark_and_the_regions_decimals(window, regio
     rows = (("Müller; St. Gallen", 0.125, "1.5"), ("1/2", -2.5e-7, "10.25"))
     panel.show_table(Table("", ("who", "λ", "choice"), rows))
     panel.csv_button.click()
-    panel.dialog.filesSelected.emit([str(path)])
-    panel.dialog.close()
+    file_dialog(panel).filesSelected.emit([str(path)])
+    file_dialog(panel).close()
     panel.copy_button.click()
     window.exports.save_numbers(tmp_path / "numbers.csv")
     wait_until_idle(window)

@@ -24,6 +24,7 @@ from gui.app import wait_until_idle
 from gui.export import animation, formats
 from gui.export.picture import MARK
 from gui.widgets.table import TableCells
+from tests.gui.gestures import file_dialog
 from tests.lessons.captions import shipped
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -319,8 +320,8 @@ def test_the_menu_saves_and_reports_in_the_banner(window, tmp_path, monkeypatch)
     assert "needs a lesson" in window.error.message.text()
     for name in ("plot.pdf", "missing/plot.pdf"):
         window.commands["Plot as PDF…"].trigger()
-        window.exports.dialog.filesSelected.emit([str(tmp_path / name)])
-        window.exports.dialog.close()
+        file_dialog(window).filesSelected.emit([str(tmp_path / name)])
+        file_dialog(window).close()
         window.writer.wait()
     assert "Period" in pdf_pages(tmp_path / "plot.pdf")[0]
     assert "plot.pdf: cannot be saved" in window.error.message.text()

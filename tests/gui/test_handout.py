@@ -4,14 +4,15 @@ from core.scenario.lesson import Lesson, Scene, Work
 from core.scenario.scenario import Scenario
 from gui.app import wait_until_idle
 from tests.games import HORSE
+from tests.gui.gestures import file_dialog
 from tests.gui.test_export import fan, pdf_pages
 
 
 def pages_of(window, path, lesson, entry="Lesson as a PDF handout…"):
     window.store.set_work(Work(window.store.scenario, lesson))
     window.commands[entry].trigger()
-    window.exports.dialog.filesSelected.emit([str(path)])
-    window.exports.dialog.close()
+    file_dialog(window).filesSelected.emit([str(path)])
+    file_dialog(window).close()
     wait_until_idle(window)
     assert window.error.isHidden()
     return pdf_pages(path)

@@ -10,7 +10,7 @@ from gui.dialogs.encodings import EncodingDialog
 from tests.core.data.test_web_forms import HEADER as FORM_HEADER
 from tests.core.data.test_web_forms import ROWS as FORM_ROWS
 from tests.experiments import as_csv, horse_rows
-from tests.gui.gestures import drop
+from tests.gui.gestures import drop, file_dialog
 from tests.lab_files import MARKET, session, ztree_text
 
 NAMES = ("Ann", "Bo", "Cy")
@@ -112,13 +112,13 @@ def test_only_a_mapping_that_was_saved_is_offered(window, files, tmp_path):
 
 def test_the_file_dialog_does_not_offer_the_last_file_again(window, files):
     window.documents.ask_for_files()
-    window.documents.dialog.findChild(QLineEdit).setText(str(files[1]))
-    window.documents.dialog.accept()
+    file_dialog(window).findChild(QLineEdit).setText(str(files[1]))
+    file_dialog(window).accept()
     wait_until_idle(window)
     assert window.store.scenario.game.title == "Market"
     window.importing.ask()
-    assert str(files[1]) not in window.documents.dialog.selectedFiles()
-    window.documents.dialog.reject()
+    assert str(files[1]) not in file_dialog(window).selectedFiles()
+    file_dialog(window).reject()
 
 
 def test_the_user_chooses_a_games_encoding_in_the_window_and_in_the_dialog(window, write, files):

@@ -62,7 +62,7 @@ def test_a_result_comes_and_goes_with_its_design(window, dialog):
     wait_until_idle(window)
     assert [row[1] for row in dialog.table.table.rows] == ["1", "1"]
     dialog.design.fields["groups"].setValue(1)
-    assert dialog.power is None
+    assert dialog.table.isHidden()
     dialog.ask.click()
     wait_until_idle(window)
     assert "two groups" in dialog.error.message.text()
