@@ -48,8 +48,8 @@ class Tour:
         self.press("Ctrl+G")
         library = self.window.findChild(Library)
         assert library is not None
-        QTest.keyClicks(library.shelf, first_letters)
-        QTest.keyClick(library.shelf, Qt.Key.Key_Return)
+        QTest.keyClicks(library.gallery, first_letters)
+        QTest.keyClick(library.gallery, Qt.Key.Key_Return)
         wait_until_idle(self.window)
 
     def save(self, name: str) -> None:

@@ -36,7 +36,7 @@ from gui.widgets.layouts import column, fill, hidden_when_presenting, row
 _MARGIN = 14
 _MOST_LINES_UP_CLOSE = 24  # a larger tree opens as a whole
 _TABLE_KEY = "A box holds an action's expected payoff. A filled box is a best response."
-_TALLEST = 0.74  # of the window: so much a tree and its table take from the parameters
+_TALLEST = 0.74  # the most of the window's height that a tree and its table claim
 _WIDE = 760  # from this width on, the table stands beside the tree
 
 

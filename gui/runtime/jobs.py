@@ -123,7 +123,7 @@ class Runner(QObject):
         """
         if self._closed:
             return
-        is_starved = name in self._jobs and self._jobs[name].delivered is None
+        was_unseen = name in self._jobs and self._jobs[name].delivered is None
         self.cancel(name)
         worker = self._last_workers[name] = _Worker(work, self._last_workers.get(name))
         self._jobs[name] = RunningJob(title, worker, deliver, parts_after)
@@ -131,7 +131,7 @@ class Runner(QObject):
             self._timer.start()
         if wait:
             worker.has_ended.wait(_FRAME_SECONDS)
-            if is_starved:
+            if was_unseen:
                 worker.has_result.wait(_LONGEST_WAIT_SECONDS)
             self._collect(name)  # another job's result could change the game under the caller
 

@@ -176,12 +176,10 @@ class TreeCanvas(QWidget):
         event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        large = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
+        key, large = event.key(), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
             self._edit_next(-1, 0, 1)
-        elif self.selector.key(event.key(), large, self.drawing):
-            self.update()
-        elif self.handles.key(event.key(), large):
+        elif self.selector.key(key, large, self.drawing) or self.handles.key(key, large):
             self.update()
         else:
             super().keyPressEvent(event)

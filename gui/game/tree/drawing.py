@@ -188,8 +188,8 @@ class TreeDrawing(ABC):
 
     def opacity(self, node: int) -> float:
         unused = self.flow is not None and self.flow[node] < 1e-12
-        faint = node in self.markup.cut or (unused and node not in self.markup.chosen)
-        return 0.45 if faint else 0.88
+        is_dimmed = node in self.markup.cut or (unused and node not in self.markup.chosen)
+        return 0.45 if is_dimmed else 0.88
 
     def colour(self, node: int) -> str:
         index = self.game.nodes[node].infoset

@@ -11,7 +11,7 @@ from core.game.profiles import shown_rows
 from gui import theme
 from gui.game.tree.drawing import TreeDrawing
 
-_SHORTEST_DRAG = 60  # pixels from 0 to 1; a shorter track is geared down to twice this
+_SHORTEST_DRAG = 60  # pixels from 0 to 1; on a shorter track, a drag takes twice this
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class OverviewDrawing(SidewaysDrawing):
 
     @property
     def _payoff_room(self) -> float:
-        """None, unless each outcome has the height of a line."""
+        """Zero, unless each outcome has the height of a line."""
         needed = (self.layout.height + 1) * _PAYOFF_PIXELS * self._window_scale + 2 * _MARGIN
         fits = self._payoffs <= _MOST_FOR_PAYOFFS * self.widget.width()
         return self._payoffs if fits and needed <= self.widget.height() else 0.0

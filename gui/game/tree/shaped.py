@@ -140,14 +140,14 @@ class ShapedDrawing(TreeDrawing):
         unreached = tuple(map(self.is_unreached, range(len(self.game.nodes))))
         key = self.frame(), self.incentives is None, self.markup.is_induction, unreached
         if self._placed is None or self._placed[0] != key:
-            tried = []
-            for size, longest in _TEXT_SIZES[
-                0 if len(self.game.nodes) <= _MOST_NODES_LARGE else 1 :
-            ]:
+            tried, first = [], 0 if len(self.game.nodes) <= _MOST_NODES_LARGE else 1
+            for size, longest in _TEXT_SIZES[first:]:
                 tried.append(placed := ShapedLabels(self, size, longest))
-                if not placed.space.overlap and (not placed.strays or size == _TEXT_SIZES[-1][0]):
+                if not placed.space.overlap and (
+                    not placed.displaced or size == _TEXT_SIZES[-1][0]
+                ):
                     break
-            self._placed = key, min(tried, key=lambda each: (each.space.overlap, each.strays))
+            self._placed = key, min(tried, key=lambda each: (each.space.overlap, each.displaced))
         return self._placed[1]
 
     def labels_of(self, nodes: list[int]) -> list[Label]:

@@ -27,7 +27,7 @@ class ShapedLabels:
         self._points = points = [QPointF(x, y) for x, y in drawing.points().tolist()]
         self._radius = 1.3 * drawing.node_radius * scale
         self._gaps = [gap * scale for gap in (0.5, 4, 8, 13)]
-        self.strays = 0  # moves whose labels are not on their usual side
+        self.displaced = 0  # moves whose labels are not on their usual side
         self._makers: list[tuple[int, Callable[[], list[Label]]]] = []  # each with its node
         nodes = np.flatnonzero(layout.shown).tolist()
         inner = [node for node in nodes if node not in layout.leaf_numbers]
@@ -140,7 +140,7 @@ class ShapedLabels:
         gaps = [(drawing.widest / 2 + 1.5) * drawing.scale + gap for gap in self._gaps[:3]]
         spots = beside(start, end, size, gaps, side)
         if (rect := self._place(node, size, spots, words, needed=False)).isNull():
-            self.strays += 1
+            self.displaced += 1
             spots += beside(start, end, size, gaps, -side)
             spots += beside(start, end, size, [gaps[-1] + 6 * drawing.scale], side)
             rect = self._place(node, size, spots, words)
