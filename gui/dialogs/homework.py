@@ -97,9 +97,8 @@ class HomeworkDialog(CoveringDialog):
             push.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # so that a click ends the typing
         columns = horizontal((vertical(*tasks, None, spacing=2), 1), (who, 1), spacing=24)
         last = row(self.status, self.progress, *buttons, stretch=0)
-        whole = QVBoxLayout(self)
-        fill(whole, self.game, self.rule, (columns, 1), self.error, last, spacing=8)
-        whole.setContentsMargins(14, 12, 14, 12)
+        parts = self.game, self.rule, (columns, 1), self.error, last
+        fill(QVBoxLayout(self), *parts, spacing=8, margins=(14, 12, 14, 12))
 
     def offer(self, base: Assignment) -> None:
         """For the game and the rule of `base`. What was typed stays."""

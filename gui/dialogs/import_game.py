@@ -8,7 +8,6 @@ from core.game.kinds import AnyGame
 from core.game.tree import Game
 from gui.game.numbers.canvas import SurfaceCanvas
 from gui.game.tree.canvas import TreeCanvas
-from gui.game.tree.lit_path import paint_lit_path
 
 _LEAST = QSize(240, 160)
 _MOST_NODES = 120  # a larger tree is drawn as an overview
@@ -52,5 +51,5 @@ class GamePicture(QWidget):
                 game = canvas.drawing.game
                 nodes = (game.nodes[node] for index in self.lit for node in game.members[index])
                 moves = frozenset(child for node in nodes for child in node.children)
-                paint_lit_path(painter, canvas.drawing, moves)
+                canvas.drawing.paint_lit(painter, moves)
             canvas.paint_exported(painter)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
@@ -23,8 +23,8 @@ from gui.dialogs.import_game import GamePicture
 from gui.widgets.banner import Banner
 from gui.widgets.controls import ShortLabel, button, label, name_control
 from gui.widgets.layouts import USUAL, column, fill, row
+from gui.widgets.table import Index
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _ROWS_SHOWN, _LONGEST_CELL, _MOST_NOTES = 10_000, 300, 5
 _ROWS_MEASURED, _COLUMNS_MEASURED, _LETTERS_MEASURED = 12, 200, 24

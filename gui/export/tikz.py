@@ -61,8 +61,7 @@ class _Tree:
         self.colours |= {theme.MUTED: "chance", theme.ERROR_INK: "red!60!black"}
 
     def colour(self, node: int) -> str:
-        index = self.game.nodes[node].infoset
-        return "chance" if index is None else f"player{self.game.infosets[index].player + 1}"
+        return self.colours[self.drawing.colour(node)]
 
     def head(self) -> Iterator[str]:
         size = 2 * self.drawing.node_radius * _POINTS_A_PIXEL

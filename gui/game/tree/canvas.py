@@ -21,7 +21,6 @@ from gui.game.tree import texts
 from gui.game.tree.drawing import TreeDrawing
 from gui.game.tree.handles import Grip, Handles
 from gui.game.tree.layout import lay_out
-from gui.game.tree.lit_path import paint_lit_path
 from gui.game.tree.markup import Markup
 from gui.game.tree.overview import OverviewDrawing
 from gui.game.tree.payoff_editor import PayoffEditor
@@ -201,7 +200,7 @@ class TreeCanvas(QWidget):
         if not self.awaits_zoom and self.height() >= self.minimumSizeHint().height():
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint_lit_path(painter, self.drawing, self.lit)
+                self.drawing.paint_lit(painter, self.lit)
                 self.selector.paint(painter, self.drawing)
                 self.drawing.paint(
                     painter, QRectF(self.visibleRegion().boundingRect().united(event.rect()))

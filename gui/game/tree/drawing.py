@@ -155,6 +155,15 @@ class TreeDrawing(ABC):
         for label in self.labels:
             self.payoff_places |= label.paint(painter)
 
+    def paint_lit(self, painter: QPainter, nodes: frozenset[int]) -> None:
+        """A broad stroke behind the branch into each of the nodes."""
+        points, layout = self.points(), self.layout
+        for node in nodes:
+            if 0 < node < len(points) and layout.shown[node]:
+                path = self.branch(QPointF(*points[layout.parents[node]]), QPointF(*points[node]))
+                width = self.branch_width(node) + 14 * self.scale
+                painter.strokePath(path, theme.pen(theme.MARKED, width))
+
     def outlined(self) -> list[int]:
         return [root for root in self.markup.outlined if self.layout.shown[root]]
 
