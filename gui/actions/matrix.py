@@ -81,4 +81,4 @@ class MatrixActions(Actions):
         self._store.switch_to(replace(with_opened_game(self._store.scenario, game), home_made=True))
         if was_editing:
             self._editing.toggle()
-        self._messages.banner.say(how, went_well=True)
+        self._messages.say(how, went_well=True)

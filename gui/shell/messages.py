@@ -48,9 +48,9 @@ class Messages(QObject):
         dialogs = [each for each in self._parent.children() if isinstance(each, CoveringDialog)]
         return next((dialog for dialog in dialogs[::-1] if dialog.isVisible()), None)
 
-    def say(self, notice: str) -> None:
+    def say(self, notice: str, went_well: bool = False) -> None:
         self.keep.hide()
-        self.banner.say(notice)
+        self.banner.say(notice, went_well)
 
     def offer_to_keep(self, notice: str, keep: Callable[[], object]) -> None:
         """Of the personal columns that were left out of some data."""

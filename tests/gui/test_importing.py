@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton
 
 from core.data.mapping.mapping import read_mapping
 from core.tables.report import make_report, report_html
@@ -200,6 +200,14 @@ def test_treatments_that_differ_in_case_are_asked_about(window, write):
     dialog.load.click()
     wait_until_idle(window)
     assert window.store.scenario.experiment.treatments == ("Hl (1)", "hL (2)")
+
+
+def test_the_offer_to_keep_columns_goes_with_its_message(window):
+    window.messages.offer_to_keep("Personal columns were left out.", pytest.fail)
+    QApplication.clipboard().setText("3, 1\t0, 0\n0, 0\t1, 3\n")
+    window.commands["Paste"].trigger()
+    assert window.error.isVisible() and window.game_pane.shows_table
+    assert not window.messages.keep.isVisible()
 
 
 def test_the_window_offers_to_keep_personal_columns(window, write):
