@@ -89,8 +89,8 @@ class Editing(Actions):
     def _lay_out(self) -> None:
         self.panel.setObjectName("stage")
         self._pages = ScrollArea(self.inspector), ScrollArea(self.numbers.form)
-        parts = row(self._hint, self.done, stretch=0), *((page, 1) for page in self._pages)
-        fill(QVBoxLayout(self.panel), *parts, spacing=USUAL, margins=(16, 8, 10, 6))
+        heading, pages = row(self._hint, self.done, stretch=0), ((page, 1) for page in self._pages)
+        fill(QVBoxLayout(self.panel), heading, *pages, spacing=USUAL, margins=(16, 8, 10, 6))
         self._workspace.panes.add_editor(self.panel)
 
     @property
