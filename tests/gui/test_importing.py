@@ -206,7 +206,8 @@ def test_the_offer_to_keep_columns_goes_with_its_message(window):
     window.messages.offer_to_keep("Personal columns were left out.", pytest.fail)
     QApplication.clipboard().setText("3, 1\t0, 0\n0, 0\t1, 3\n")
     window.commands["Paste"].trigger()
-    assert window.error.isVisible() and window.game_pane.shows_table
+    assert window.error.isVisible()
+    assert window.game_pane.shows_table
     assert not window.messages.keep.isVisible()
 
 
