@@ -10,9 +10,12 @@ from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
+sys.path.insert(0, CONF["specpath"])
 sys.path.insert(0, str(Path(CONF["specpath"], ".ci")))
 import bundle
 
+bundle.check_licences()
+bundle.skip_pefile_collections()
 font, faces = files("font_source_sans_pro") / "files", ("Regular", "Bold", "It")
 analysis = Analysis(
     ["main.py"],
@@ -47,7 +50,16 @@ programs = [
     for name, console in consoles.items()
 ]
 folder = COLLECT(*programs, binaries, datas, name="selten-lab")
+legal = bundle.legal_files(Path(CONF["workpath"]), [*analysis.pure, *binaries, *datas])
 if sys.platform == "darwin":
-    window = COLLECT(programs[1], binaries, datas, name="window")
-    BUNDLE(window, name="Selten Lab.app", icon=str(icon), version=bundle.VERSION)
-bundle.archive(Path(folder.name), icon, [*analysis.pure, *binaries, *datas])
+    # The app is copied alone, and nothing can be added to it once PyInstaller has sealed it.
+    inside = [(path.name, str(path), "DATA") for path in legal]
+    BUNDLE(
+        COLLECT(programs[1], binaries, datas, inside, name="window"),
+        name="Selten Lab.app",
+        icon=str(icon),
+        version=bundle.VERSION,
+        bundle_identifier="org.selten-lab.SeltenLab",
+        info_plist=bundle.macos_info(),
+    )
+bundle.archive(Path(folder.name), [icon, *legal])

@@ -1,5 +1,6 @@
 """What build.spec leaves out of the executable, and what it packs beside it."""
 
+import os
 import platform
 import re
 import shutil
@@ -11,6 +12,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
+from types import SimpleNamespace
 
 from PyInstaller.depend.bindepend import get_imports
 from PySide6.QtGui import QImage, QPainter
@@ -33,6 +35,27 @@ _UNUSED_FILES = re.compile(
     r"|imageformats/.*(gif|icns|pdf|tga|tiff|wbmp|webp)|wayland-graphics|xcbglintegrations))"
     r"|pyqtgraph/(colors/maps|examples)"
 )
+
+_GNU_LICENCES = "LGPL-3", "GPL-3"  # Qt's, and the one that it includes. Qt's wheels have neither.
+_LICENCES = Path(os.environ.get("SELTEN_LAB_LICENCES", "/usr/share/common-licenses"))
+LEAST_MACOS = "14.4"  # Qt's libraries are built for it, though their wheel's tag says 14.0
+
+
+def check_licences() -> None:
+    if missing := [name for name in _GNU_LICENCES if not (_LICENCES / name).is_file()]:
+        sys.exit(
+            f"The archive must hold the text of {' and '.join(missing)}, which {_LICENCES} lacks. "
+            "Save them under these names from https://www.gnu.org/licenses/, "
+            "and name their folder in SELTEN_LAB_LICENCES."
+        )
+
+
+def skip_pefile_collections() -> None:
+    """pefile collects garbage after each DLL. PyInstaller stops that only after Qt's slow hooks."""
+    if sys.platform == "win32":
+        import pefile
+
+        pefile.gc = SimpleNamespace(collect=lambda: None)
 
 
 def own_modules() -> list[str]:
@@ -76,16 +99,51 @@ def draw_icon(folder: Path) -> Path:
     return path
 
 
-def archive(folder: Path, icon: Path, bundled: Sequence[Entry]) -> None:
+def legal_files(folder: Path, bundled: Sequence[Entry]) -> list[Path]:
+    (notices := folder / "NOTICES.txt").write_text(_notices(bundled), encoding="utf-8")
+    return [notices, ROOT / "LICENSE", ROOT / "CITATION.cff"]
+
+
+def macos_info() -> dict[str, object]:
+    """For the app's Info.plist."""
+    from core.data.formats.lab_files import PATTERNS
+    from core.game.library import GAME_SUFFIXES
+    from core.scenario import lesson
+    from core.teaching.classroom import record
+
+    kinds = {
+        "Game": GAME_SUFFIXES,
+        "Scenario or lesson": [lesson.SUFFIX],
+        "Experiment data": PATTERNS.split(),
+        "Record of a class": [record.SUFFIX],
+    }
+    return {
+        "CFBundleVersion": VERSION,
+        "LSMinimumSystemVersion": LEAST_MACOS,
+        "NSLocalNetworkUsageDescription": (
+            "Students' phones connect to this computer when you play a game with the class."
+        ),
+        "CFBundleDocumentTypes": [
+            {
+                "CFBundleTypeName": name,
+                "CFBundleTypeExtensions": [suffix.lstrip("*.").lower() for suffix in suffixes],
+                "CFBundleTypeRole": "Viewer",
+                "LSHandlerRank": "Alternate",  # so that CSV files stay with the spreadsheet
+            }
+            for name, suffixes in kinds.items()
+        ],
+    }
+
+
+def archive(folder: Path, beside: Sequence[Path]) -> None:
     if sys.platform == "darwin":
         shutil.move(folder.with_name("Selten Lab.app"), folder)
     if sys.platform == "linux":
         shutil.copy(ROOT / "resources/selten-lab.desktop", folder)
         python = [*folder.glob("_internal/libpython*"), *folder.glob("_internal/python*/*/*.so")]
         subprocess.run(["strip", "--strip-debug", *python], check=True)
-    for path in (icon, ROOT / "LICENSE", ROOT / "CITATION.cff"):
+    for path in beside:
         shutil.copy(path, folder)
-    (folder / "NOTICES.txt").write_text(_notices(bundled), encoding="utf-8")
     name = f"selten-lab-{VERSION}-{platform.system()}-{platform.machine()}".lower()
     if sys.platform == "win32":
         print(shutil.make_archive(str(folder.with_name(name)), "zip", folder.parent, folder.name))
@@ -100,6 +158,7 @@ def _notices(bundled: Sequence[Entry]) -> str:
     sources = {Path(source).resolve() for _, source, kind in bundled if kind != "SYMLINK"}
     python = Path(sysconfig.get_path("stdlib"), ".." * (sys.platform == "win32"), "LICENSE.txt")
     parts = [("Qt and PySide6", (ROOT / "resources/qt-notice.txt").read_text("utf-8"))]
+    parts += [(name, (_LICENCES / name).read_text("utf-8")) for name in _GNU_LICENCES]
     parts.append((f"Python {platform.python_version()}", python.read_text("utf-8")))
     parts.append(("Maths", (ROOT / "resources/maths-notice.txt").read_text("utf-8")))
     for package in sorted(distributions(), key=lambda package: package.name.lower()):
@@ -122,12 +181,12 @@ def _licence_of(package: Distribution) -> str:
 
 
 def _system_notices(libraries: Sequence[Path]) -> Iterator[tuple[str, str]]:
-    """Of Debian's libraries, with the full texts that those and Qt refer to."""
+    """Of Debian's libraries, with the full texts that those refer to."""
     if not libraries or not shutil.which("dpkg-query"):
         return
     patterns = [f"*/{path.parent.name}/{path.name}" for path in libraries]
     owners = subprocess.run(["dpkg-query", "--search", *patterns], capture_output=True, text=True)
     for package in sorted({line.partition(":")[0] for line in owners.stdout.splitlines()}):
         yield package, Path("/usr/share/doc", package, "copyright").read_text("utf-8", "replace")
-    for name in ("LGPL-3", "GPL-3", "LGPL-2.1", "GPL-2", "Apache-2.0"):
+    for name in ("LGPL-2.1", "GPL-2", "Apache-2.0"):
         yield name, Path("/usr/share/common-licenses", name).read_text("utf-8")

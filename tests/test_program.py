@@ -1,7 +1,9 @@
 """The program as a process: from source, and frozen and started outside the checkout."""
 
 import os
+import plistlib
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -62,6 +64,53 @@ sys.exit(main.main([]))
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "True\n", "")
 
 
+def test_files_from_the_dock_open_together_but_not_behind_a_dialog(write):
+    """As macOS sends them: one event each, to the application, perhaps before there is a window."""
+    script = """
+import sys, main, gui.app
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication, QDialog
+class Window(gui.app.MainWindow):
+    def __init__(self, scenario):
+        for name in sys.argv[1:]:
+            QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(name))
+        super().__init__(scenario)
+        self.results.opened.connect(self.report)
+        self.results.failed.connect(lambda error: self.report())
+    def show(self):
+        super().show()
+        self.dialog = QDialog(self)
+        self.dialog.open()
+        QTimer.singleShot(500, self.dialog.close)
+        QTimer.singleShot(100_000, self.close)
+    def report(self):
+        scenario = self.store.scenario
+        print(self.dialog.isVisible(), scenario.tree.infosets[0].names, scenario.experiment.name)
+        self.close()
+gui.app.MainWindow = Window
+sys.exit(main.main([]))
+"""
+    data = write("period,subject,role,choice\n1,1,1,L\n1,2,2,R\n1,3,3,L\n")
+    files = data, write(games.HORSE_R_FIRST, "horse.efg")
+    ended = start(sys.executable, "-c", script, *files, env=os.environ, cwd=ROOT)
+    assert (ended.stdout, ended.stderr) == ("False ('R', 'L') data.csv\n", "")
+
+
+def test_the_macos_app_declares_its_files_and_the_least_version_of_its_wheels():
+    info = runpy.run_path(str(ROOT / ".ci/bundle.py"))["macos_info"]()
+    info = plistlib.loads(plistlib.dumps(info))
+    kinds = {
+        end for kind in info["CFBundleDocumentTypes"] for end in kind["CFBundleTypeExtensions"]
+    }
+    assert kinds >= {"json", "efg", "nfg", "toml", "csv", "xlsx", "class"}
+    # A build on a new macOS takes the newest wheel of each package.
+    tags = re.findall(r"macosx_(\d+)_", (ROOT / "uv.lock").read_text("utf-8"))
+    least = info["LSMinimumSystemVersion"]
+    assert int(least.partition(".")[0]) == max(map(int, tags))
+    assert f"macOS {least} or later" in (ROOT / "docs/install.md").read_text("utf-8")
+
+
 @pytest.fixture(scope="module")
 def frozen(tmp_path_factory):
     """Unpacked from the archive, into a read-only folder with an awkward name."""
@@ -109,6 +158,8 @@ def test_the_archive_has_its_notices_and_no_unused_qt(frozen):
     ):
         assert re.search(rf"=\n{library} \d", notices), library
     assert "SIL OPEN FONT LICENSE" in notices.upper()
+    for name, title in (("LGPL-3", "LESSER GENERAL"), ("GPL-3", "GENERAL")):
+        assert re.search(rf"\n{name}\n=+\s+GNU {title} PUBLIC LICENSE\s+Version 3", notices)
 
 
 def test_the_self_test_fails_without_a_resource(tmp_path):
