@@ -4,6 +4,7 @@ It is there to show that a build has all of its modules and resources.
 """
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -43,6 +44,9 @@ from gui.window import MainWindow
 # What is done, how, and what must hold afterwards.
 Step = tuple[str, Callable[[], object], Callable[[], object]]
 _LEAST_BYTES, _MOST_MILLISECONDS = 100, 60_000
+# From the off-screen platform, and from Windows: it has only 16 precise timers, and Qt starts one
+# for each new drop-down list. The others are coarse.
+_HARMLESS = re.compile("plugin does not|downgrading to a coarse one")
 
 
 def self_test(window: MainWindow, wait_until_idle: Callable[[MainWindow], None]) -> int:
@@ -50,7 +54,7 @@ def self_test(window: MainWindow, wait_until_idle: Callable[[MainWindow], None])
     problems: list[str] = []
     sys.excepthook = lambda _, error, __: problems.append(repr(error))
     qInstallMessageHandler(
-        lambda _, __, text: None if "plugin does not" in text else problems.append(text)
+        lambda _, __, text: None if _HARMLESS.search(text) else problems.append(text)
     )
     steps = failed = 0
     with TemporaryDirectory() as folder, ExitStack() as after:
