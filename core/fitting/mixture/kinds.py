@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import log, nan
+from math import nan
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from core.fitting.dimensions import ANCHOR
 from core.fitting.estimates import AT_BOUND, NOT_PINNED, Estimate, resampled_points
 from core.fitting.estimates import RESAMPLES as REFITS
 from core.fitting.held_out import Unit
-from core.fitting.mixture.em import Solution, best_of_each_set, em
+from core.fitting.mixture.doubt import ModelSet, Pairs, alike_pairs, set_with_alike, sets_by_bic
+from core.fitting.mixture.em import Solution, em
 from core.fitting.mixture.limits import USUAL_KINDS
-from core.fitting.mixture.training import LEAST_SUBJECTS, Training, kind_titles, mixture_seconds
+from core.fitting.mixture.training import Training, kind_titles, mixture_seconds
 from core.fitting.models import Learning
 from core.fitting.search import Search
 from core.fitting.study import Study
@@ -25,9 +26,7 @@ from core.jobs import stage, tracked
 from core.workers import as_finished
 
 SURE = 0.9  # a subject's probability of their kind
-_LEAST_ODDS = 3.0  # that a typical subject's choices give their kind over another
 AS_LIKELY = 1.92  # in log-likelihood: the 95% test
-_LEAST_WEIGHT = 0.01  # of a set of models, against the best
 _EDGE, _LOOSE = 1e-3, 0.5  # as shares of a side of the cube
 _SAME = 1e-6
 
@@ -57,23 +56,13 @@ class Size:
 
 
 @dataclass(frozen=True, eq=False)
-class ModelSet:
-    """Models that may be the kinds."""
-
-    weight: float  # by BIC, among the sets of its size
-    shares: Floats  # by model
-    points: dict[int, Floats]  # of each model that has a share
-    probabilities: Floats  # (subjects, models), if these are the kinds
-
-
-@dataclass(frozen=True, eq=False)
 class Mixture:
     study: Study
     kinds: tuple[Kind, ...]  # one for each model, as they were asked for
     subjects: tuple[Subject, ...]
-    sets: tuple[ModelSet, ...]  # the first is that of the kinds
+    sets: tuple[ModelSet, ...]  # from which the subjects' probabilities come
     sizes: tuple[Size, ...]  # from one kind up
-    alike: tuple[tuple[int, int], ...]  # the pairs of kinds that cannot be told apart
+    alike: Pairs  # the pairs of kinds that cannot be told apart
     unit: Unit  # what is held out and resampled
     notes: tuple[str, ...]
     count: int = 0  # of kinds, if it was set
@@ -99,7 +88,8 @@ class Mixture:
     def summary(self) -> str:
         first, *rest = found = self.found
         if not rest:
-            return f"There is one kind: {first.title}. {self.alike_note}".strip()
+            lead = "One kind is enough" if self.alike else "There is one kind"
+            return f"{lead}: {first.title}. {self.alike_note}".strip()
         shares = listed([f"{kind.share:.0%} {kind.title}" for kind in found], most=len(found))
         sure = int((self.probabilities.max(axis=1) >= SURE).sum())
         return (
@@ -130,6 +120,8 @@ def find_kinds_in_each(
     models = tuple(dict.fromkeys(models))
     if count > len(models):
         raise InputError(f"kinds: {count} kinds need as many models, and there are {len(models)}.")
+    # Without an anchor, a kind would stand for where its subjects happen to start.
+    studies = [s if s.anchor or s.is_anchored else replace(s, anchor="fitted") for s in studies]
     seconds = {at: mixture_seconds(study, models) or 1.0 for at, study in enumerate(studies)}
     shared = [study.without_files() for study in studies], models, count
     found = dict(as_finished(_mixture_or_why_not, shared, seconds))
@@ -154,8 +146,11 @@ def _mixture(training: Training, count: int) -> Mixture:
     needed = next(at for at, size in enumerate(sizes) if not size.is_behind)
     solution = solutions[count - 1 if count else needed]
     with stage(0.8, 0.85):
-        alike = _alike(training, solution)
-        sets = _sets(training, solution)  # after `_alike`, which fits the models left out
+        alike = alike_pairs(training, solution)  # first, since it fits the models left out
+        if alike and not count:
+            sets: tuple[ModelSet, ...] = (set_with_alike(training, solution, alike),)
+        else:
+            sets = sets_by_bic(training, solution)
     with stage(0.85, 1.0):
         kinds = _kinds(training, solution)
     study, held, plays = training.study, training.held, training.loss.plays
@@ -176,30 +171,11 @@ def _mixture(training: Training, count: int) -> Mixture:
     return Mixture(study, kinds, training.subjects, sets, sizes, alike, held.unit, notes, count)
 
 
-def _sets(training: Training, taken: Solution) -> tuple[ModelSet, ...]:
-    """The set that was taken, and the others of its size that the data does not rule out."""
-    others = best_of_each_set(training.tables(0), training.weights[0], [taken])
-    solutions = [taken]
-    solutions += [o for o in others if len(o.kinds) == len(taken.kinds) and o.kinds != taken.kinds]
-    bics = np.array([training.bic(one) for one in solutions])
-    odds = np.exp((bics.min() - bics) / 2)
-    odds[1:] *= odds[1:] >= _LEAST_WEIGHT
-    seen = [own[0].seen[0] for own in training.searches]
-    return tuple(
-        ModelSet(
-            weight,
-            one.shares,
-            {model: seen[model][:, one.points[model]] for model in one.kinds},
-            one.probabilities[:, training.rows].T,
-        )
-        for one, weight in zip(solutions, (odds / odds.sum()).tolist(), strict=True)
-        if weight or one is taken
-    )
-
-
 def _other_sets(kinds: Sequence[Kind], sets: Sequence[ModelSet]) -> list[str]:
     if len(sets) == 1:
-        return []
+        extra = [kinds[at].title for at in sets[0].points if not kinds[at].share]
+        doubt = f"A subject's probabilities allow for a share of {listed(extra, most=len(kinds))}."
+        return [doubt] if extra else []
     weights = "; ".join(
         f"{listed([kinds[at].title for at in one.points], most=len(kinds))} {one.weight:.0%}"
         for one in sets
@@ -246,22 +222,6 @@ def _resamples(training: Training, count: int) -> Floats:
     drawn = training.study.resamples(held.loss.sizes, count, held.order)
     weights: Floats = drawn[:, training.units] * training.weights[0]
     return weights
-
-
-def _alike(training: Training, solution: Solution) -> tuple[tuple[int, int], ...]:
-    """A model that is left out gets its best try at the subjects of each kind."""
-    left_out = np.flatnonzero(solution.shares == 0).tolist()
-    training.descend([(0, model, own) for own in solution.probabilities for model in left_out])
-    pairs, tables = set(), training.tables(0)
-    for kind, weights in enumerate(training.weights[0] * solution.probabilities):
-        by_model = [weights @ table for table in tables]
-        for other, losses in enumerate(by_model):
-            rival = losses.min() if other in left_out else losses[solution.points[other]]
-            lead = rival - by_model[kind][solution.points[kind]]
-            is_close = lead < log(_LEAST_ODDS) * weights.sum()
-            if is_close and other != kind and weights.sum() >= LEAST_SUBJECTS:
-                pairs.add((min(kind, other), max(kind, other)))
-    return tuple(sorted(pairs))
 
 
 def _kinds(training: Training, solution: Solution) -> tuple[Kind, ...]:

@@ -15,6 +15,7 @@ from core.data.generate import KIND, Design, generate
 from core.data.loading import load_experiment
 from core.errors import InputError
 from core.fitting.dimensions import ANCHOR
+from core.fitting.mixture.doubt import mean_shares
 from core.fitting.mixture.em import best_of_each_set, em
 from core.fitting.mixture.kinds import find_kinds, find_kinds_in_each
 from core.fitting.mixture.people import own_fits, subject_play
@@ -100,6 +101,26 @@ def test_probabilities_carry_the_doubt_between_models_that_fit_alike():
     assert_allclose(found.probabilities - odds / odds.sum(), 0, atol=0.02)
     assert_allclose(subject_play(found, 0).probabilities[-1], found.probabilities[0])
     assert any("by BIC" in note for note in found.notes)
+
+
+def test_single_choices_of_slow_learners_who_start_apart_place_nobody_for_sure():
+    study = study_of(replace(SMALL, plays=1, periods=20), 0)
+    found = find_kinds(study, ("reinforcement", "habit"))
+    assert found.study.is_anchored
+    assert found.alike == ((0, 1),)
+    assert found.summary.startswith("One kind is enough")
+    assert found.probabilities.max() < 0.9
+    assert_allclose(subject_play(found, 0).probabilities[-1], found.probabilities[0])
+
+
+def test_the_mean_shares_of_alike_models_have_their_closed_form():
+    """Each of three subjects is twice as likely under the first model. The third is apart."""
+    logs = np.log([[2, 1, 1e-99]] * 3 + [[1e-99, 1e-99, 1]])
+    linked = np.array([[1, 1, 0], [1, 1, 0], [0, 0, 1]], dtype=bool)
+    # The first alone, the second alone, or a uniform part s of it with the likelihood (1 + s)³.
+    part = (8 + 0 + 49 / 20) / (8 + 1 + 15 / 4)
+    found = mean_shares(logs, np.array([0.75, 0, 0.25]), linked)
+    assert_allclose(found, [0.75 * part, 0.75 * (1 - part), 0.25], atol=0.015)
 
 
 def test_an_anchors_interval_holds_all_anchors_that_predict_alike_or_none(mixture):
