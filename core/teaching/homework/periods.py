@@ -14,10 +14,8 @@ from core.game.formula.values import number_values
 from core.game.kinds import AnyGame
 from core.game.tree import Game
 from core.game.typed import exact_text
-from core.rules.impulse_matching import ImpulseMatching
 from core.rules.rule import OTHERS_SO_FAR, Rule
 from core.rules.steps import StepRule
-from core.solve.strategies import has_perfect_recall
 from core.teaching.by_hand.board import Board
 from core.teaching.by_hand.number_board import NumberBoard
 from core.teaching.by_hand.tracing import Turn
@@ -41,12 +39,6 @@ _DRAWS = (
 def check_workable(game: AnyGame, rule: Rule) -> str:
     """Raises if the periods cannot be worked by hand. Else says how the task is narrowed."""
     rule.check_runs_on(game)
-    if (
-        isinstance(rule, ImpulseMatching)
-        and isinstance(game, Game)
-        and not has_perfect_recall(game)
-    ):
-        raise InputError("A player forgets an earlier move, so this rule's maximin is not exact.")
     rows, narrowed = sum(len(own) for own in game.rows if len(own) > 1), ""
     if isinstance(game, NumberGame):
         kept = numbers_kept(game)

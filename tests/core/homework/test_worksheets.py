@@ -153,7 +153,6 @@ def test_a_tree_with_a_tie_is_not_said_to_have_one_solution():
         (load_game("chicken"), "tree", "no tree"),
         (load_game("chicken"), "dominance", "No strategy is strictly dominated"),
         (load_game("absent-minded-driver"), "equilibria", "forgets"),
-        (load_game("absent-minded-driver"), "periods", "maximin is not exact"),
         (number_game(WEAKEST_LINK, players=40), "periods", "40 players"),
         (game(simultaneous_text(range(11), lambda _: (0, 0))), "periods", "121 outcomes"),
     ],

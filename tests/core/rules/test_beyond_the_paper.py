@@ -15,7 +15,6 @@ from core.simulate.engine import Engine
 from core.simulate.matching import Partners
 from core.solve.impulse_balance import impulse_balance
 from core.solve.levels import cognitive_hierarchy
-from core.solve.strategies import has_perfect_recall
 from tests import games
 from tests.core.rules.test_rules import path
 from tests.games import HORSE, HORSE_RULES, horse_profile
@@ -146,8 +145,7 @@ def test_the_maximin_is_that_of_all_pure_strategies(seed):
                     if all(taken.get(tree.nodes[n].infoset, m) == m for n, m in tree.path_to(leaf))
                 )
             )
-        found = pure_maximin(tree)[player]
-        assert found == max(secured) if has_perfect_recall(tree) else np.isfinite(found)
+        assert pure_maximin(tree)[player] == max(secured)
 
 
 @pytest.mark.parametrize("flip", [(), (1,), (2,), (1, 2)])
