@@ -1,2 +1,2 @@
 PROGRAM = "selten-lab"
-VERSION = "1.0.0"
+VERSION = "2.0.0"
