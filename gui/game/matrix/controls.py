@@ -44,14 +44,11 @@ class MatrixHandles(Handles):
 class CellEditor(PayoffEditor):
     cell_entered = Signal(int, str)  # a leaf, and all of its payoffs
 
-    def finish(self) -> None:
-        leaf, player = self._payoff
-        changed = player == EVERY_PLAYER and self.isVisible() and self.isModified()
-        if changed:
-            self.setModified(False)
-        super().finish()
-        if changed:
+    def _send(self, leaf: int, player: int) -> None:
+        if player == EVERY_PLAYER:
             self.cell_entered.emit(leaf, self.text())
+        else:
+            super()._send(leaf, player)
 
     def begin_cell(self, game: Game, leaf: int, place: QRectF, typed: str) -> None:
         self.begin(game, leaf, 0, place)

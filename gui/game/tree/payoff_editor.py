@@ -47,7 +47,10 @@ class PayoffEditor(QLineEdit):
             self._tree.setFocus()
         self.hide()
         if changed:
-            self.entered.emit(*self._payoff, self.text())
+            self._send(*self._payoff)
+
+    def _send(self, leaf: int, player: int) -> None:
+        self.entered.emit(leaf, player, self.text())
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         self.finish()
