@@ -23,7 +23,7 @@ class Distribution:
     shares: Floats  # a profile; for a heat map, of shape (actions, points). NaN is no play.
     dashed: bool = False
     hue: str = ""  # a colour of the theme; the player's unless given
-    band: tuple[Floats, Floats] | None = None  # of each share; for a heat map, of the mean
+    band: tuple[Floats, Floats] | None = None  # of the mean, in a heat map
 
 
 @dataclass(frozen=True)

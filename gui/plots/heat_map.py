@@ -9,7 +9,6 @@ from PySide6.QtCore import QMarginsF, QPointF, Signal
 
 from core.arrays import Floats
 from gui import theme
-from gui.plots.area import Zoom
 from gui.plots.axes import Axes, Scale, tick_text, whole_numbers
 from gui.plots.chart import Chart
 from gui.plots.distribution import ActionAxis, Distribution, top_share
@@ -70,8 +69,8 @@ class HeatMap(Chart):
     has_baseline = True
     grid_side = ""
 
-    def __init__(self, name: str = "Heat map", zoom: Zoom | None = None) -> None:
-        super().__init__(name, zoom=zoom)
+    def __init__(self, name: str = "Heat map") -> None:
+        super().__init__(name)
         self.heat: Heat
         self.cursor_at: float | None = None
         self.setToolTip("")  # it would cover the read-out

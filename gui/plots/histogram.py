@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, Signal
+from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
-from core.arrays import Floats
 from gui import theme
-from gui.plots.area import Zoom
 from gui.plots.axes import Axes, Scale, Ticks, round_ticks
 from gui.plots.chart import Chart
 from gui.plots.distribution import ActionAxis, Distribution, top_share
@@ -19,15 +17,13 @@ _LEAST_OUTLINED, _LEAST_BAR = 7, 2.5  # pixels
 
 
 class Histogram(Chart):
-    picked = Signal(int)  # an action's row in a profile
-
     has_baseline = True
 
-    def __init__(self, name: str = "Histogram", tip: str = "", zoom: Zoom | None = None) -> None:
-        super().__init__(name, tip, zoom)
+    def __init__(self, name: str = "Histogram") -> None:
+        super().__init__(name)
         self.action_axis: ActionAxis
         self.distributions: Sequence[Distribution] = ()
-        self.setToolTip(tip)
+        self.setToolTip("")  # it would cover the read-out
 
     def show_distributions(
         self,
@@ -38,8 +34,7 @@ class Histogram(Chart):
     ) -> None:
         """Give `top`, the highest share, to keep the axis still while the cursor moves."""
         self.action_axis, self.distributions = actions, distributions
-        highest = ((each.band[1] if each.band else each.shares) for each in distributions)
-        top = top or top_share(*(shares[actions.rows] for shares in highest))
+        top = top or top_share(*(each.shares[actions.rows] for each in distributions))
         up = Scale("Share", 0, 1.04 * top, _percentages, zooms=False)
         self.setAccessibleDescription(" ".join(map(self._in_words, distributions)))
         self.show_axes(Axes(title, actions.scale(), up))
@@ -51,9 +46,6 @@ class Histogram(Chart):
 
     def margins(self) -> QMarginsF:
         return QMarginsF(super().margins().left(), 30, 12, 42)
-
-    def pick(self, point: QPointF) -> None:
-        self.picked.emit(self.action_axis.rows[self.action_axis.nearest(self.value_at(point)[0])])
 
     def draw_titles(self) -> None:
         """Several distributions are named in place of the axis, as far as there is room."""
@@ -95,19 +87,14 @@ class Histogram(Chart):
             pen = theme.pen(colour, 1.4 * scale, dashed=True) if each.dashed else None
             fill = theme.faded(colour, 0.2 if each.dashed else 0.9)
             self.data.bars((left, left + width), (0, shares[played]), fill, pen)
-            if each.band:
-                ends: Floats = np.array([edge[rows][played] for edge in each.band]).T
-                whisker = theme.ruler(theme.faded(theme.INK, 0.7), 1)
-                self.data.line((left + width / 2).repeat(2), ends.ravel(), whisker, pairs=True)
 
     def read_out(self, point: QPointF) -> ReadOut | None:
-        actions, rows = self.action_axis, []
+        actions = self.action_axis
         place = actions.nearest(self.value_at(point)[0])
-        for each in self.distributions:
-            text = number_text(each.shares[row := actions.rows[place]])
-            if each.band:
-                text += "   " + " to ".join(number_text(edge[row]) for edge in each.band)
-            rows.append((each.label, actions.colour(each), text))
+        rows = [
+            (each.label, actions.colour(each), number_text(each.shares[actions.rows[place]]))
+            for each in self.distributions
+        ]
         return ReadOut(f"{actions.title} {actions.names[place]}", rows)
 
 

@@ -33,7 +33,7 @@ class MixturePad(Histogram):
     def shown(self) -> list[Distribution]:
         if self._stroke is None or not self.distributions:
             return super().shown()
-        return [replace(self.distributions[0], shares=self._stroke, band=None)]
+        return [replace(self.distributions[0], shares=self._stroke)]
 
     def show_axes(self, axes: Axes | None) -> None:
         """They stay still under the pointer while it draws."""

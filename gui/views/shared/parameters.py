@@ -125,7 +125,7 @@ class ParametersPanel(StartsForm):
         self._subjects_name = self.add("Subjects", people, unfolded("simulation"))
         self.seed = self.add_setting("seed", unfolded("rule"))
         self.runs = self.add_setting("runs", lambda s: unfolded("runs")(s) and s.draws)
-        self.replay_runs = self.add_setting("scoring.runs", unfolded("replay"))
+        self.add_setting("scoring.runs", unfolded("replay"))
         self.counts = Choice(
             "Counted action",
             "The action that a single number refers to, in starts, plots and data.",
