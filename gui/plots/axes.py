@@ -8,6 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from core.arrays import Floats
+
 Ticks = Sequence[tuple[float, str]]
 
 
@@ -47,6 +49,13 @@ class Scale:
     least: float | None = None  # the span at the closest zoom; a thousandth unless given
     inverted: bool = False
     zooms: bool = True
+
+
+def padded(title: str, values: Floats, share: float = 0.09) -> Scale:
+    """From a little below the values to a little above, even if they are all alike."""
+    low, high = float(values.min()), float(values.max())
+    room = share * (high - low) if high - low > 1e-9 * abs(high) else max(abs(high), 1.0)
+    return Scale(title, low - room, high + room)
 
 
 @dataclass(frozen=True)

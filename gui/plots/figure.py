@@ -73,6 +73,7 @@ class Figure:
     def point_at(self, period: float) -> int:
         return min(max((round(period) - 1) // self.block, 0), self.points - 1)
 
-    def name_of(self, point: int) -> str:
-        first, last = point * self.block + 1, min((point + 1) * self.block, self.periods)
-        return f"Period {first:,}" if first == last else f"Periods {first:,}–{last:,}"
+
+def block_name(at: int, block: int, periods: int) -> str:
+    first, last = at * block + 1, min((at + 1) * block, periods)
+    return f"Period {first:,}" if first == last else f"Periods {first:,}–{last:,}"

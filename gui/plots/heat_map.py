@@ -13,7 +13,7 @@ from gui.plots.axes import Axes, Scale, tick_text, whole_numbers
 from gui.plots.chart import Chart
 from gui.plots.distribution import ActionAxis, Distribution, top_share
 from gui.plots.figure import comparison_pen
-from gui.plots.labels import ReadOut, number_text
+from gui.plots.labels import ReadOut, banded_text, number_text
 from gui.plots.thinning import thinned
 from gui.theme.drawing import RIGHT, width_of
 
@@ -195,8 +195,6 @@ class HeatMap(Chart):
             share = number_text(shares[actions.rows[place]])
             rows.append((f"{whose}Share of {actions.names[place]}", actions.colour(each), share))
             if actions.numbers is not None:
-                text = number_text(float(actions.mean(shares)))
-                if each.band:
-                    text += "   " + " to ".join(number_text(edge[at]) for edge in each.band)
+                text = banded_text(float(actions.mean(shares)), each.band, at)
                 rows.append((f"{whose}Mean", self._ink(each), text))
         return ReadOut(f"{heat.across.title} {tick_text(round(heat.x[at], 4))}", rows)

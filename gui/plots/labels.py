@@ -33,6 +33,13 @@ def number_text(value: float) -> str:
     return "–" if isnan(value) else f"{value:,.4f}".replace("-", "−")
 
 
+def banded_text(value: float, band: tuple[Floats, Floats] | None, at: int) -> str:
+    """The value, and then the ends of its band if that is known at this point."""
+    if band is None or isnan(band[0][at]):
+        return number_text(value)
+    return f"{number_text(value)}   {number_text(band[0][at])} to {number_text(band[1][at])}"
+
+
 def series_rows(series: Sequence[Series], columns: Sequence[Floats]) -> list[tuple[str, str, str]]:
     """Each series with its value in each of the columns."""
     return [

@@ -11,6 +11,7 @@ from core.game.mixture_shapes import many_action_sets
 from gui import theme
 from gui.plots.distribution import ActionAxis, Distribution, top_share
 from gui.plots.distribution_grid import DistributionGrid
+from gui.plots.figure import block_name
 from gui.plots.heat_map import Heat, over_periods
 from gui.plots.histogram import Histogram
 
@@ -51,20 +52,9 @@ class ObservedGrid(DistributionGrid):
             actions = ActionAxis(game, infoset)
             whose = "" if experiment.one_role else f"{game.mover_name(infoset)}: "
             top = top_share(*(own.shares[actions.rows] for own in shown))
-            by_set.append(
-                [
-                    Heat(
-                        whose + own.label,
-                        actions,
-                        across,
-                        middles,
-                        own,
-                        shown[: min(at, 1)],
-                        top=top,
-                    )
-                    for at, own in enumerate(shown)
-                ]
-            )
+            heat = Heat("", actions, across, middles, None, top=top)
+            heats = [replace(heat, title=whose + own.label, shaded=own) for own in shown]
+            by_set.append([heats[0], *(replace(each, means=shown[:1]) for each in heats[1:])])
         self.show_heats(by_set)
 
     def show_cursor(self, period: int) -> None:
@@ -72,8 +62,7 @@ class ObservedGrid(DistributionGrid):
         for chart in self.maps:
             chart.show_cursor(period)
         at = (min(max(period, 1), self._periods) - 1) // block
-        first, last = at * block + 1, min((at + 1) * block, self._periods)
-        title = f"Period {first:,}" if first == last else f"Periods {first:,}–{last:,}"
+        title = block_name(at, block, self._periods)
         for histogram, heats in zip(self.histograms, self._by_set, strict=False):
             shown = [replace(h.shaded, shares=h.shaded.shares[:, at]) for h in heats if h.shaded]
             is_empty = np.isnan(shown[0].shares[heats[0].actions.rows]).all()

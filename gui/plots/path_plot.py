@@ -10,8 +10,8 @@ from gui import theme
 from gui.plots.area import Zoom
 from gui.plots.axes import Axes, Scale, whole_numbers
 from gui.plots.chart import Chart
-from gui.plots.figure import Figure, Line, comparison_pen
-from gui.plots.labels import ReadOut, label_ends, label_room, number_text
+from gui.plots.figure import Figure, Line, block_name, comparison_pen
+from gui.plots.labels import ReadOut, banded_text, label_ends, label_room, number_text
 from gui.plots.thinning import thinned
 from gui.widgets.keys import key_text
 
@@ -171,18 +171,16 @@ class PathPlot(Chart):
 
 
 def values_at(figure: Figure, point: int) -> ReadOut:
-    """Each series with its value, then its simulated value or its band."""
+    """Each series with its value, then its band or its simulated value."""
     dashed = {line.series: line for line in figure.lines if line.dashed}
     rows = []
     for line in figure.lines:
         if not line.dashed:
-            text = number_text(line.y[point])
+            text = banded_text(line.y[point], line.band, point)
             if line.series in dashed:
                 text += f"   simulated {number_text(dashed[line.series].y[point])}"
-            if line.band:
-                text += "   " + " to ".join(number_text(edge[point]) for edge in line.band)
             rows.append((line.series.label, line.series.colour, text))
-    return ReadOut(figure.name_of(point), rows)
+    return ReadOut(block_name(point, figure.block, figure.periods), rows)
 
 
 def is_wide(figure: Figure, y: Floats, span: float) -> bool:

@@ -10,8 +10,7 @@ from gui import theme
 from gui.plots.axes import Axes, Scale, numbers, tick_text, whole_numbers
 from gui.plots.chart import Chart
 from gui.plots.labels import ReadOut, number_text
-from gui.theme.drawing import CIRCLE
-from gui.theme.series import Series
+from gui.theme.series import dot
 
 _PAD, _JUMP = 0.04, 0.1  # of the range
 _MOST_MARKED = 45
@@ -22,10 +21,6 @@ def _number_scale(title: str, game: NumberGame, is_own: bool = True) -> Scale:
     is_whole = not (game.numbers % 1).any() and (is_own or game.grid.count > 2)
     ticks = whole_numbers if is_whole else numbers
     return Scale(title, low - _PAD * (high - low), high + _PAD * (high - low), ticks)
-
-
-def _dot(colour: str) -> Series:
-    return Series(0, "", colour, CIRCLE)
 
 
 class ReplyCurveChart(Chart):
@@ -61,11 +56,11 @@ class ReplyCurveChart(Chart):
         self.data.line(x[points[tied]].repeat(2), ends.ravel(), pen, pairs=True)
         radius = 4 if len(x) <= _MOST_MARKED else 1.8
         for places in (firsts, lasts) if tied.any() else (firsts,):
-            self.markers(x[points], own[places], _dot(colour), radius)
+            self.markers(x[points], own[places], dot(colour), radius)
         met = own[curve.equilibria]
         radius = 6.5 if len(met) <= _MOST_MARKED / 2 else 3
-        self.markers(met, met, _dot(theme.PAPER), radius + 1.5)
-        self.markers(met, met, _dot(theme.INK), radius)
+        self.markers(met, met, dot(theme.PAPER), radius + 1.5)
+        self.markers(met, met, dot(theme.INK), radius)
 
     def pick(self, point: QPointF) -> None:
         self.picked.emit(int(abs(self.curve.game.numbers - self.value_at(point)[0]).argmin()))
@@ -100,9 +95,9 @@ class ValuesChart(Chart):
         self.line(own, replies.values, colour, 2.4)
         if len(own) <= _MOST_MARKED:
             worse = ~replies.best
-            self.markers(own[worse], replies.values[worse], _dot(colour), 3.4, hollow=True)
+            self.markers(own[worse], replies.values[worse], dot(colour), 3.4, hollow=True)
         radius = 6 if replies.best.sum() <= _MOST_MARKED / 2 else 3
-        self.markers(own[replies.best], replies.values[replies.best], _dot(colour), radius)
+        self.markers(own[replies.best], replies.values[replies.best], dot(colour), radius)
 
     def read_out(self, point: QPointF) -> ReadOut | None:
         replies = self.replies

@@ -13,6 +13,7 @@ from core.game.profiles import shown_rows
 from core.game.tree import Game
 from core.simulate.paths import Measure
 from gui import theme
+from gui.theme.drawing import CIRCLE
 
 MOST_DRAWN = 24
 
@@ -27,6 +28,11 @@ class Series:
     @property
     def colour(self) -> str:
         return theme.followed(self.hue)
+
+
+def dot(colour: str) -> Series:
+    """For round markers that belong to no line."""
+    return Series(0, "", colour, CIRCLE)
 
 
 @dataclass(frozen=True, eq=False)

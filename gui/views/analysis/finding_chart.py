@@ -11,7 +11,7 @@ from core.tables.analysis.findings import Panel, Picture, Trace
 from gui import theme
 from gui.plots.axes import Axes, Scale, no_ticks, round_ticks
 from gui.plots.chart import Chart
-from gui.plots.labels import ReadOut, number_text
+from gui.plots.labels import ReadOut, banded_text
 from gui.theme.drawing import CENTRE, CIRCLE, width_of
 from gui.theme.series import MOST_DRAWN, Series
 
@@ -207,9 +207,7 @@ class FindingChart(Chart):
             if 0 <= x - left < min(len(panel.categories), _MOST_PLACES):
                 place, rows = int(x - left), []
                 for trace in panel.traces[:MOST_DRAWN]:
-                    text = number_text(trace.values[place])
-                    if trace.interval and not np.isnan(trace.interval[0][place]):
-                        text += "   " + " to ".join(number_text(e[place]) for e in trace.interval)
+                    text = banded_text(trace.values[place], trace.interval, place)
                     rows.append((trace.label, self._series[trace.label].colour, text))
                 return ReadOut(panel.categories[place], rows)
         return None

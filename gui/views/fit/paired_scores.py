@@ -10,8 +10,7 @@ from gui import theme
 from gui.plots.axes import Axes, Scale
 from gui.plots.chart import Chart
 from gui.plots.labels import ReadOut, number_text
-from gui.theme.drawing import CIRCLE
-from gui.theme.series import Series
+from gui.theme.series import dot
 
 _MOST_DRAWN = 1500
 
@@ -42,9 +41,7 @@ class PairedScores(Chart):
         up, across = self.points[:, :_MOST_DRAWN]
         better, radius = up < across - 1e-9, 4.5 if len(up) <= 40 else 3
         for some, colour in ((~better, theme.MUTED), (better, theme.PLAYERS[0])):
-            self.markers(
-                across[some], up[some], Series(0, "", colour, CIRCLE), radius, opacity=0.75
-            )
+            self.markers(across[some], up[some], dot(colour), radius, opacity=0.75)
 
     def read_out(self, point: QPointF) -> ReadOut | None:
         """Of the nearest dot."""

@@ -7,12 +7,11 @@ from PySide6.QtCore import QPointF, Signal
 
 from core.analysis.first_mover import FirstMover, Replies, Stretch
 from gui import theme
-from gui.plots.axes import Axes, Scale, numbers
+from gui.plots.axes import Axes, Scale, numbers, padded
 from gui.plots.chart import Chart
 from gui.plots.labels import label_ends, label_room
 from gui.theme.drawing import width_of
 from gui.theme.series import Series
-from gui.views.payoffs.payoff_plane import padded
 
 _RANGE_LINE = 23  # pixels for the name of a range
 

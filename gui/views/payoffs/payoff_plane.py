@@ -12,10 +12,10 @@ from core.errors import listed
 from core.game.tree import Game
 from core.geometry.payoff_space import EquilibriumPayoffs, ObservedPayoffs, Plane
 from gui import theme
-from gui.plots.axes import Axes, Scale
+from gui.plots.axes import Axes, padded
 from gui.plots.chart import Chart
 from gui.theme.drawing import CIRCLE, draw_marker, width_of
-from gui.theme.series import Series
+from gui.theme.series import Series, dot
 from gui.views.shared.key import Swatch
 
 MOST_TREATMENTS = 6
@@ -27,12 +27,6 @@ _KINDS = {
 }
 _RINGS = {"yes": Qt.PenStyle.SolidLine, "no": Qt.PenStyle.DotLine, "partly": Qt.PenStyle.DashLine}
 _OUTCOME_RADIUS, _OBSERVED_RADIUS, _RING_RADIUS = 3.4, 4.6, 8
-
-
-def padded(title: str, values: Floats, share: float = 0.09) -> Scale:
-    low, high = float(values.min()), float(values.max())
-    room = share * (high - low) if high - low > 1e-9 * abs(high) else max(abs(high), 1.0)
-    return Scale(title, low - room, high + room)
 
 
 def _frontier_colour(opacity: float) -> QColor:
@@ -72,7 +66,7 @@ class PayoffPlane(Chart):
         for face in plane.frontier:
             self._shape(face, _frontier_colour(0.22), _frontier_colour(1), 4)
             if face.shape[1] == 1:
-                self.markers(face[0], face[1], Series(0, "", theme.OUTCOMES[3], CIRCLE), 6.5)
+                self.markers(face[0], face[1], dot(theme.OUTCOMES[3]), 6.5)
         taken = []
         for kind, pieces in self.equilibria.sets:
             with_gaps = [
@@ -85,7 +79,7 @@ class PayoffPlane(Chart):
             for at in {end.toPoint().toTuple(): end for end in ends}.values():
                 self._draw_ring(kind, at)
                 taken.append(at)
-        outcome = Series(0, "", theme.INK, CIRCLE)
+        outcome = dot(theme.INK)
         if plane.names:
             self.markers(across, up, outcome, _OUTCOME_RADIUS)
         else:  # a crowd stays in the background

@@ -7,7 +7,7 @@ from core.teaching.play.number_words import number_text, others_text, others_tit
 from core.teaching.play.periods import NumberPeriod, PlayedNumbers
 from core.teaching.play.screen import points_text
 from gui import theme
-from gui.plots.axes import Axes, Scale
+from gui.plots.axes import Axes, padded
 from gui.plots.chart import Chart
 from gui.plots.distribution import ActionAxis
 from gui.plots.labels import ReadOut
@@ -33,10 +33,8 @@ class NumberFeedbackChart(Chart):
             f"{others_title(game)} was {others_text(game, period.case)}."
         )
         self.setAccessibleDescription(f"{title} You got {points_text(period.points)} points.")
-        low, high = float(payoffs.min()), float(payoffs.max())
-        room = 0.15 * (high - low) or 1
         across = ActionAxis(game).scale("What each number would have paid")
-        self.show_axes(Axes(title, across, Scale("Points", low - room, high + room)))
+        self.show_axes(Axes(title, across, padded("Points", payoffs, 0.15)))
 
     def draw(self) -> None:
         assert self._period is not None

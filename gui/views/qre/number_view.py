@@ -12,7 +12,6 @@ from core.tables.qre import branch_numbers
 from core.tables.table import Table
 from gui import theme
 from gui.game.pane import Moment
-from gui.plots.axes import Scale
 from gui.plots.distribution import ActionAxis, Distribution
 from gui.plots.heat_map import Heat, HeatMap
 from gui.plots.histogram import Histogram
@@ -90,12 +89,11 @@ class QreNumberView(BranchView):
         if scale != self.map.lambda_scale and self.map.is_zoomed:
             self.map.reset_zoom()
         self.map.lambda_scale, self.map.estimates = scale, self.estimates
-        across = Scale(
-            "Lambda, on a logarithmic scale" if scale.unit else "Lambda", 0, 1, scale.ticks
-        )
         along = Distribution("Quantal response", _first_reached(branch, scale))
         limit = [] if branch.limit is None else [branch.limit.round(6)]
-        self.map.show_heat(Heat(along.label, actions, across, _PLACES, along, equilibria=limit))
+        self.map.show_heat(
+            Heat(along.label, actions, scale.across, _PLACES, along, equilibria=limit)
+        )
         self.map.show_cursor(scale.place(lam))
         if self.point is not None:
             data = observed(self)

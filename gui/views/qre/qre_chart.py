@@ -1,6 +1,6 @@
 """The principal branch of quantal response, running from lambda 0 into its limit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import asinh, ceil, inf, log10, sinh
 
 import numpy as np
@@ -50,6 +50,10 @@ class LambdaScale:
             return place * self.end
         return self.unit * sinh(place * asinh(self.end / self.unit))
 
+    @property
+    def across(self) -> Scale:
+        return Scale("Lambda, on a logarithmic scale" if self.unit else "Lambda", 0, 1, self.ticks)
+
     def ticks(self, low: float, high: float, most: float) -> Ticks:
         start, end = self.lam(low), self.lam(high) * (1 + 1e-9)
         values = round_ticks(start, end, min(most, 6))
@@ -98,8 +102,7 @@ class QreChart(Chart):
         if scale != self.lambda_scale and self.is_zoomed:
             self.reset_zoom()
         self.branch, self._axis, self.marks, self.lambda_scale = branch, axis, marks, scale
-        title = "Lambda, on a logarithmic scale" if scale.unit else "Lambda"
-        across = Scale(title, 0, 1, scale.ticks if branch else no_ticks)
+        across = scale.across if branch else replace(scale.across, ticks=no_ticks)
         self.show_axes(Axes("Principal branch", across, Scale(axis.title, -0.04, 1.04)))
 
     @property

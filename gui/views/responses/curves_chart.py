@@ -10,8 +10,8 @@ from core.geometry.responses import Box, Responses, box_text, outline
 from gui import theme
 from gui.plots.axes import Axes
 from gui.plots.labels import ReadOut, number_text
-from gui.theme.drawing import CENTRE, CIRCLE, width_of
-from gui.theme.series import Series
+from gui.theme.drawing import CENTRE, width_of
+from gui.theme.series import dot
 from gui.views.responses.response_chart import ResponseChart
 
 _WIDTHS = 6.0, 3.0  # the second curve is seen on the first where they run together
@@ -62,8 +62,8 @@ class CurvesChart(ResponseChart):
         for line in (line for line in map(outline, equilibria) if line.shape[1] > 1):
             self.line(line[0], line[1], theme.INK, _WIDTHS[0] + 1)
         ends = np.hstack([outline(box) for box in equilibria])
-        self.markers(ends[0], ends[1], Series(0, "", theme.PAPER, CIRCLE), 9.5)
-        self.markers(ends[0], ends[1], Series(0, "", theme.INK, CIRCLE), 7.5)
+        self.markers(ends[0], ends[1], dot(theme.PAPER), 9.5)
+        self.markers(ends[0], ends[1], dot(theme.INK), 7.5)
         taken = [self._room_of(box, 5) for curve in curves for box in curve.boxes]
         taken = [room for room in taken if min(room.width(), room.height()) < 20 * self.ui_scale]
         for box in equilibria:
@@ -97,7 +97,7 @@ class CurvesChart(ResponseChart):
 
     def draw_overlay(self) -> None:
         x, y = self.point
-        self.markers(x, y, Series(0, "", theme.INK, CIRCLE), 5, hollow=True, layer=self.overlay)
+        self.markers(x, y, dot(theme.INK), 5, hollow=True, layer=self.overlay)
 
     def _point_at(self, pixel: QPointF) -> tuple[float, float]:
         x, y = self.value_at(pixel)

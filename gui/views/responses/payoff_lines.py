@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF
 
 from core.geometry.responses import Responses
 from gui import theme
-from gui.plots.axes import Axes, Scale
+from gui.plots.axes import Axes, padded
 from gui.plots.labels import ReadOut, label_ends, label_room, number_text
 from gui.theme.series import Series
 from gui.views.responses.response_chart import ResponseChart
@@ -27,10 +27,8 @@ class PayoffLines(ResponseChart):
 
     def axes_for(self, responses: Responses) -> Axes:
         payoffs = np.array(responses.curves[self._axis].payoffs, float)
-        low, high = float(payoffs.min()), float(payoffs.max())
-        pad = 0.08 * (high - low) if high - low > 1e-9 * abs(high) else max(abs(high), 1.0)
         room = min(label_room(self, self._series()), _MOST_LABEL_ROOM)
-        up = Scale("Payoff", low - pad, high + pad)
+        up = padded("Payoff", payoffs, 0.08)
         return Axes(self.player(self._axis), self.probability_scale(1 - self._axis), up, room)
 
     def draw(self) -> None:

@@ -20,8 +20,8 @@ from gui.plots.axes import Axes, Scale, no_ticks
 from gui.plots.chart import Chart
 from gui.plots.labels import ReadOut, number_text
 from gui.plots.layer import Layer
-from gui.theme.drawing import CENTRE, CIRCLE, LEFT, RIGHT
-from gui.theme.series import Series
+from gui.theme.drawing import CENTRE, LEFT, RIGHT
+from gui.theme.series import dot
 from gui.views.space.canvas import ARROWS
 from gui.views.space.layers import colour_of
 from gui.views.space.scene import Item
@@ -35,10 +35,6 @@ _KEY_MOVES = np.array([[0, 2], [-1, -1], [1, -1]]) / 100  # to the right, and up
 def path_colour(number: int) -> str:
     """Of rules side by side, the first has the colour of the legend."""
     return theme.OUTCOMES[(3, 2, 1, 0, 5)[number - 1]] if number else colour_of("path")
-
-
-def _dot(colour: str) -> Series:
-    return Series(0, "", colour, CIRCLE)
 
 
 class Triangle(Chart):
@@ -109,7 +105,7 @@ class Triangle(Chart):
                 else:
                     self.line(line[0], line[1], colour_of(item.style), 2.2)
         for item in observed:
-            dots, series = self._flat(item.pieces[0]), _dot(colour_of("observed"))
+            dots, series = self._flat(item.pieces[0]), dot(colour_of("observed"))
             if dots.shape[1] <= _MOST_DOTS:
                 self.markers(dots[0, 1:], dots[1, 1:], series, 3.2)
             self.markers(dots[0, :1], dots[1, :1], series, 5, hollow=True)
@@ -129,7 +125,7 @@ class Triangle(Chart):
         if np.ptp(line, axis=1).any():
             self.line(line[0], line[1], colour, 5)
         else:
-            self.markers(line[0, :1], line[1, :1], _dot(colour), 8.5)
+            self.markers(line[0, :1], line[1, :1], dot(colour), 8.5)
 
     def _draw_path(self, line: Floats, colour: str, dashed: bool) -> None:
         """With a few arrowheads, so that a still picture shows which way it goes."""
@@ -168,15 +164,15 @@ class Triangle(Chart):
                 at, moves, speed = at[:, speed > 0], moves[:, speed > 0], speed[speed > 0]
                 moves *= _LONGEST_ARROW / np.sqrt(speed * speed.max(initial=0))
                 self._draw_arrows(self._field, at, moves, theme.DISABLED, 1.3, 5)
-        ring, layer = _dot(theme.INK), self.overlay
+        ring, layer = dot(theme.INK), self.overlay
         x, y = CORNERS @ self._start
         self.markers(x, y, ring, 5.5, hollow=True, layer=layer)
         for item, colour in self._paths():
             (path,) = item.pieces
             now = self._flat(path[:, min(self._period, path.shape[1]) - 1, None])
             if self._period > 1:
-                self.markers(now[0], now[1], _dot(theme.PAPER), 8, layer=layer)
-            self.markers(now[0], now[1], _dot(colour), 6 if self._period > 1 else 2.5, layer=layer)
+                self.markers(now[0], now[1], dot(theme.PAPER), 8, layer=layer)
+            self.markers(now[0], now[1], dot(colour), 6 if self._period > 1 else 2.5, layer=layer)
 
     def pick(self, point: QPointF) -> None:
         """A press must be in the triangle or close to it. A drag may then go anywhere."""
