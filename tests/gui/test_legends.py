@@ -6,10 +6,9 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.inputs import write_tree
 from core.game.library import load_game
 from gui.app import wait_until_idle
+from gui.plots.key import Key
 from gui.plots.layer import Layer
-from gui.plots.legend import Legend
 from gui.theme.drawing import shaped_text
-from gui.views.shared.key import Key
 from gui.views.space.legend import LayerSwitch
 from tests.experiments import HEADER, as_csv, horse_rows
 from tests.gui.gestures import click, drop
@@ -23,7 +22,7 @@ def show(window, view, name=None):
 
 
 def legends():
-    kinds = Legend | Key | LayerSwitch
+    kinds = Key | LayerSwitch
     return [
         each for each in QApplication.allWidgets() if isinstance(each, kinds) and each.isVisible()
     ]

@@ -33,7 +33,7 @@ def test_the_sample_is_plotted_and_marked_as_synthetic(window, view):
     window.store.edit(view="payoffs")
     wait_until_idle(window)
     assert view.badge.isVisible()
-    assert sum(text.startswith("Mean of synthetic") for text, _ in view.key.entries) == 3
+    assert sum(each.text.startswith("Mean of synthetic") for each in view.key.entries) == 3
 
 
 def test_a_commitment_drives_the_tree(window, view):

@@ -14,9 +14,9 @@ from core.geometry.payoff_space import EquilibriumPayoffs, ObservedPayoffs, Plan
 from gui import theme
 from gui.plots.axes import Axes, padded
 from gui.plots.chart import Chart
+from gui.plots.key import Entry
 from gui.theme.drawing import CIRCLE, draw_marker, width_of
 from gui.theme.series import Series, dot
-from gui.views.shared.key import Swatch
 
 MOST_TREATMENTS = 6
 _KINDS = {
@@ -131,17 +131,18 @@ class PayoffPlane(Chart):
 
 def key_entries(
     plane: Plane, equilibria: EquilibriumPayoffs, observed: tuple[ObservedPayoffs, ...]
-) -> list[tuple[str, Swatch]]:
+) -> list[Entry]:
     """Each swatch finds its colour as it is painted, since an export changes the theme."""
-    entries: list[tuple[str, Swatch]] = [("Outcome", _outcome_swatch)]
+    entries = [Entry("Outcome", _outcome_swatch)]
     if plane.feasible.size:
-        entries.append(("Feasible", _feasible_swatch))
+        entries.append(Entry("Feasible", _feasible_swatch))
     if plane.frontier:
-        entries.append(("Pareto efficient", _frontier_swatch))
+        entries.append(Entry("Pareto efficient", _frontier_swatch))
     for kind in dict(equilibria.sets):
-        entries.append((_KINDS[kind], partial(_ring_swatch, kind)))
+        entries.append(Entry(_KINDS[kind], partial(_ring_swatch, kind)))
     for at, seen in enumerate(observed):
-        entries.append((f"Mean of {seen.treatment or 'the data'}", partial(_observed_swatch, at)))
+        name = seen.treatment or "the data"
+        entries.append(Entry(f"Mean of {name}", partial(_observed_swatch, at)))
     return entries
 
 

@@ -22,12 +22,12 @@ from core.tables.payoffs import commitment_numbers, plane_numbers
 from core.tables.table import Table
 from gui import theme
 from gui.game.pane import Moment
+from gui.plots.key import Key
 from gui.views.base import View
 from gui.views.payoffs import INFO
 from gui.views.payoffs.commitment_chart import CommitmentChart
 from gui.views.payoffs.payoff_plane import MOST_TREATMENTS, PayoffPlane, key_entries
 from gui.views.shared.differences import difference_link, is_papers_game
-from gui.views.shared.key import Key
 from gui.views.shared.requests import STOPPED
 from gui.widgets.controls import Choice, ShortLabel, button, label
 from gui.widgets.fields import SliderField
@@ -74,7 +74,7 @@ class PayoffsView(View):
 
     def _space_page(self) -> QWidget:
         self.planes = [PayoffPlane() for _ in range(comb(MOST_SIDE_BY_SIDE, 2))]
-        self.key, self.notes = Key("Key to the payoff plot", 28), label("", "small", wrap=True)
+        self.key, self.notes = Key("Key to the payoff plot"), label("", "small", wrap=True)
         plots = QWidget()
         self._grid, self._arranged = QGridLayout(plots), 0
         self._grid.setContentsMargins(0, 0, 0, 0)

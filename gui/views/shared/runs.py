@@ -20,9 +20,9 @@ from core.scenario.view_settings import Pinned
 from core.simulate.paths import Measure, Paths, Simulation
 from gui import theme
 from gui.plots.figure import ComparisonLine, comparison_pen
+from gui.plots.key import Entry, Key
 from gui.theme.series import Axis
 from gui.views.base import View
-from gui.views.shared.key import Key
 from gui.widgets.controls import button
 from gui.widgets.layouts import row
 
@@ -31,7 +31,7 @@ class Runs:
     def __init__(self, view: View, simulation: Callable[[], Simulation]) -> None:
         self._view, self._store, self._simulation = view, view.store, simulation
         self.others: OtherRuns | None = None
-        self.key = Key("Runs for comparison", 54, one_a_line=True)
+        self.key = Key("Runs for comparison", one_a_line=True)
         self.pin = button(
             "Pin run", "Keep this run in the plot, to compare others with.", self._pin
         )
@@ -80,7 +80,7 @@ class Runs:
             answer = self._view.results.ask("Simulating", simulate_other_runs, *request, wait=True)
             self.others = answer.value
             entries = [(0, answer.problem)] if answer.problem else entries
-        self.key.show_entries([(name, partial(self._swatch, style)) for style, name in entries])
+        self.key.show_entries([Entry(name, partial(self._swatch, at), 54) for at, name in entries])
 
     def _swatch(self, style: int, painter: QPainter, at: QPointF, scale: float) -> None:
         painter.setPen(comparison_pen(theme.INK, style, 2.8 * theme.line_scale(self.key)))

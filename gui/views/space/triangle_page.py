@@ -16,9 +16,9 @@ from core.simulate.paths import Simulated
 from core.tables.space import triangle_numbers
 from core.tables.table import Table
 from gui import theme
+from gui.plots.key import Entry, Key
 from gui.state.store import Store
 from gui.theme.drawing import CIRCLE, draw_marker
-from gui.views.shared.key import Key, Swatch
 from gui.views.space.layers import colour_of
 from gui.views.space.scene import Item, Style
 from gui.views.space.triangle import Triangle, path_colour
@@ -40,7 +40,7 @@ class TrianglePage(QWidget):
         self._arrows_for: object = None
         self._period = 1
         self.charts = [Triangle(place) for place in range(MOST_TRIANGLES)]
-        self.key, self.assumption = Key("Key to the triangles", 26), label("", "small", wrap=True)
+        self.key, self.assumption = Key("Key to the triangles"), label("", "small", wrap=True)
         self.alike, self.means = QCheckBox("Same start for all"), QCheckBox("Mean of play so far")
         name_control(self.alike, self.alike.text(), "A click sets every player's start.")
         tip = "The mean of the first rule's play up to each period, as fictitious play counts it."
@@ -138,18 +138,15 @@ class TrianglePage(QWidget):
         )
 
 
-def _key_entries(items: Sequence[Item]) -> list[tuple[str, Swatch]]:
+def _key_entries(items: Sequence[Item]) -> list[Entry]:
     """What the layers' switches do not tell apart."""
     kinds = {i.label: i.style for i in items if i.style in ("perfect", "imperfect", "nash")}
-    entries: list[tuple[str, Swatch]] = [
-        (f"{name} equilibrium", partial(_set_swatch, style)) for name, style in kinds.items()
-    ]
+    swatches = [(f"{name} equilibrium", partial(_set_swatch, own)) for name, own in kinds.items()]
     paths = [item for item in items if item.style == "path"]
     dashed = any(item.style == "observed" for item in items)
-    entries += [(item.label, partial(_path_swatch, at, dashed)) for at, item in enumerate(paths)]
-    return entries + [
-        (i.label, partial(_path_swatch, None, False)) for i in items if i.style == "mean"
-    ]
+    swatches += [(item.label, partial(_path_swatch, at, dashed)) for at, item in enumerate(paths)]
+    swatches += [(i.label, partial(_path_swatch, None, False)) for i in items if i.style == "mean"]
+    return [Entry(text, swatch) for text, swatch in swatches]
 
 
 def _set_swatch(style: Style, painter: QPainter, at: QPointF, scale: float) -> None:
