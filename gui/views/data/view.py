@@ -19,22 +19,14 @@ from gui.plots.legend import Legend
 from gui.plots.observed_grid import ObservedGrid, shaded_sets
 from gui.state.results import Answer
 from gui.theme.series import Axis, data_axis, mean_axis, most_played_first
-from gui.views.base import View
 from gui.views.data import INFO
 from gui.views.data.msd_table import MsdTable
 from gui.views.data.multiples import Multiples
-from gui.views.shared.data_parts import (
-    data_buttons,
-    invitation,
-    offer_parts,
-    part_pickers,
-    synthetic_badge,
-)
+from gui.views.shared.data_parts import ExperimentView
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Choice, ShortLabel, button, label
 from gui.widgets.layouts import (
-    Part,
     hidden_when_presenting,
     horizontal,
     one_at_a_time,
@@ -46,22 +38,13 @@ _POOLED, _EACH = (None, False), (None, True)
 _PARTS_AFTER = 0.15  # seconds; by then the shown rule is usually there, and nothing flickers
 
 
-class DataView(View):
+class DataView(ExperimentView):
     info = INFO
-
-    def build(self) -> list[Part]:
-        self.link = difference_link(self, "msd")
-        self.compared: Compared | None = None
-        self.badge = synthetic_badge()
-        self.open_button, self.sample_button = buttons = data_buttons(self)
-        promise = "You will see observed against simulated play, and how well each rule fits."
-        self._pages = one_at_a_time(invitation(promise, *buttons), self._workspace())
-        self.grid.period_picked.connect(self.cursor_picked)
-        self.heats.period_picked.connect(self.cursor_picked)
-        return [self._pages]
+    promise = "You will see observed against simulated play, and how well each rule fits."
 
     def _workspace(self) -> QWidget:
-        self.treatment, self.level = part_pickers(self)
+        self.link = difference_link(self, "msd")
+        self.compared: Compared | None = None
         self.group = Choice("Group", "One group, the mean of all, or each in a small plot.")
         self.group.chosen.connect(lambda pick: self._select(group=pick[0], each_group=pick[1]))
         self.other_starts = {
@@ -78,6 +61,8 @@ class DataView(View):
         self.table.group_picked.connect(lambda group: self._select(group=group))
         self.table.rule_picked.connect(lambda rule: self.store.edit(rule=rule))
         self.heats = ObservedGrid()
+        self.grid.period_picked.connect(self.cursor_picked)
+        self.heats.period_picked.connect(self.cursor_picked)
         self._plots = one_at_a_time(self.grid, self.multiples, self.heats)
         pickers = []
         for title, picker, stretch, least_letters in (
@@ -98,9 +83,6 @@ class DataView(View):
             (horizontal((plots, 1), self.fits, spacing=4), 1),
             vertical(self.variant, source, spacing=0),
         )
-
-    def _select(self, **changes: object) -> None:
-        self.store.set(self.store.scenario.with_selection(**changes))
 
     def _start_from(self, initial: str) -> None:
         self.store.set(self.store.scenario.with_scoring(initial=initial))
@@ -150,11 +132,11 @@ class DataView(View):
         return answer.value or (answer.older if has_stand_in else None)
 
     def refresh(self) -> None:
+        super().refresh()
         self.link.setVisible(is_papers_game(self.store.scenario))
         self.compared = compared = self._compare()
         scenario = self.store.scenario
         experiment, selection = scenario.experiment, scenario.selection
-        self._pages.setCurrentIndex(int(experiment is not None))
         shown_treatment = compared.comparison.treatment if compared else selection.treatment
         synthetic = is_synthetic(shown_treatment)
         self.badge.setVisible(synthetic)
@@ -163,14 +145,11 @@ class DataView(View):
         if experiment is None:
             return
         self.reading.setText(" ".join([f"{experiment.name}:", *experiment.notes]))
-        offer_parts(self.treatment, self.level, scenario)
         groups = (
             [((o.group, False), f"Group {o.group}") for o in compared.groups] if compared else []
         )
         self.group.offer([(_POOLED, "All, pooled"), (_EACH, "All, side by side"), *groups])
         each_group = selection.each_group and selection.group is None
-        self.treatment.show_value(selection.treatment)
-        self.level.show_value(selection.level)
         self.group.show_value((selection.group, each_group))
         self.table.show_fits(compared, selection.group, scenario.rule)
         if compared and (overlay := self._overlay) and not each_group and shaded_sets(experiment):

@@ -16,24 +16,15 @@ from gui.game.pane import Moment
 from gui.plots.observed_grid import shaded_sets
 from gui.state.results import Answer
 from gui.theme.series import data_axis
-from gui.views.base import View
 from gui.views.fit import INFO
 from gui.views.fit.details import FitDetails
 from gui.views.fit.ranking_chart import RankingChart
-from gui.views.shared.data_parts import (
-    data_buttons,
-    invitation,
-    offer_parts,
-    part_pickers,
-    synthetic_badge,
-)
+from gui.views.shared.data_parts import ExperimentView, with_treatment
 from gui.views.shared.requests import STOPPED
 from gui.widgets.controls import Choice, ShortLabel, label, toggle
 from gui.widgets.layouts import (
     HIDDEN_WHEN_PRESENTING,
-    Part,
     horizontal,
-    one_at_a_time,
     row,
     titled,
     vertical,
@@ -44,36 +35,22 @@ _PICK = "Click a model for more."
 _SETTINGS = ("initial", "anchor", "mixture")
 
 
-class FitView(View):
+class FitView(ExperimentView):
     info = INFO
+    promise = "You will see which model best predicts people that it was not fitted to."
 
-    def build(self) -> list[Part]:
+    def _workspace(self) -> QWidget:
         self.ranking: Ranking | None = None
-        self.open_button, self.sample_button = buttons = data_buttons(self)
-        self.treatment, self.level = part_pickers(self)
         tip = "One set of parameters for all treatments. Each is predicted from the others."
         self.pooled = toggle("Pooled", tip, self._toggle_pooled)
         self.start, self.anchor, self.mixture = map(self._control_for, _SETTINGS)
-        self.badge, self.headline = synthetic_badge(), ShortLabel("heading")
+        self.headline = ShortLabel("heading")
         self.verdict, self.notes = label("", "muted", True), label("", "small", True)
         self.left_out = label("", "small", True)
         self.chart, self.details = RankingChart(), FitDetails(self)
         self.chart.picked.connect(lambda model: self.store.edit_view("fit", model=model))
         self.details.plot.period_picked.connect(self.cursor_picked)
         self.details.heats.period_picked.connect(self.cursor_picked)
-        promise = "You will see which model best predicts people that it was not fitted to."
-        self._pages = one_at_a_time(invitation(promise, *buttons), self._workspace())
-        return [self._pages]
-
-    def _control_for(self, name: str) -> Choice:
-        control = choice_for(setting_of(FitSettings, name))
-        control.chosen.connect(lambda value: self.store.edit_view("fit", **{name: value}))
-        return control
-
-    def _toggle_pooled(self) -> None:
-        self.store.edit_view("fit", pooled=not self.store.scenario.fit.pooled)
-
-    def _workspace(self) -> QWidget:
         data = horizontal(
             (titled("Treatment", row(self.treatment, self.pooled, stretch=0)), 10),
             (titled("Factor", self.level), 5),
@@ -92,18 +69,23 @@ class FitView(View):
         below = self.left_out, self.notes
         return vertical(pickers, heading, self.verdict, (body, 1), *below, spacing=3)
 
+    def _control_for(self, name: str) -> Choice:
+        control = choice_for(setting_of(FitSettings, name))
+        control.chosen.connect(lambda value: self.store.edit_view("fit", **{name: value}))
+        return control
+
+    def _toggle_pooled(self) -> None:
+        self.store.edit_view("fit", pooled=not self.store.scenario.fit.pooled)
+
     def refresh(self) -> None:
+        super().refresh()
         scenario = self.store.scenario
         study, model, self.ranking = shown_study(scenario), scenario.fit.model, None
-        self._pages.setCurrentIndex(int(study is not None))
         if study is None:
             return
-        offer_parts(self.treatment, self.level, scenario)
-        self.treatment.show_value(scenario.selection.treatment)
         self.treatment.setEnabled(not study.pooled)
         self.pooled.setVisible(self.treatment.count() > 1)
         self.pooled.setChecked(bool(study.pooled))
-        self.level.show_value(study.level)
         self.start.show_value(study.initial)
         self.anchor.show_value(study.anchor)
         self.mixture.show_value(scenario.fit.mixture)
@@ -127,9 +109,7 @@ class FitView(View):
         elif stopped:
             first, rest = first or "There is no ranking", f"{STOPPED} {rest}"
         self.headline.setText(first or "Ranking the models…")
-        # Named here too, since an audience and an exported picture do not see the pickers.
-        part = ", ".join(filter(None, [study.treatment, ": ".join(study.level or ())]))
-        self.verdict.setText(f"{rest} (Treatment: {part})".strip() if part else rest.strip())
+        self.verdict.setText(with_treatment(rest, study.treatment, study.level))
         self.left_out.setText(" ".join(left_out_notes(ranking)) if ranking else "")
         self.left_out.setVisible(bool(self.left_out.text()))
         hint = [] if scenario.fit.model else [_PICK]

@@ -21,22 +21,14 @@ from core.tables.kinds import (
 )
 from core.tables.table import Table
 from gui.state.results import Answer
-from gui.views.base import View
 from gui.views.kinds import INFO
 from gui.views.kinds.subject_page import SubjectPage
 from gui.views.kinds.subjects_chart import SubjectsChart
-from gui.views.shared.data_parts import (
-    data_buttons,
-    invitation,
-    offer_parts,
-    part_pickers,
-    synthetic_badge,
-)
+from gui.views.shared.data_parts import ExperimentView, with_treatment
 from gui.views.shared.requests import STOPPED
 from gui.widgets.controls import Choice, ShortLabel, button, label
 from gui.widgets.layouts import (
     HIDDEN_WHEN_PRESENTING,
-    Part,
     Switch,
     empty_page,
     hidden_when_presenting,
@@ -55,26 +47,22 @@ _PAGES = {
 }
 
 
-class KindsView(View):
+class KindsView(ExperimentView):
     info = INFO
+    promise = "You will see who learns in which way."
 
-    def build(self) -> list[Part]:
+    def _workspace(self) -> QWidget:
         self.mixture: Mixture | None = None
-        self.open_button, self.sample_button = buttons = data_buttons(self)
-        self.badge, self.headline = synthetic_badge(), ShortLabel("heading")
+        self.headline = ShortLabel("heading")
         self.verdict, self.status = label("", "muted", True), label("", "large")
         self.explanation = label("", "muted", True)
         start = partial(self._edit, started=True)
         self.start = button("Find the kinds", "Fit a mixture of these models.", start, "primary")
         waiting = empty_page(self.status, self.explanation, self.start)
         self._stages = one_at_a_time(waiting, self._findings())
-        workspace = vertical(self._pickers(), (self._stages, 1), spacing=3)
-        promise = "You will see who learns in which way."
-        self._pages = one_at_a_time(invitation(promise, *buttons), workspace)
-        return [self._pages]
+        return vertical(self._pickers(), (self._stages, 1), spacing=3)
 
     def _pickers(self) -> QWidget:
-        self.treatment, self.level = part_pickers(self)
         self.count = Choice(
             "Kinds", "How many kinds. Automatic: the fewest that no more clearly beat."
         )
@@ -100,10 +88,8 @@ class KindsView(View):
         self.chart.picked.connect(lambda at: self._edit(subject=at, shown="subject"))
         self.switch = Switch(_PAGES, lambda name: self._edit(shown=name))
         tip = "Simulate a population of these kinds, less noise and anchor."
-        self.replay, self.no_replay = (
-            button("Replay in Paths", tip, self._replay),
-            ShortLabel("small"),
-        )
+        self.replay = button("Replay in Paths", tip, self._replay)
+        self.no_replay = ShortLabel("small")
         self.shares, self.sizes, self.estimates = TablePanel(), TablePanel(), TablePanel()
         self._shown = {
             "shares": vertical(self.shares, self.sizes, None),
@@ -135,14 +121,11 @@ class KindsView(View):
             self.store.set(with_replayed(self.store.scenario, self.mixture))
 
     def refresh(self) -> None:
+        super().refresh()
         scenario = self.store.scenario
         study, settings, self.mixture = study_of(scenario), scenario.kinds, None
-        self._pages.setCurrentIndex(int(study is not None))
         if study is None:
             return
-        offer_parts(self.treatment, self.level, scenario)
-        self.treatment.show_value(study.treatment)
-        self.level.show_value(study.level)
         self._offer_models()
         answer: Answer[Mixture] = Answer()
         if settings.started:
@@ -188,10 +171,8 @@ class KindsView(View):
     def _show(self, mixture: Mixture) -> None:
         study, shown, subject = mixture.study, self.store.scenario.kinds.shown, self._subject
         first, _, rest = mixture.summary.partition(". ")
-        # Named here too, since an audience and an exported picture do not see the pickers.
-        part = ", ".join(filter(None, [study.treatment, ": ".join(study.level or ())]))
         self.headline.setText(first.removesuffix("."))
-        self.verdict.setText(f"{rest} (Treatment: {part})".strip() if part else rest)
+        self.verdict.setText(with_treatment(rest, study.treatment, study.level))
         self.badge.setVisible(is_synthetic(study.treatment))
         self.chart.show_mixture(mixture, subject)
         self.no_replay.setText(why := why_no_replay(mixture))

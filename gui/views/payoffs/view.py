@@ -27,6 +27,7 @@ from gui.views.base import View
 from gui.views.payoffs import INFO
 from gui.views.payoffs.commitment_chart import CommitmentChart
 from gui.views.payoffs.payoff_plane import MOST_TREATMENTS, PayoffPlane, key_entries
+from gui.views.shared.data_parts import synthetic_badge
 from gui.views.shared.differences import difference_link, is_papers_game
 from gui.views.shared.requests import STOPPED
 from gui.widgets.controls import Choice, ShortLabel, button, label
@@ -61,7 +62,7 @@ class PayoffsView(View):
         self.pair.setMinimumContentsLength(18)
         self.pair.chosen.connect(lambda pair: self._edit(pair=pair))
         self._axes = titled("Axes", self.pair)
-        self.badge = label("Synthetic data", "badge")
+        self.badge = synthetic_badge()
         self.problem = label("", "muted", wrap=True)
         self._space, self._first_mover = self._space_page(), self._first_mover_page()
         self.way_on = button(

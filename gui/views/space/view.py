@@ -17,6 +17,7 @@ from core.tables.space import space_numbers
 from core.tables.table import Table
 from gui.game.pane import Moment
 from gui.views.base import View
+from gui.views.shared.data_parts import synthetic_badge
 from gui.views.shared.requests import ask_for_paths
 from gui.views.space import INFO
 from gui.views.space.cube import Cube
@@ -53,7 +54,7 @@ class SpaceView(View):
         self.cube, self.square, self.caption = Cube(), Square(), ShortLabel("small")
         self.triangles = TrianglePage(self.store)
         self.switches = {layer: LayerSwitch(*about) for layer, about in _LAYERS.items()}
-        self.badge = label("Synthetic data", "badge")
+        self.badge = synthetic_badge()
         self.shading = Choice("Map", "What is shown for each point of the slice.", _SHADINGS)
         self.axis = Choice("Slice axis", "The choice that is held fixed on the slice.")
         self.level = SliderField(PROBABILITY.stops, PROBABILITY.show)
