@@ -1,6 +1,6 @@
 """The page on which a class is set up, resumed or attached to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from core.teaching.play.conditions import MATCHINGS
 from gui.state.store import Store
 from gui.views.classroom.running import RunningClass
 from gui.views.shared.bots import offer_bots
+from gui.views.shared.refusing import refusing
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Choice, button, enter_button, icon, label, name_control
 from gui.widgets.fields import finish_typing
@@ -119,26 +120,21 @@ class SetupPage(QScrollArea):
         self.fold.setIcon(icon("down" if self.fold.isChecked() else "right"))
         self.form.refresh()
 
-    def _attempt(self, act: Callable[[], None]) -> None:
-        try:
-            act()
-        except InputError as error:
-            self.refused.emit(error)
-        else:
-            self.refused.emit(None)
-
     def begin(self, rehearsal: bool = False) -> None:
         finish_typing()
-        self._attempt(partial(self._running.begin, self._store.scenario, rehearsal))
+        with refusing(self.refused):
+            self._running.begin(self._store.scenario, rehearsal)
 
     def _attach(self) -> None:
         address = self.server.text()
         self.server.setText("")
-        self._attempt(partial(self._running.attach, address, self._store.scenario))
+        with refusing(self.refused):
+            self._running.attach(address, self._store.scenario)
 
     def _ask_for_record(self) -> None:
         def resume(paths: list[Path]) -> None:
-            self._attempt(partial(self._running.resume, paths[0]))
+            with refusing(self.refused):
+                self._running.resume(paths[0])
 
         kinds = f"Records of classes (*{SUFFIX});;All files (*)"
         self.dialog = ask_what_to_open(self, "Resume a class", kinds, resume)

@@ -5,13 +5,13 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from core.analysis.verdict import OffPath
-from core.errors import InputError
 from core.game.numbers import parse_number
 from core.game.profiles import with_share
 from core.game.words import bound_text, is_unbounded, number_text, subject
 from core.settings import check_range
 from gui import theme
 from gui.state.store import Store
+from gui.views.shared.refusing import refusing
 from gui.widgets.controls import Choice, ShortLabel, button, label
 from gui.widgets.fields import SliderField
 from gui.widgets.layouts import fill, row
@@ -90,17 +90,14 @@ class BeliefPanel(QWidget):
             return
         each, at = self._shown
         exact = {number_text(end): end for end in self.band or ()}
-        try:
+        with refusing(self.refused):
             share = exact[text] if text in exact else float(parse_number(text, "Belief"))
             check_range(share, 0, 1, "Belief")
-        except InputError as error:
-            self.refused.emit(error)
-            self.field.show_value(float(each.belief[at]))
+            beliefs = dict(self._store.scenario.equilibria.beliefs)
+            beliefs[each.infoset] = tuple(with_share(each.belief, at, share).tolist())
+            self._store.edit_view("equilibria", beliefs=tuple(sorted(beliefs.items())))
             return
-        self.refused.emit(None)
-        beliefs = dict(self._store.scenario.equilibria.beliefs)
-        beliefs[each.infoset] = tuple(with_share(each.belief, at, share).tolist())
-        self._store.edit_view("equilibria", beliefs=tuple(sorted(beliefs.items())))
+        self.field.show_value(float(each.belief[at]))
 
     def _forget(self) -> None:
         self._store.edit_view("equilibria", beliefs=())

@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from core.analysis.trembles import parse_tremble, proportions, tremble_stops
-from core.errors import InputError
 from core.game.tree import Game
 from gui import theme
 from gui.state.store import Store
+from gui.views.shared.refusing import refusing
 from gui.widgets.controls import Choice, label
 from gui.widgets.fields import SliderField
 
@@ -65,12 +65,8 @@ class TremblePanel(QWidget):
         )
 
     def _enter(self, player: int, text: str) -> None:
-        try:
+        with refusing(self.refused):
             size = parse_tremble(self._game, text)
-        except InputError as error:
-            self.refused.emit(error)
-        else:
-            self.refused.emit(None)
             own = self._store.scenario.equilibria.per_player
             self._set(
                 tuple(old if own and at != player else size for at, old in enumerate(self.sizes))

@@ -33,6 +33,7 @@ from gui.views.hand import INFO
 from gui.views.hand.prediction import FIELDS, Prediction
 from gui.views.hand.score_bar import ScoreBar
 from gui.views.shared.blackboard import BoardPane
+from gui.views.shared.refusing import refusing
 from gui.views.shared.runs import Runs
 from gui.widgets.controls import Choice, ShortLabel, toggle
 from gui.widgets.file_dialogs import ask_and_save
@@ -182,16 +183,13 @@ class HandView(View):
             self.prediction.fields[0].setFocus()
 
     def _guess(self, row: int, text: str) -> None:
-        try:
+        with refusing(self.refused):
             if text:
                 parse_guess(plain_number(text))
-        except InputError as error:
-            self.refused.emit(error)
-            self.show_cursor(self._period)
+            guesses = tuple(sorted({**self._guesses, row: text}.items()))
+            self.store.edit_view("hand", guesses=guesses, guessed_in=self._period, revealed=False)
             return
-        self.refused.emit(None)
-        guesses = tuple(sorted({**self._guesses, row: text}.items()))
-        self.store.edit_view("hand", guesses=guesses, guessed_in=self._period, revealed=False)
+        self.show_cursor(self._period)  # the field shows the guess in force
 
     def _go_on(self) -> None:
         self.prediction.finish()

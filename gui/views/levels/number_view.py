@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from core.arrays import Floats
-from core.errors import InputError
 from core.game.formula.game import NumberGame
 from core.game.formula.places import nearest_place, place_of
 from core.game.numbers import parse_number
@@ -28,6 +27,7 @@ from gui.views.base import View
 from gui.views.info import Rows
 from gui.views.levels import INFO, PERIODS
 from gui.views.shared.observed import observed
+from gui.views.shared.refusing import refusing
 from gui.views.shared.requests import STOPPED
 from gui.widgets.controls import Choice, ShortLabel
 from gui.widgets.fields import SliderField
@@ -81,14 +81,12 @@ class LevelsNumberView(View):
         ]
 
     def _enter(self, name: str, text: str) -> None:
-        try:
+        with refusing(self.refused):
             game, value = self.store.scenario.game, float(parse_number(text, name))
             if name == "tau":
                 self._edit(tau=setting_of(LevelsSettings, "tau").check(value))
             elif isinstance(game, NumberGame):
                 self._edit(number=float(game.numbers[place_of(game, value, name)]))
-        except InputError as error:
-            self.failed.emit(error)
         self.refresh()  # the field shows the value in force
 
     @property

@@ -29,6 +29,7 @@ from gui.views.payoffs.commitment_chart import CommitmentChart
 from gui.views.payoffs.payoff_plane import MOST_TREATMENTS, PayoffPlane, key_entries
 from gui.views.shared.data_parts import synthetic_badge
 from gui.views.shared.differences import difference_link, is_papers_game
+from gui.views.shared.refusing import refusing
 from gui.views.shared.requests import STOPPED
 from gui.widgets.controls import Choice, ShortLabel, button, label
 from gui.widgets.fields import SliderField
@@ -116,11 +117,9 @@ class PayoffsView(View):
         self.store.edit_view("payoffs", **changes)
 
     def _commit(self, text: str) -> None:
-        try:
+        with refusing(self.refused):
             self._edit(commitment=_probability(text))
-        except InputError as error:
-            self.failed.emit(error)
-            self.refresh()
+        self.commitment.show_value(float(self.store.scenario.payoffs.commitment))
 
     def refresh(self) -> None:
         self.link.setVisible(is_papers_game(self.store.scenario))

@@ -23,6 +23,7 @@ from gui.views.play.entry import Entry
 from gui.views.play.feedback import FeedbackChart
 from gui.views.play.number_feedback import NumberFeedbackChart
 from gui.views.play.setup import SetupPage, periods_text
+from gui.views.shared.refusing import refusing
 from gui.widgets.controls import Choice, ShortLabel, enter_button
 from gui.widgets.file_dialogs import ask_and_save_csv
 from gui.widgets.layouts import Part, hidden_when_presenting, one_at_a_time, vertical
@@ -92,12 +93,8 @@ class PlayView(View):
         scenario, session = self.store.scenario, self._session
         if session.is_over:
             return
-        try:
+        with refusing(self.refused):
             choice = read_answers(scenario.game, session.setup, scenario.counts, texts)
-        except InputError as error:
-            self.refused.emit(error)
-        else:
-            self.refused.emit(None)
             self.store.edit_view("play", session=session.with_choice(choice))
         self._focus()
 

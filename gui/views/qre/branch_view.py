@@ -6,7 +6,6 @@ from math import inf, isnan
 from PySide6.QtWidgets import QWidget
 
 from core.arrays import Floats
-from core.errors import InputError
 from core.fitting.qre_fit import LambdaFit, fit_treatment
 from core.game.tree import Game
 from core.solve.qre import Branch, parse_lambda, trace_branch
@@ -16,6 +15,7 @@ from gui.views.info import has_synthetic_data
 from gui.views.qre import INFO
 from gui.views.qre.qre_chart import Estimate, LambdaScale, scale_for
 from gui.views.shared.differences import difference_link, is_papers_game
+from gui.views.shared.refusing import refusing
 from gui.widgets.controls import ShortLabel, button, label, toggle
 from gui.widgets.fields import SliderField
 from gui.widgets.layouts import Part, Switch, hidden_when_presenting, row
@@ -73,10 +73,8 @@ class BranchView(View):
         self._edit(logarithmic=not self.store.scenario.qre.logarithmic)
 
     def _enter(self, text: str) -> None:
-        try:
+        with refusing(self.refused):
             self._edit(lam=parse_lambda(text), crossing=0)
-        except InputError as error:
-            self.failed.emit(error)
         self.refresh()  # the field shows the value in force
 
     def _turn(self) -> None:

@@ -9,7 +9,6 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 
 from core.arrays import Floats
-from core.errors import InputError
 from core.game.mixture_shapes import many_action_sets
 from core.scenario.ranges import PROBABILITY
 from core.scenario.scenario import Scenario
@@ -20,6 +19,7 @@ from gui.theme.series import Axis, Series, axis_of
 from gui.views.base import View
 from gui.views.info import Rows
 from gui.views.shared.mixture_rows import MixtureRows
+from gui.views.shared.refusing import refusing
 from gui.widgets.controls import Choice, label
 from gui.widgets.fields import Count, SliderField
 from gui.widgets.form import Form
@@ -96,10 +96,8 @@ class StartsForm(Form):
         return self.wants("simulation", "profile") and bool(many_action_sets(scenario.game))
 
     def _write_mixture(self, profile: Floats) -> None:
-        try:
+        with refusing(self.refused):
             self.store.set(self._open_view().with_profile(profile))
-        except InputError as error:
-            self.refused.emit(error)
 
     def _has_start(self, at: int, scenario: Scenario) -> bool:
         is_wanted = at < len(self._on_page) and self.wants("simulation", "profile")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from core.arrays import Floats
-from core.errors import InputError, in_sentence, quoted
+from core.errors import in_sentence, quoted
 from core.geometry.slices import EndMap
 from core.geometry.space import why_no_space
 from core.geometry.triangles import Triangles, triangles_of
@@ -18,6 +18,7 @@ from core.tables.table import Table
 from gui.game.pane import Moment
 from gui.views.base import View
 from gui.views.shared.data_parts import synthetic_badge
+from gui.views.shared.refusing import refusing
 from gui.views.shared.requests import ask_for_paths
 from gui.views.space import INFO
 from gui.views.space.cube import Cube
@@ -100,10 +101,8 @@ class SpaceView(View):
         self.store.edit_view("space", hidden=tuple(sorted(hidden)))
 
     def _set_level(self, text: str) -> None:
-        try:
+        with refusing(self.refused):
             self.store.edit_view("space", level=_LEVEL.parse(text))
-        except InputError as error:
-            self.failed.emit(error)
         self.level.show_value(self.store.scenario.space.level)
 
     def _set_start(self, point: Floats) -> None:
