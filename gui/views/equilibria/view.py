@@ -127,8 +127,7 @@ class EquilibriaView(View):
     def with_probability(self, row: int, probability: float) -> Scenario:
         scenario = self.store.scenario
         moved = with_probability(scenario.tree, np.array(self.profile), row, probability)
-        profile = tuple(moved.tolist())
-        return scenario.with_view_settings("equilibria", profile=profile, picked_set=None)
+        return self.with_profile(moved)
 
     def _pick_set(self, index: int) -> None:
         self.store.edit_view("equilibria", picked_set=index, beliefs=())

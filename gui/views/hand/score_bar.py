@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from gui.widgets.controls import button, name_control
+from gui.widgets.layouts import fill
 
 
 class ScoreBar(QWidget):
@@ -19,7 +20,5 @@ class ScoreBar(QWidget):
         self.restart = button("New run", "Start a new score from 0.", self.restarted.emit)
         tip = "The score, the slips and every prediction, as a text file to hand in."
         self.save = button("Save…", tip, self.save_wanted.emit, "primary")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(6, 2, 0, 2)
-        for widget in (self.name, self.resume, self.restart, self.save):
-            layout.addWidget(widget)
+        fill(QHBoxLayout(self), self.name, self.resume, self.restart, self.save, spacing=6)
+        self.setContentsMargins(6, 2, 0, 2)

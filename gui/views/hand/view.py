@@ -27,7 +27,7 @@ from gui.plots.figure import Figure
 from gui.plots.figure import Line as PlotLine
 from gui.plots.path_plot import PathPlot
 from gui.state.results import Answer
-from gui.theme.series import Axis, Series
+from gui.theme.series import Axis, Series, mean_axis
 from gui.views.base import View
 from gui.views.hand import INFO
 from gui.views.hand.prediction import FIELDS, Prediction
@@ -115,8 +115,7 @@ class HandView(View):
     def _axis(self) -> Axis:
         if not isinstance(game := self.store.scenario.game, NumberGame):
             return self.axis_for()
-        mean = Series(0, "Mean", theme.player_colour(0), 0)
-        return Axis("Mean number", float(game.grid.low), float(game.grid.high), (mean,))
+        return mean_axis("Mean number", float(game.grid.low), float(game.grid.high))
 
     @property
     def _subjects(self) -> int:
@@ -311,11 +310,7 @@ class HandView(View):
     def _plot(self) -> None:
         """The path so far, where the board leaves room."""
         self._fit_plot()
-        scenario, simulated, axis = (
-            self.store.scenario,
-            self._simulated,
-            self._axis,
-        )
+        scenario, simulated, axis = self.store.scenario, self._simulated, self._axis
         until = self._period + (not self._is_hidden(self._period))
         if simulated and simulated.simulation.game != scenario.game:
             return  # the view is laid out as it opens, before it has refreshed

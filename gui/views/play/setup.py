@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QWidget
 
 from core.data.choices import PLAYS_A_PERIOD
 from core.errors import InputError
@@ -18,7 +18,7 @@ from gui.state.store import Store
 from gui.views.shared.bots import offer_bots
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Choice, enter_button, label, name_control
-from gui.widgets.layouts import row
+from gui.widgets.layouts import row, vertical
 from gui.widgets.setting_controls import control_for, edits_of
 
 _SETTINGS = ("rule", "hidden", "matching", "pay", "cents", "periods", "seed")
@@ -48,7 +48,8 @@ class SetupPage(QScrollArea):
         self._roles.setSpacing(6)
         self.fields = {name: control_for(setting_of(Setup, name)) for name in _SETTINGS}
         self._titles: dict[str, QWidget] = {}
-        form = QGridLayout()
+        form = QGridLayout(rows := QWidget())
+        form.setContentsMargins(0, 0, 0, 0)
         form.setHorizontalSpacing(16)
         form.setVerticalSpacing(6)
         self._you_are, self._introduction = label("You are", "muted"), label("", "muted", wrap=True)
@@ -65,17 +66,11 @@ class SetupPage(QScrollArea):
         self.start = enter_button("Start", "Begin the session.", self._start, "primary")
         self.back = enter_button("Back to your session", "Keep it, and go on.", self._back)
         self.notice = Banner()
-        page = QWidget()
+        heading = label("Take part in the experiment", "large")
+        buttons = row(self.start, self.back, None)
+        page = vertical(heading, self._introduction, rows, self.notice, buttons, None, spacing=10)
         page.setObjectName("parameters")
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(8, 8, 8, 0)
-        layout.setSpacing(10)
-        layout.addWidget(label("Take part in the experiment", "large"))
-        layout.addWidget(self._introduction)
-        layout.addLayout(form)
-        layout.addWidget(self.notice)
-        layout.addWidget(row(self.start, self.back, None))
-        layout.addStretch(1)
+        page.setContentsMargins(8, 8, 8, 0)
         self.setWidget(page)
 
     @property

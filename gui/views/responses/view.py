@@ -1,5 +1,7 @@
 """The Best responses view: the two curves, and beside them the payoffs that they follow from."""
 
+from functools import partial
+
 import numpy as np
 
 from core.game.table import simultaneous_plays
@@ -35,13 +37,11 @@ class ResponsesView(View):
         hint.setText(_HINT)
         pictures = horizontal((self.chart, 8), (vertical(*self.lines), 5))
         self._whole = vertical((pictures, 1), self.sentences, hidden_when_presenting(hint))
-        on = button("Show equilibria", "Any game has them.", self._show_equilibria, "primary")
+        show = partial(self.store.edit, view="equilibria")
+        on = button("Show equilibria", "Any game has them.", show, "primary")
         self._empty = empty_page(label("This game is not two by two", "large"), self.why, on)
         self._empty.setContentsMargins(90, 0, 90, 0)
         return [self._whole, self._empty]
-
-    def _show_equilibria(self) -> None:
-        self.store.edit(view="equilibria")
 
     @property
     def _space(self) -> Space | None:

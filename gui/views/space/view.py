@@ -87,14 +87,12 @@ class SpaceView(View):
             hidden_when_presenting(self.caption),
             spacing=0,
         )
-        back = button("Show paths", "Any game's paths can be drawn.", self._show_paths, "primary")
+        show = partial(self.store.edit, view="paths")
+        back = button("Show paths", "Any game's paths can be drawn.", show, "primary")
         self._empty = empty_page(
             label("This game has no square, cube or triangle", "large"), self.why, back
         )
         self._empty.setContentsMargins(90, 0, 90, 0)
-
-    def _show_paths(self) -> None:
-        self.store.edit(view="paths")
 
     def _switch(self, layer: Layer) -> None:
         hidden = set(self.store.scenario.space.hidden) ^ {layer}
