@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,14 @@ _MANY_POINTS = 100
 _EXPORTED_ROWS = 800
 _Style = tuple[QPainterPath, float, QPen, QBrush]
 _Mapping = Callable[[Floats, Floats], tuple[Floats, Floats]]
+
+# The kinds of item. A layer keeps a list of each.
+_curve = partial(pg.PlotCurveItem, antialias=True)
+_polygon = partial(pg.PlotCurveItem, pen=None, fillLevel="enclosed")
+_bars = partial(pg.BarGraphItem, x0=[0], x1=[0], y0=[0], y1=[0])
+_image = partial(pg.ImageItem, axisOrder="row-major")
+_scatter = partial(pg.ScatterPlotItem, antialias=True)
+_marker = partial(QGraphicsPathItem)  # apart from the panels, since markers are scaled
 
 
 class Layer:
@@ -177,8 +185,12 @@ class Layer:
         colour: str | QColor | None = None,
         align: float = LEFT,
         room: float | None = None,
+        upward: bool = False,
     ) -> float:
-        """One plain line, centred on `y` and cut short if it lacks `room`. Returns its right."""
+        """One plain line, centred on `y` and cut short if it lacks `room`. Returns its right.
+
+        One that is read `upward` starts at `y`, and is centred on `x`.
+        """
         one_line = " ".join(text.splitlines())
         shaped, width, rise = shaped_text(one_line, font, None if room is None else int(room))
         left = x - align * width
@@ -189,46 +201,9 @@ class Layer:
                 item.setFont(font)
             item.setText(shaped.text())
             item.setBrush(QColor(colour or theme.INK))
-            item.setPos(round(left), round(y - rise))
+            item.setRotation(-90 if upward else 0)
+            item.setPos(*map(round, (x - rise, y) if upward else (left, y - rise)))
         return left + width
-
-    def text_upward(self, x: float, y: float, text: str, font: QFont, colour: str) -> None:
-        """Centred on `x`, and read upward from `y`."""
-        item, (_, _, rise) = self._take(_upward_text), shaped_text(text, font, None)
-        item.setFont(font)
-        item.setText(text)
-        item.setBrush(QColor(colour))
-        item.setPos(round(x - rise), round(y))
-
-
-def _upward_text() -> Any:
-    item = QGraphicsSimpleTextItem()
-    item.setRotation(-90)
-    return item
-
-
-def _curve() -> Any:
-    return pg.PlotCurveItem(antialias=True)
-
-
-def _polygon() -> Any:
-    return pg.PlotCurveItem(pen=None, fillLevel="enclosed")
-
-
-def _bars() -> Any:
-    return pg.BarGraphItem(x0=[0], x1=[0], y0=[0], y1=[0])
-
-
-def _image() -> Any:
-    return pg.ImageItem(axisOrder="row-major")
-
-
-def _marker() -> Any:
-    return QGraphicsPathItem()
-
-
-def _scatter() -> Any:
-    return pg.ScatterPlotItem(antialias=True)
 
 
 @lru_cache(maxsize=1024)

@@ -165,7 +165,7 @@ class FindingChart(Chart):
         scale, area, x = self.ui_scale, self.area, self.at(place, 0).x()
         font, words = self.font_of(14), "not published" if self._hollow else "no value"
         if room >= _WORDS_ROOM * scale and width_of(words, font) + 8 * scale < area.height():
-            self.page.text_upward(x, area.bottom() - 8 * scale, words, font, theme.MUTED)
+            self.page.text(x, area.bottom() - 8 * scale, words, font, theme.MUTED, upward=True)
         else:
             pen = theme.ruler(theme.MUTED, scale)
             pen.setStyle(Qt.PenStyle.DotLine)
