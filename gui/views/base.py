@@ -62,7 +62,8 @@ class View(QWidget):
         return 0
 
     def position_text(self, position: int) -> str:
-        return f"{self.info.clock} {position:,} of {self.length:,}"
+        unit, shift = self.info.unit or self.info.clock, self.info.counts_from - 1
+        return f"{unit} {position + shift:,} of {self.length + shift:,}"
 
     @property
     def profile(self) -> Profile:

@@ -35,6 +35,8 @@ class ViewInfo:
     # For a game of numbers: the same view, the one in the folder's `number_view.py`, or none.
     numbers: Literal["same", "own", "none"] = "none"
     clock: str = "Period"  # what the cursor counts; views with one clock share a cursor
+    unit: str = ""  # its name on the playback bar, if that is another
+    counts_from: int = 1  # the number that the first position is shown as
     is_read: bool = False  # each position has words to read, so playback is slow however long
     is_live: bool = False  # it shows what is not in the scenario, and may use the clicker
     explains_outcomes: bool = False  # under the game, for whoever sees the program first

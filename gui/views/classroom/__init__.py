@@ -7,6 +7,7 @@ INFO = ViewInfo(
     page="class.md",
     numbers="same",
     clock="Class period",
+    unit="Period",
     is_live=True,
     needs_width=True,
 )

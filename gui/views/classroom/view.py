@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFileDialog
 from core.arrays import Floats
 from core.game.formula.game import NumberGame
 from core.host.addresses import machine_addresses
-from core.solve.numbers.equilibria import SymmetricEquilibria, search_symmetric
 from core.tables.classroom import earnings_table
 from core.tables.paths import class_numbers
 from core.tables.table import Table
@@ -29,7 +28,7 @@ from gui.views.classroom.play_page import PlayPage
 from gui.views.classroom.running import RunningClass
 from gui.views.classroom.setup_page import SetupPage
 from gui.views.shared.data_parts import synthetic_badge
-from gui.views.shared.requests import ask_for_marks
+from gui.views.shared.requests import ask_for_marks, ask_for_symmetric
 from gui.widgets.banner import Banner
 from gui.widgets.controls import ShortLabel, button, label
 from gui.widgets.file_dialogs import ask_and_save_csv
@@ -190,7 +189,7 @@ class ClassroomView(View):
         elif state.play is None:
             note = "The paths begin once a student has played a period."
         if isinstance(game := state.game, NumberGame):
-            found = self._symmetric_equilibria(game) if revealed.equilibria else None
+            found = ask_for_symmetric(self.results, game) if revealed.equilibria else None
             self.playing.show_numbers(game, periods, self._play, self._predicted, found, note)
             return
         marks = ask_for_marks(self.results, game) if revealed.equilibria else None
@@ -198,12 +197,6 @@ class ClassroomView(View):
         self.playing.show_paths(
             axis, periods, self._play, revealed.rules, self._predicted, marks, note
         )
-
-    def _symmetric_equilibria(self, game: NumberGame) -> SymmetricEquilibria | None:
-        answer: Answer[SymmetricEquilibria] = self.results.ask(
-            "Finding equilibria", search_symmetric, game, name="equilibria", banner=True
-        )
-        return answer.value
 
     def _counts(self, state: ClassState) -> str | None:
         return self.store.scenario.counts if state.game == self.store.scenario.game else None
@@ -221,9 +214,6 @@ class ClassroomView(View):
     @property
     def length(self) -> int:
         return self._play.periods if self._play else 0
-
-    def position_text(self, position: int) -> str:
-        return f"Period {position:,} of {self.length:,}"
 
     def show_cursor(self, position: int) -> None:
         if self._followed != self.length:

@@ -19,5 +19,6 @@ INFO = ViewInfo(
     data="optional",
     synthetic=lambda scenario: _shows_data(scenario) and has_synthetic_data(scenario),
     clock="Level",
+    counts_from=0,
     numbers="own",
 )

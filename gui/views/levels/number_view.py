@@ -175,9 +175,6 @@ class LevelsNumberView(View):
     def length(self) -> int:
         return 0 if self._is_mixture else self.store.scenario.levels.highest + 1
 
-    def position_text(self, position: int) -> str:
-        return f"Level {position - 1} of {self.length - 1}"
-
     def show_cursor(self, position: int) -> None:
         if self._is_mixture or self._levels is None:
             return

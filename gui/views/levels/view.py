@@ -125,9 +125,6 @@ class LevelsView(View):
         count = settings.highest + 1
         return min(count, FITTED_LEVELS) if settings.shown == "mixture" else count
 
-    def position_text(self, position: int) -> str:
-        return f"Level {position - 1} of {self.length - 1}"
-
     def show_cursor(self, position: int) -> None:
         level = min(position, self.length) - 1
         self.strips.show_level(level)

@@ -16,4 +16,5 @@ INFO = ViewInfo(
     synthetic=_has_bots,
     numbers="same",
     clock="Played period",
+    unit="Period",
 )

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QWidget
@@ -11,15 +10,15 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QWidget
 from core.data.choices import PLAYS_A_PERIOD
 from core.errors import InputError
 from core.game.tree import Game
-from core.settings import setting_of
 from core.teaching.play.conditions import movers
 from core.teaching.play.session import Session, Setup
 from gui.state.store import Store
 from gui.views.shared.bots import offer_bots
 from gui.widgets.banner import Banner
 from gui.widgets.controls import Choice, enter_button, label, name_control
+from gui.widgets.form import Form
 from gui.widgets.layouts import row, vertical
-from gui.widgets.setting_controls import control_for, edits_of
+from gui.widgets.setting_controls import Control
 
 _SETTINGS = ("rule", "hidden", "matching", "pay", "cents", "periods", "seed")
 _ROLES_A_ROW, _LONGEST_NAME = 3, 16
@@ -44,30 +43,18 @@ class SetupPage(QScrollArea):
         self._store = store
         self.roles: dict[int, QPushButton] = {}
         self._named: object = None
-        self._roles = QGridLayout()
-        self._roles.setSpacing(6)
-        self.fields = {name: control_for(setting_of(Setup, name)) for name in _SETTINGS}
-        self._titles: dict[str, QWidget] = {}
-        form = QGridLayout(rows := QWidget())
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setHorizontalSpacing(16)
-        form.setVerticalSpacing(6)
-        self._you_are, self._introduction = label("You are", "muted"), label("", "muted", wrap=True)
-        form.addWidget(self._you_are, 0, 0)
-        form.addLayout(self._roles, 0, 1)
-        for at, (name, control) in enumerate(self.fields.items(), 1):
-            edits_of(control).connect(partial(self._edit, name))
-            self._titles[name] = label(control.accessibleName(), "muted")
-            form.addWidget(self._titles[name], at, 0)
-            if isinstance(control, Choice):
-                control.setMinimumContentsLength(30)
-            form.addWidget(control, at, 1)
-        form.setColumnStretch(2, 1)
+        self._roles = QGridLayout(roles := QWidget())
+        self._roles.setContentsMargins(0, 0, 0, 0)
+        self._introduction, self._form = label("", "muted", wrap=True), Form(store)
+        self._form.grid.setContentsMargins(0, 0, 0, 0)
+        self._form.add("You are", roles, lambda scenario: isinstance(scenario.game, Game))
+        self.fields = {name: self._add_setting(name) for name in _SETTINGS}
         self.start = enter_button("Start", "Begin the session.", self._start, "primary")
         self.back = enter_button("Back to your session", "Keep it, and go on.", self._back)
         self.notice = Banner()
         heading = label("Take part in the experiment", "large")
         buttons = row(self.start, self.back, None)
+        rows = row(self._form, None)
         page = vertical(heading, self._introduction, rows, self.notice, buttons, None, spacing=10)
         page.setObjectName("parameters")
         page.setContentsMargins(8, 8, 8, 0)
@@ -78,14 +65,20 @@ class SetupPage(QScrollArea):
         scenario = self._store.scenario
         return scenario.play.setup.fitted_to(scenario.game)
 
-    def _edit(self, name: str, value: Any) -> None:
-        self._store.edit_view("play", setup=replace(self._setup, **{name: value}))
+    def _add_setting(self, name: str) -> Control:
+        control = self._form.add_setting(
+            f"play.setup.{name}", lambda scenario: name != "pay" or isinstance(scenario.game, Game)
+        )
+        if isinstance(control, Choice):
+            control.setMinimumContentsLength(30)
+        return control
 
     def _toggle(self, player: int) -> None:
         roles = set(self._setup.roles) ^ {player}
         # Letting go of the only role takes the next one.
         others = [other for other in self.roles if other > player] + list(self.roles)
-        self._edit("roles", tuple(sorted(roles or others[:1])))
+        setup = replace(self._setup, roles=tuple(sorted(roles or others[:1])))
+        self._store.edit_view("play", setup=setup)
         self.refresh()
 
     def _start(self) -> None:
@@ -106,13 +99,10 @@ class SetupPage(QScrollArea):
         self._offer_roles({player: game.player_names[player] for player in movers(game)})
         is_tree = isinstance(game, Game)
         self._introduction.setText(f"{_IN_A_TREE if is_tree else _WITH_NUMBERS} {_BOTS}")
-        for part in (self._you_are, *self.roles.values(), self._titles["pay"], self.fields["pay"]):
-            part.setVisible(is_tree)
         for player, role in self.roles.items():
             role.setChecked(player in setup.roles)
         offer_bots(self.fields["rule"], game, setup.rule)
-        for name, control in self.fields.items():
-            control.show_value(getattr(setup, name))
+        self._form.refresh()
         kept = len(session.choices) if session else 0
         try:
             setup.check(game)

@@ -188,9 +188,6 @@ class PlayView(View):
     def length(self) -> int:
         return len(self._played.periods) if self._played else 0
 
-    def position_text(self, position: int) -> str:
-        return f"Period {position:,} of {self.length:,}"
-
     def show_cursor(self, position: int) -> None:
         if self._followed != self.length:
             self._followed = position = self.length
