@@ -173,10 +173,8 @@ class FindingChart(Chart):
 
     def _name_places(self, places: list[float], panel: Panel, before: int, unit: float) -> None:
         scale, bottom, font = self.ui_scale, self.area.bottom(), self.font_of(14)
-        names, lines = (
-            [" ".join(n.split()) for n in panel.categories[: len(places)]],
-            self._name_lines(),
-        )
+        names = [" ".join(name.split()) for name in panel.categories[: len(places)]]
+        lines = self._name_lines()
         widest = max((width_of(name, font) for name in names), default=0) + 4 * scale
         every = max(ceil(min(widest, 44 * scale) / (unit * lines)), 1)
         room = unit * lines * every - 3

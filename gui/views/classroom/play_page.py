@@ -50,10 +50,9 @@ class PlayPage(QWidget):
             self.count.setText(f"{len(state.awaited):,} of {students:,} still to choose")
         else:
             self.period.setText("The class has ended")
-            self.count.setText(
-                f"{students:,} student{'s' * (students != 1)}, "
-                f"{state.period:,} period{'s' * (state.period != 1)}"
-            )
+            who = "1 student" if students == 1 else f"{students:,} students"
+            played = "1 period" if state.period == 1 else f"{state.period:,} periods"
+            self.count.setText(f"{who}, {played}")
         for part in (self.code, self.address):
             part.show_address(address)
             part.setVisible(is_on)

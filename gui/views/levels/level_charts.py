@@ -179,12 +179,8 @@ class MixtureBars(Chart):
                     self.page.text(x[level : level + 2].mean(), y, text, font, colour, CENTRE)
 
     def _draw_key(self) -> None:
-        x, scale, font, title = (
-            self.area.left(),
-            self.ui_scale,
-            self.font_of(14),
-            "Share of players",
-        )
+        x, scale, font = self.area.left(), self.ui_scale, self.font_of(14)
+        title = "Share of players"
         if len(self._shown) < len(self.mixtures):
             title += f", {len(self._shown)} of {len(self.mixtures):,} fits"
         self.page.text(0, 12 * scale, title, font, theme.MUTED, room=x)

@@ -57,10 +57,8 @@ class BranchMap(HeatMap):
                 self.page.text(*at, estimate.label, font, theme.INK, 0.0 if is_left else 1.0)
 
     def read_out(self, point: QPointF) -> ReadOut | None:
-        lam, found = (
-            self.lambda_scale.lam(self.heat.x[self._point_at(point)]),
-            super().read_out(point),
-        )
+        lam = self.lambda_scale.lam(self.heat.x[self._point_at(point)])
+        found = super().read_out(point)
         return found and replace(found, title=f"Lambda {lam:.4g}")
 
 
@@ -104,10 +102,8 @@ class QreNumberView(BranchView):
     def numbers(self) -> Table | None:
         if self.branch is None:
             return None
-        rows, chosen = (
-            range(self.branch.game.action_count),
-            (self.store.scenario.qre.lam, self.point),
-        )
+        rows = range(self.branch.game.action_count)
+        chosen = self.store.scenario.qre.lam, self.point
         return branch_numbers(self.branch, rows, self.lambda_scale.end, chosen, (), self._flags())
 
     def moment(self, position: int) -> Moment:

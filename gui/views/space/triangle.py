@@ -68,10 +68,8 @@ class Triangle(Chart):
         """They keep the sides equal."""
         room, shape = self.size().toSizeF() / self.ui_scale, (HEIGHT + 2 * _PAD) / (1 + 2 * _PAD)
         width = min(room.width(), (room.height() - _TOP - _BOTTOM) / shape)
-        across, up = (
-            (room.width() - width) / 2,
-            (room.height() - _TOP - _BOTTOM - width * shape) / 2,
-        )
+        across = (room.width() - width) / 2
+        up = (room.height() - _TOP - _BOTTOM - width * shape) / 2
         return QMarginsF(across, _TOP + up, across, _BOTTOM + up)
 
     def draw_titles(self) -> None:
@@ -152,8 +150,8 @@ class Triangle(Chart):
             for side in (-0.5, 0.5)
         )
         back = (tails - tips) / np.abs(tails - tips) * head * self.ui_scale
-        wings = (tips + back * np.exp(turn * 1j) for turn in (-0.5, 0.5))
-        ends = np.array([end for other in (tails, *wings) for end in (other, tips)]).T.ravel()
+        head_ends = (tips + back * np.exp(turn * 1j) for turn in (-0.5, 0.5))
+        ends = np.array([end for other in (tails, *head_ends) for end in (other, tips)]).T.ravel()
         layer.line(ends.real, ends.imag, theme.pen(colour, width * self.ui_scale), pairs=True)
 
     def draw_overlay(self) -> None:
