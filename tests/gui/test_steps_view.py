@@ -1,6 +1,8 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from PySide6.QtCore import QPoint, QRect
+
 from core.game.library import load_game
 from core.scenario.lesson import Lesson, Scene, Work
 from core.scenario.scenario import Scenario
@@ -70,3 +72,19 @@ def test_a_long_solution_keeps_its_latest_step_in_sight(window):
     assert len(titles(view)) < 40
     bar = view.board.verticalScrollBar()
     assert bar.value() == bar.maximum() > 0
+
+
+def test_the_top_edge_of_a_scrolled_board_cuts_no_line(window):
+    board = at_step(window, 99, load_game("guessing")).board
+    bar = board.verticalScrollBar()
+    assert bar.maximum() > 100
+
+    def has_text(rows):
+        image = window.grab(QRect(board.viewport().mapTo(window, QPoint()), board.size())).toImage()
+        across = range(image.width() // 2)
+        return any(image.pixelColor(x, y).lightness() < 150 for y in rows for x in across)
+
+    for scrolled in range(bar.maximum(), bar.maximum() - 100, -9):
+        bar.setValue(scrolled)
+        assert not has_text([0])
+        assert has_text(range(0, 70, 3))

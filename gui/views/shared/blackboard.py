@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMoveEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from core.teaching.writing import Section
@@ -32,9 +33,10 @@ class Band:
     def width(self) -> float:
         return max((self.margin + row.width for row in self.rows), default=0.0)
 
-    def paint(self, painter: QPainter, indent: float, middle: float) -> None:
-        _stack(painter, self.title, indent, middle, 0.85)
-        _stack(painter, self.rows, self.margin, middle, 1.0)
+    def paint(self, painter: QPainter, indent: float, middle: float, edge: float = -inf) -> None:
+        """Rows that reach above `edge` are left out."""
+        _stack(painter, self.title, indent, middle, 0.85, edge)
+        _stack(painter, self.rows, self.margin, middle, 1.0, edge)
 
 
 def _rows(setter: Setter, section: Section, room: float) -> tuple[list[Box], bool]:
@@ -112,13 +114,19 @@ class Blackboard(QWidget):
                 elif at and not band.section.given and not self.bands[at - 1].section.stressed:
                     painter.setPen(theme.pen(theme.GRID, scale))
                     painter.drawLine(place.topLeft(), place.topRight())
-                band.paint(painter, 6 * scale, place.center().y())
+                band.paint(painter, 6 * scale, place.center().y(), -self.y())
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self.update()  # it has scrolled, so the top edge would cut another row
 
 
-def _stack(painter: QPainter, rows: list[Box], left: float, middle: float, pitch: float) -> None:
+def _stack(
+    painter: QPainter, rows: list[Box], left: float, middle: float, pitch: float, edge: float
+) -> None:
     y = middle - pitch * sum(row.height for row in rows) / 2
     for row in rows:
-        row.paint(painter, QPointF(left, y + pitch * row.height / 2))
+        if y >= edge - 1:
+            row.paint(painter, QPointF(left, y + pitch * row.height / 2))
         y += pitch * row.height
 
 
