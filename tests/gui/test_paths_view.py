@@ -318,6 +318,14 @@ def test_the_mean_number_has_a_line_for_each_player_who_differs(window):
     assert_allclose(line.crowd[:, 0], np.arange(1, 8) @ starts)
     assert_allclose(line.crowd.mean(axis=0), line.y)
     assert "Thin lines are the 6 players" in window.view.caption.text()
+    table = window.view.numbers()
+    rows = [dict(zip(table.columns, cells, strict=True)) for cells in table.cells]
+    for name, drawn in [
+        ("simulated", line.y),
+        *((f"subject {n + 1}", line.crowd[n]) for n in range(6)),
+    ]:
+        assert_allclose([row["mean"] for row in rows if row["series"] == name], drawn)
+    assert len(rows) == 7 * 5
 
 
 def test_a_marker_moves_to_where_its_line_is_alone():

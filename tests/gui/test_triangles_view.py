@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 
 from core.game.library import load_game
 from core.geometry.triangles import CORNERS
+from core.simulate.mixed_population import Learners
 from gui import theme
 from gui.app import wait_until_idle
 from gui.views.space.layers import colour_of
@@ -94,3 +95,12 @@ def test_data_without_roles_is_in_both_triangles(window, write):
     assert points(window, "Observed")[:, 0].tolist() == [0.75, 0.25, 0] * 2
     for chart in page.charts[:2]:
         assert has_colour(chart, pixel(chart, 0.75, 0.25, 0) + QPoint(5, 0), colour_of("observed"))
+
+
+def test_the_arrows_say_that_they_are_not_of_a_mix_for_as_long_as_there_is_one(window):
+    page = show(window, "rock-paper-scissors")
+    alone = window.store.scenario
+    for scenario in (alone.with_others([Learners("impulse-response")], spare=1), alone):
+        window.store.set(scenario)
+        wait_until_idle(window)
+        assert ("not of the mix" in page.assumption.text()) == (scenario is not alone)

@@ -106,7 +106,8 @@ class TrianglePage(QWidget):
         if not alike and self._simulated and (paths := self._simulated.paths[0]).length:
             others = paths.curves["probabilities"].mean[:, min(self._period, paths.length) - 1]
         rule = scenario.rule, scenario.settings
-        if (wanted := (triangles, rule, alike or others.tobytes())) == self._arrows_for:
+        is_mixed = bool(scenario.population.others)
+        if (wanted := (triangles, rule, is_mixed, alike or others.tobytes())) == self._arrows_for:
             return
         self._arrows_for = wanted
         try:
@@ -120,7 +121,7 @@ class TrianglePage(QWidget):
         words = (
             f"Arrows: the first move of {in_sentence(RULES[scenario.rule].title)} from each point"
         )
-        if scenario.population.others:
+        if is_mixed:
             words += " (not of the mix)"
         if alike:
             words += ", if all play that same mixture"
