@@ -1,6 +1,7 @@
 """The controls above the Analysis view, and what they ask of the data and of the paper."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -23,6 +24,7 @@ class AnalysisPickers(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
+        self._edit = partial(store.edit_view, "analysis")
         ranges = [(name, periods_title(name).capitalize()) for name in PERIOD_RANGES]
         self.table = Choice("Table", "The table or test to show.")
         self.published = Choice("Published", "The paper's treatment whose numbers are shown.")
@@ -52,9 +54,6 @@ class AnalysisPickers(QWidget):
         )
         top = horizontal((titled("Table", self.table), 1), (row(self._paper), 1))
         fill(QVBoxLayout(self), top, self._data)
-
-    def _edit(self, **changes: object) -> None:
-        self._store.edit_view("analysis", **changes)
 
     def _span(self, first: int, last: int) -> None:
         self._edit(periods=f"{first}-{last}")

@@ -49,6 +49,7 @@ class FitDetails(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self._store, self._results = view.store, view.results
+        self._edit = partial(view.store.edit_view, "fit")
         self.fitted: Fitted | None = None
         self.pages = Switch(_PAGES, lambda name: self._edit(shown=name))
         self.close_button = button(
@@ -92,9 +93,6 @@ class FitDetails(QWidget):
         buttons = hidden_when_presenting(*self.pages.values(), None, self.close_button)
         fill(QVBoxLayout(self), buttons, (self._stack, 1))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-
-    def _edit(self, **changes: object) -> None:
-        self._store.edit_view("fit", **changes)
 
     def _use(self, view: ViewName) -> None:
         if self.fitted:

@@ -52,6 +52,7 @@ class KindsView(ExperimentView):
     promise = "You will see who learns in which way."
 
     def _workspace(self) -> QWidget:
+        self._edit = partial(self.store.edit_view, "kinds")
         self.mixture: Mixture | None = None
         self.headline = ShortLabel("heading")
         self.verdict, self.status = label("", "muted", True), label("", "large")
@@ -107,9 +108,6 @@ class KindsView(ExperimentView):
             (self._stack, 8),
             spacing=3,
         )
-
-    def _edit(self, **changes: object) -> None:
-        self.store.edit_view("kinds", **changes)
 
     def _toggle(self, name: str, *_: object) -> None:
         settings = self.store.scenario.kinds

@@ -1,5 +1,7 @@
 """The Levels view: what each level plays (Table 3), and their mixture in the data (Table 4)."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.fitting.level_fit import FITTED_LEVELS
@@ -45,6 +47,7 @@ class LevelsView(View):
     info = INFO
 
     def build(self) -> list[Part]:
+        self._edit = partial(self.store.edit_view, "levels")
         self._report: LevelReport | None = None
         self.pages = Switch(_PAGES, lambda name: self._edit(shown=name))
         self.highest = count_for(setting_of(LevelsSettings, "highest"))
@@ -80,9 +83,6 @@ class LevelsView(View):
     def set_presenting(self, presenting: bool) -> None:
         super().set_presenting(presenting)
         self.reason.set_lines(2 if presenting else 1)  # an audience sees no tool tip
-
-    def _edit(self, **changes: object) -> None:
-        self.store.edit_view("levels", **changes)
 
     def refresh(self) -> None:
         scenario = self.store.scenario

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from math import comb
 
@@ -56,6 +57,7 @@ class PayoffsView(View):
     info = INFO
 
     def build(self) -> list[Part]:
+        self._edit = partial(self.store.edit_view, "payoffs")
         self.link = difference_link(self, "equilibria")
         self._moment = Moment()
         self.pages = Switch(_PAGES, lambda name: self._edit(shown=name))
@@ -112,9 +114,6 @@ class PayoffsView(View):
         slider = titled("Commitment p", self.commitment)
         reply = row(self.reply, hidden_when_presenting(self.link), stretch=0)
         return vertical((self.chart, 1), slider, reply, self.ranges, spacing=6)
-
-    def _edit(self, **changes: object) -> None:
-        self.store.edit_view("payoffs", **changes)
 
     def _commit(self, text: str) -> None:
         with refusing(self.refused):
