@@ -20,6 +20,7 @@ from core.commands.data import (
 from core.commands.options import SEED, add_setting, check_word, values_of
 from core.errors import InputError, listed, quoted
 from core.fitting.exact import estimate_all
+from core.fitting.losses import MOST_RUNS
 from core.fitting.models import model_titles
 from core.fitting.study import Anchor, Method, Study
 from core.jobs import stage
@@ -29,7 +30,12 @@ from core.solve.qre_equations import Form
 from core.tables.fits import estimate_records, has_intervals
 from core.tables.table import Table, rows_of
 
-_OF_MSD = [replace(s, meaning=f"{s.meaning} For msd.") for s in SCORING if s.name != "initial"]
+_USE = {"runs": f"For msd, which uses at most {MOST_RUNS}."}
+_OF_MSD = [
+    replace(s, meaning=f"{s.meaning} {_USE.get(s.name, 'For msd.')}")
+    for s in SCORING
+    if s.name != "initial"
+]
 _COLUMNS = ("treatment", "model", "parameter", "estimate", "low", "high")
 
 

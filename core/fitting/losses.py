@@ -19,7 +19,7 @@ from core.jobs import checkpoint
 
 _CELLS_A_BATCH = 24_000  # of one period's play, so that it stays in the cache
 _SHARING = 8  # settings that share the seating and the payoffs of a crowd, which outweigh the cache
-_MOST_RUNS = 50  # of a rule that draws, at each point of a search
+MOST_RUNS = 50  # of a rule that draws, at each point of a search
 
 
 class Loss(ABC):
@@ -192,7 +192,7 @@ class MsdLoss(Loss):
         super().__init__(model, groups, list(in_batches(experiment, groups, scoring.initial)))
         self.dimensions, self.is_smooth = model.dimensions, model.is_smooth and not model.draws
         self.sizes = np.ones(len(groups))
-        self.runs = min(scoring.runs, _MOST_RUNS) if model.draws else 1
+        self.runs = min(scoring.runs, MOST_RUNS) if model.draws else 1
         self._scoring, self._seed = scoring, seed
         self._observed = {g: Observed(experiment.game, g, scoring.block) for g in groups}
 

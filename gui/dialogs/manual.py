@@ -32,6 +32,12 @@ _PICTURE = QTextDocument.ResourceType.ImageResource
 _SMOOTH = Qt.TransformationMode.SmoothTransformation
 
 
+def page_names() -> list[str]:
+    """In the order of the contents."""
+    linked = re.findall(r"\]\(([\w-]+\.md)", (DOCS / "index.md").read_text(encoding="utf-8"))
+    return list(dict.fromkeys(["index.md", *linked, *sorted(p.name for p in DOCS.glob("*.md"))]))
+
+
 def anchor_of(heading: str) -> str:
     """As a Markdown link names it."""
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
@@ -148,11 +154,7 @@ class Manual(Dialog):
         self._restyle_timer = QTimer(self, singleShot=True, interval=60)
         self._restyle_timer.timeout.connect(self._restyle)
         self.setWindowTitle("Selten Lab manual")
-        first = sorted(
-            DOCS.glob("*.md"),
-            key=lambda path: (path.stem != "index", path.stem != "window", path.stem),
-        )
-        files = {path.name: path.read_text(encoding="utf-8") for path in first}
+        files = {name: (DOCS / name).read_text(encoding="utf-8") for name in page_names()}
         self._texts = {name: with_native_keys(text) for name, text in files.items()} | written
         self._visited: list[str] = []
         self.contents, self.page = QListWidget(), Page()
