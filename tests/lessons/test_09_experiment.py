@@ -5,6 +5,7 @@ from core.analysis.published import published_for
 from core.data.choices import PLAYS_A_PERIOD
 from core.rules.registry import PAPER_RULES
 from core.solve.qre import trace_branch
+from core.tables.analysis.printed import published_table
 from tests.games import HORSE
 from tests.lessons import horse
 from tests.lessons.captions import Captions
@@ -87,6 +88,9 @@ def _(scene):
 @lesson.scene("In the short run, impulse response fits")
 def _(scene):
     assert table_of(scene) == ("msd", SHORT)
+    footnote = " ".join(published_table(HORSE, "msd", SHORT).picture_notes)
+    assert PAPER.citation in footnote
+    assert not any(short in footnote for short in ("IR", "RL", "# min"))  # only the table has them
     msd = misfits(SHORT)
     return len(msd), (msd.argmin(axis=0) == 0).sum(), msd.shape[1]
 

@@ -16,7 +16,7 @@ lesson = Captions("10-three-theories")
 test_scene = lesson.test()
 lesson.no_numbers("Where does play settle?")
 
-GAME = lesson["Somebody always regrets"].scenario.game
+GAME = lesson["Look for a resting place"].scenario.game
 SERIES, _ = series_of(GAME)
 LAMBDA = lesson["Quantal response: better, not best"].scenario.qre.lam
 THEORIES = "Nash", "Quantal response", "Impulse balance"
@@ -61,7 +61,7 @@ def bars(scene):
     return [play[at] for play in plotted().values()]
 
 
-@lesson.scene("Somebody always regrets")
+@lesson.scene("Look for a resting place")
 def _(scene):
     assert not scene.scenario.matrix.best_replies
     assert (gains(GAME) > 0).tolist() == [[False, True], [True, False]]
@@ -109,7 +109,7 @@ def _(scene):
     return [play[1] for play in theories], seen[::-1]
 
 
-@lesson.scene("New payoffs, the same incentives")
+@lesson.scene("A twin game")
 def _(scene):
     row, column = np.subtract(tables(scene.scenario.game), tables(GAME))
     assert not row[:, 0].any()

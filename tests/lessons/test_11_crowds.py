@@ -41,7 +41,7 @@ def _(scene):
     yield cost, cost, bonus
 
 
-@lesson.scene("Seven equilibria, and one is best")
+@lesson.scene("Seven pure equilibria, and one is best")
 def _(scene):
     game, efforts = scene.scenario.game, range(1, 8)
     assert all(values(game, game.numbers == own).argmax() + 1 == own for own in efforts)
@@ -60,7 +60,7 @@ def _(scene):
     yield 7, (safe - low) / (high - low), [(n, trust**n) for n in (size - 2, size - 1)], size
 
 
-@lesson.scene("A pair meets in the middle")
+@lesson.scene("Pairs meet in the middle")
 def _(scene):
     assert_allclose(scene.scenario.population.start, 1 / 7)
     return scene.scenario.game.player_count, settled_effort(scene.scenario)
@@ -68,7 +68,7 @@ def _(scene):
 
 @lesson.scene("A crowd sinks")
 def _(scene):
-    scenario, pair = scene.scenario, lesson["A pair meets in the middle"].scenario
+    scenario, pair = scene.scenario, lesson["Pairs meet in the middle"].scenario
     assert (scenario.rule, scenario.population) == (pair.rule, pair.population)
     end = period_from_which(np.isclose(play(scenario)[0], 1))
     return scenario.game.player_count, end, settled_effort(scenario)

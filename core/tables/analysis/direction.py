@@ -39,7 +39,7 @@ def direction(request: Request, sample: Sample) -> Finding:
         MEASURE,
         fit_panel([(p, player_name(experiment, p), totals[p, :3]) for p in players]),
         "Strict: subjects with more changes toward the best response than against it. "
-        "Inclusive: no change counts as toward.",
+        "Inclusive: staying put counts as toward.",
         "No change can be judged here: that needs a choice at one information set in two periods "
         "in a row."
         if not judged.any()

@@ -57,6 +57,7 @@ class Picture:
     panels: tuple[Panel, ...]  # side by side, on one scale
     lines: bool = False  # otherwise bars
     is_share: bool = True
+    needless_notes: tuple[str, ...] = ()  # of the table, where the picture is shown alone
 
     @property
     def places(self) -> int:
@@ -67,6 +68,10 @@ class Picture:
 class Finding:
     table: Table
     picture: Picture
+
+    @property
+    def picture_notes(self) -> list[str]:
+        return [note for note in self.table.notes if note not in self.picture.needless_notes]
 
     def with_table(self, **changes: Any) -> Self:
         return replace(self, table=replace(self.table, **changes))

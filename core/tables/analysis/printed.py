@@ -150,7 +150,7 @@ def _msds(records: Records) -> Floats:
 def _msd(game: Game, _: Published, records: Records) -> Finding:
     values = _msds(records)
     least = values.argmin(axis=1)[:, None] == np.arange(len(PAPER_RULES))
-    note = "Mean and # min are computed; a tie goes to its first rule, as in print."
+    note = "Means and counts are computed; a tie goes to its first rule, as in print."
     return rule_fits.msd_finding([row["group"] for row in records], values, least, note)
 
 

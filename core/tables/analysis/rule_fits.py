@@ -63,7 +63,8 @@ def msd_finding(labels: Sequence[str], values: Floats, least: Bools, *notes: str
     wins = zip(PAPER_RULES, least.sum(axis=0), strict=True)
     names = tuple(f"{RULES[rule].title} ({count})" for rule, count in wins)
     panel = Panel("", names, (Trace("", mean, groups=values),))
-    picture = Picture("Misfit (MSD); in brackets, the groups fitted best", (panel,), is_share=False)
+    measure = "Misfit (MSD); in brackets, the groups fitted best"
+    picture = Picture(measure, (panel,), is_share=False, needless_notes=(_KEY,))
     return Finding(replace(table, notes=tuple(filter(None, (_KEY, *notes)))), picture)
 
 

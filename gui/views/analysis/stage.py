@@ -98,7 +98,7 @@ class AnalysisStage(QScrollArea):
 
     def _place_pictures(self, width: int, height: int) -> None:
         shown = [(f, chart) for f, chart in zip(self.findings, self.charts, strict=True) if f]
-        self._source.setText(" ".join(note for found, _ in shown for note in found.table.notes))
+        self._source.setText(" ".join(note for found, _ in shown for note in found.picture_notes))
         top = height - min(self._source.heightForWidth(width), height // 4)
         self._source.setGeometry(0, top, width, height - top)
         for at, (_, chart) in enumerate(shown):
