@@ -141,4 +141,4 @@ def _(scene):
     changed = GAME.with_payoff(0, 0, Fraction(19))
     assert nash(changed)[0] == nash(GAME)[0]
     assert trace_branch(changed).at(LAMBDA)[0] > trace_branch(GAME).at(LAMBDA)[0]
-    return GAME.leaf_payoffs[0][0], changed.leaf_payoffs[0][0], nash(changed)[::-1]
+    return GAME.leaf_payoffs[0][0], tables(changed)[0], nash(changed)[::-1]
