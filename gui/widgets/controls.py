@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QPushButton,
     QSizePolicy,
+    QStyledItemDelegate,
     QToolTip,
     QWidget,
 )
@@ -157,6 +158,8 @@ class Choice(QComboBox):
         super().__init__(maxVisibleItems=22)
         name_control(self, name, tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        # Qt replaces its own delegate at a change of style, and never frees the old one.
+        self.setItemDelegate(QStyledItemDelegate(self))
         self._options: Sequence[tuple[Any, str]] = ()
         self.offer(options)
         self.currentIndexChanged.connect(lambda at: self.chosen.emit(self._options[at][0]))

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QWidget
 
 from benchmarks.inputs import write_experiment
+from benchmarks.walk_watch import objects_of
 from core.game.library import load_game
 from core.scenario.scenario import Scenario
 from gui.app import wait_until_idle
@@ -44,6 +45,17 @@ def test_every_view_takes_a_game_with_no_moves(window, write):
         window.store.edit(view=view)
         wait_until_idle(window)
         assert "could not do that" not in window.error.message.text()
+
+
+def test_going_between_views_piles_up_no_objects(window):
+    def after_a_round():
+        for view in ("play", "paths"):
+            window.show_view(view)
+            wait_until_idle(window)
+        return objects_of(window)
+
+    after_a_round()
+    assert after_a_round() == after_a_round()
 
 
 def test_undo_lets_go_of_the_oldest_steps(window):
