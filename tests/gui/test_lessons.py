@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -89,6 +90,32 @@ def test_the_horse_is_revealed_player_by_player(window):
         press(window, Key.Key_PageDown)
     assert sizes == [1, 3, 5]
     assert window.store.work.scene == 1
+
+
+def tree_words(window):
+    window.game_pane.canvas.grab()
+    labels = window.game_pane.canvas.drawing.labels
+    return ["".join(word.text for word in label.words) for label in labels]
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "presses"),
+    [(TREMBLES, "information set", 2), ("05-signalling", "Receiver", 3)],
+)
+def test_words_beside_an_information_set_wait_for_its_second_node(window, name, words, presses):
+    open_lesson(window, name)
+    press(window, Key.Key_PageDown)
+    press(window, Key.Key_F5)
+    for _ in range(presses):
+        assert words not in tree_words(window)
+        press(window, Key.Key_PageDown)
+    assert words in tree_words(window)
+
+
+def test_the_tree_writes_a_simple_fraction_as_one(window):
+    window.store.set(window.store.scenario.with_payoff(0, 0, Fraction(-1, 3)))
+    wait_until_idle(window)
+    assert "−1/3, 0, 0" in tree_words(window)
 
 
 def test_space_plays_while_presenting_and_the_controls_come_back(window, qtbot):

@@ -23,7 +23,6 @@ from gui.game.matrix.layout import (
     PROBABILITY,
     Extras,
     MatrixLayout,
-    payoff_text,
     shortened,
     width,
 )
@@ -143,7 +142,7 @@ class MatrixDrawing:
         for player, payoff in enumerate(self.matrix.payoffs[cell]):
             is_best = shown.best_replies and bool(self.matrix.best_replies[cell][player])
             colour = theme.DISABLED if is_out else theme.player_colour(player)
-            runs += [Run(", ", theme.MUTED), Run(payoff_text(payoff), colour, is_best)]
+            runs += [Run(", ", theme.MUTED), Run(texts.payoff_text(payoff), colour, is_best)]
         centre = self.layout.payoffs_centre(cell)
         yield Words(centre, tuple(runs[1:]), PAYOFF)
         if shown.extras.names:

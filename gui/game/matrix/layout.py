@@ -6,7 +6,6 @@ and the tables that stand side by side share their rows' names.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from heapq import nlargest
 from itertools import product
@@ -18,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.solve.payoff_matrix import Cell, PayoffMatrix
 from gui.game.matrix.marks import sized
-from gui.game.tree.texts import widest_value
+from gui.game.tree.texts import payoff_text, widest_value
 from gui.theme.drawing import width_of
 
 PAYOFF, NAME, NUMBER = 18, 15, 13  # sizes of type
@@ -36,17 +35,6 @@ class Extras:
     values: bool = False
     handles: bool = False
     names: bool = False  # of the outcomes
-
-
-def payoff_text(payoff: Fraction) -> str:
-    """Exact where that is short."""
-    if 10_000 % payoff.denominator == 0:
-        text = f"{float(payoff):.10g}"
-    elif payoff.denominator < 100 and abs(payoff.numerator) < 1000:
-        text = str(payoff)
-    else:
-        text = f"{float(payoff):.4g}"
-    return text.replace("-", "−")
 
 
 def width(text: str, pixels: float, bold: bool = False) -> float:

@@ -190,7 +190,8 @@ class ShapedLabels:
             start, end, size = self._points[node], self._points[other], size_of(words)
             spots = beside(start, end, size, [3 * self._drawing.scale], QPointF(0, -1))
             if abs(start.x() - end.x()) > size.width():  # it fits along the link
-                self._place(node, size, spots, lambda: words, needed=False, on_band=True)
+                shown = partial(self._once_revealed, other, words)
+                self._place(node, size, spots, shown, needed=False, on_band=True)
 
     def _place_notes(self, node: int) -> None:
         drawing, index = self._drawing, self._game.nodes[node].infoset
@@ -216,4 +217,10 @@ class ShapedLabels:
                 side, gaps = start - self._drawing.frame().center(), [self._drawing.band_width / 2]
             sides = [beside(start, end, size, gaps, way) for way in (side, -side)]
             spots = [*sides[0], *sides[1], *spots]
-        self._place(node, size, spots, lambda: words, needed=needed, on_band=True)
+        shown = partial(self._once_revealed, node if other is None else other, words)
+        self._place(node, size, spots, shown, needed=needed, on_band=True)
+
+    def _once_revealed(self, node: int, words: list[Word]) -> list[Word]:
+        """Words beside a link wait for its other end."""
+        revealed = self._drawing.revealed
+        return words if revealed is None or node in revealed else []

@@ -1,6 +1,7 @@
 """The numbers and words on a tree."""
 
 import re
+from fractions import Fraction
 from math import isnan
 
 from core.arrays import Floats
@@ -21,11 +22,19 @@ def value(number: float) -> str:
     return "0" if text == "-0" else text.replace("-", "−")
 
 
+def payoff_text(payoff: Fraction) -> str:
+    """Exact where that is short."""
+    if 10_000 % payoff.denominator == 0:
+        text = f"{float(payoff):.10g}"
+    elif payoff.denominator < 100 and abs(payoff.numerator) < 1000:
+        text = str(payoff)
+    else:
+        text = f"{float(payoff):.4g}"
+    return text.replace("-", "−")
+
+
 def payoffs(game: Game, leaf: int) -> list[str]:
-    return [
-        (f"{payoff:.10g}" if payoff == round(payoff, 4) else f"{payoff:.4g}").replace("-", "−")
-        for payoff in game.payoff_table[:, leaf].tolist()
-    ]
+    return [payoff_text(payoff) for payoff in game.leaf_payoffs[leaf]]
 
 
 def move_name(game: Game, node: int) -> str:
