@@ -120,6 +120,8 @@ def _(scene):
 @lesson.scene("How often should you bluff?")
 def _(scene):
     game = scene.scenario.game
+    paid = game.payoff_table[0]
+    assert paid[[0, 3]].tolist() == (2 * paid[[2, 5]]).tolist()  # a met raise doubles the stake
     for bluffs in (0, 1):  # player 2 meets only a bluffer, and against that the other plan pays
         worth = values(game, [1, 0, bluffs, 1 - bluffs, bluffs, 1 - bluffs])
         assert (worth[4] > worth[5], worth[2] > worth[3]) == (bluffs, not bluffs)
