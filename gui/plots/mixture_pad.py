@@ -74,10 +74,10 @@ class MixturePad(Histogram):
         actions, profile = self.action_axis, self.distributions[0].shares
         self._place = actions.nearest(self._place + _ACROSS.get(key, 0))
         row = actions.rows[self._place]
+        share = float(profile[row])
         if key in _UP:
-            share = min(max(round(profile[row] + _UP[key] * self.ranges[1][1] / 10.4, 9), 0), 1)
+            share = min(max(round(share + _UP[key] * self.ranges[1][1] / 10.4, 9), 0.0), 1.0)
             self.drawn.emit(with_probability(actions.game, profile, row, float(share)))
-        share = self.distributions[0].shares[row]
         self.setAccessibleDescription(f"{actions.title} {actions.names[self._place]}: {share:.1%}.")
         self.redraw_overlay()
 

@@ -61,6 +61,15 @@ def test_drawing_in_the_histogram_intervenes_at_the_cursor(window):
     assert before[0, -1] == 1
 
 
+def test_a_key_in_the_histogram_works_though_the_new_paths_are_still_to_come(window):
+    histogram = opened(window, "weakest-link").distributions.histograms[0]
+    before = window.store.scenario
+    histogram.drawn.connect(lambda _: setattr(histogram, "distributions", ()))
+    QTest.keyClick(histogram, Qt.Key.Key_Up)
+    assert histogram.accessibleDescription().endswith("%.")
+    assert window.store.scenario != before
+
+
 def test_a_table_of_many_actions_has_a_heat_map_for_each_player(window):
     asks = range(11, 21)
     names = " ".join(f'"{ask}"' for ask in asks)
