@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+SmallInts = NDArray[np.signedinteger]  # of any width, where there are millions
 Bools = NDArray[np.bool_]
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, SmallInts
 from core.game.tree import Game
 from core.jobs import checkpoint, stage, tracked
 from core.rules.rule import Rule
@@ -26,9 +26,9 @@ _NEAR = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Ends:
-    kinds: Ints  # for each start, a position in ATTRACTORS
-    sets: Ints  # a position among the equilibrium sets, or NO_SET
-    steps: Ints  # until it rests, or NEVER
+    kinds: SmallInts  # for each start, a position in ATTRACTORS
+    sets: SmallInts  # a position among the equilibrium sets, or NO_SET
+    steps: SmallInts  # until it rests, or NEVER
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ def tabled_ends(grid: Grid, rule: Rule, found: Equilibria) -> Ends:
     """Of every start on the grid, for all time."""
     with stage(0.0, 0.9):
         end, steps = settle(grid, rule)
-    kinds, sets = np.full(grid.size, MOVING), np.full(grid.size, NO_SET)
+    kinds, sets = np.full(grid.size, MOVING, np.int8), np.full(grid.size, NO_SET, np.int32)
     rests = np.flatnonzero(steps == 0)
     for batch in batches(grid.game, len(rests)):
         checkpoint()
         kinds[rests[batch]], sets[rests[batch]] = classify(
             found, grid.steps(rests[batch]) / grid.count
         )
-    return Ends(kinds.take(end), sets.take(end), steps)
+    return Ends(kinds[end], sets[end], steps)
 
 
 def followed_ends(found: Equilibria, rule: Rule, starts: Floats, periods: int) -> Ends:

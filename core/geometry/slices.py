@@ -176,7 +176,7 @@ def looked_up_ends(plane: Plane, table: EndTable) -> EndMap:
     for rows in game.rows_by_name:
         starts[rows] = whole_steps(starts[rows], count)
     at = table.grid.numbers(starts)
-    on_plane = Ends(ends.kinds[at], ends.sets[at], ends.steps[at])
+    on_plane = Ends(ends.kinds[at].astype(np.intp), ends.sets[at], ends.steps[at])
     return _end_map(plane, table.rule, table.found, on_plane, None)
 
 

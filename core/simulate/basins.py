@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, SmallInts
 from core.errors import InputError
 from core.game.tree import Game
 from core.game.values import TIE
@@ -55,27 +55,28 @@ def first_move(game: Game, rule: Rule, starts: Floats) -> tuple[Floats, Floats]:
     return first, np.where(np.abs(second - first) > TIE, second - first, 0.0)
 
 
-def settle(grid: Grid, rule: Rule) -> tuple[Ints, Ints]:
+def settle(grid: Grid, rule: Rule) -> tuple[SmallInts, SmallInts]:
     """For each start, the number of its rest point, and its steps until then or NEVER.
 
     For all time, by pointer doubling. The rule must be memoryless, and step along the grid.
     """
     with stage(0.0, 0.7):
         end = _successors(grid, rule)
-    moves = end != np.arange(grid.size)
-    steps, travelling, before = moves.astype(np.intp), moves.take(end), grid.size + 1
+    moves = end != np.arange(grid.size, dtype=end.dtype)
+    steps, travelling, before = moves.astype(end.dtype), moves[end], grid.size + 1
     # A round that brings no start to rest leaves only cycles, and the ways into them.
     while 0 < (left := int(np.count_nonzero(travelling))) < before:
-        steps += steps.take(end)
+        steps += steps[end]
         checkpoint(1 - 0.3 * left / grid.size)
-        end = end.take(end)
-        travelling, before = moves.take(end), left
-    return end, np.where(travelling, NEVER, steps)
+        end = end[end]
+        travelling, before = moves[end], left
+    steps[travelling] = NEVER
+    return end, steps
 
 
-def _successors(grid: Grid, rule: Rule) -> Ints:
+def _successors(grid: Grid, rule: Rule) -> SmallInts:
     game, blocks = grid.game, blocks_of(grid.game)
-    successors = np.empty(grid.size, dtype=np.intp)
+    successors = np.empty(grid.size, dtype=np.int32)
     engine = None
     for numbers in batches(game, grid.size):
         steps = grid.steps(numbers)
