@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QScrollArea
+from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from core.errors import InputError
 from core.game.tree import Game
@@ -52,7 +52,6 @@ class SetupPage(QScrollArea):
     def __init__(self, store: Store, running: RunningClass) -> None:
         super().__init__(widgetResizable=True)
         self._store, self._running = store, running
-        self.dialog: QFileDialog | None = None
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._build_form()
@@ -137,9 +136,9 @@ class SetupPage(QScrollArea):
                 self._running.resume(paths[0])
 
         kinds = f"Records of classes (*{SUFFIX});;All files (*)"
-        self.dialog = ask_what_to_open(self, "Resume a class", kinds, resume)
+        dialog = ask_what_to_open(self, "Resume a class", kinds, resume)
         if (folder := self._running.folder) and folder.is_dir():
-            self.dialog.setDirectory(str(folder))
+            dialog.setDirectory(str(folder))
 
     def refresh(self, addresses: Sequence[Address]) -> None:
         scenario, running = self._store.scenario, self._running

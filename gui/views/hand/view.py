@@ -18,7 +18,7 @@ from core.tables.table import Table
 from core.teaching.by_hand.mistakes import parse_guess
 from core.teaching.by_hand.working import Question, Working, work_out
 from core.teaching.homework.predictions import predictions_of
-from core.teaching.homework.score import score_sections, score_text, with_first_tries
+from core.teaching.homework.score import score_sections, with_first_tries
 from core.teaching.writing import Line, Section
 from gui import theme
 from gui.game.pane import Moment
@@ -36,7 +36,6 @@ from gui.views.shared.blackboard import BoardPane
 from gui.views.shared.refusing import refusing
 from gui.views.shared.runs import Runs
 from gui.widgets.controls import Choice, ShortLabel, toggle
-from gui.widgets.file_dialogs import ask_and_save
 from gui.widgets.layouts import Part, hidden_when_presenting
 
 _PLOT_HEIGHT, _SECTION_HEIGHT = 170, 56
@@ -73,10 +72,8 @@ class HandView(View):
         )
         self.prediction.pressed.connect(self._go_on)
         self.prediction.finished.connect(lambda: self.store.edit_view("hand", finished=True))
-        self.score = ScoreBar()
-        self.score.resumed.connect(lambda: self.store.edit_view("hand", finished=False))
-        self.score.restarted.connect(self._restart)
-        self.score.save_wanted.connect(self._save_score)
+        self.score = ScoreBar(self.store)
+        self.score.restarted.connect(self.take_keyboard)
         return [
             hidden_when_presenting(self.mover, self.subject, self.predict, None, self.runs.buttons),
             self.heading,
@@ -153,14 +150,6 @@ class HandView(View):
     def _shows_score(self) -> bool:
         hand = self.store.scenario.hand
         return hand.predicting and hand.finished and bool(hand.run)
-
-    def _restart(self) -> None:
-        self.store.edit_view("hand", run=(), finished=False, revealed=False, guesses=())
-        self.take_keyboard()
-
-    def _save_score(self) -> None:
-        text = score_text(self.store.scenario.hand.run, self.score.name.text())
-        ask_and_save(self, "Save the score", lambda: text.encode(errors="replace"), "score.txt")
 
     def _add_to_run(self) -> None:
         if self._to_score and self.working and self.working.marks:
