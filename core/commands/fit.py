@@ -39,10 +39,12 @@ _OF_MSD = [
 _COLUMNS = ("treatment", "model", "parameter", "estimate", "low", "high")
 
 
-def add_study_options(parser: argparse.ArgumentParser) -> None:
+def add_study_options(
+    parser: argparse.ArgumentParser, usual_anchor: str = "fitted; off for single actions"
+) -> None:
     add_scored_data(parser, "experience=2")
     add_setting(parser, setting_of(Scoring, "initial"))
-    anchor = "whether rules follow a subject's own play (default: fitted; off for single actions)"
+    anchor = f"whether rules follow a subject's own play (default: {usual_anchor})"
     parser.add_argument("--anchor", choices=get_args(Anchor), help=anchor)
     add_periods_and_seed(parser)
     text = "only this one; give it again for more (default: all)"

@@ -20,7 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--table", choices=list(MIXTURE_TABLES), default="probabilities", help=tables)
     count = "the number of kinds (default: by held-out score)"
     add("--kinds", type=int, choices=range(1, MOST_KINDS + 1), metavar="N", help=count)
-    add_study_options(parser)
+    add_study_options(parser, usual_anchor="fitted")
 
 
 def run(options: argparse.Namespace) -> Table:

@@ -146,7 +146,7 @@ class FitSettings:
         one_of(
             "Anchor",
             "Whether a rule moves toward each subject's own choice before it learns, by a fitted "
-            "weight. Automatic: fitted for frequencies, and off for single actions.",
+            "weight. Automatic: fitted for frequencies and in Kinds, else off.",
             {None: "Automatic", "fitted": "Fitted", "off": "Off"},
         ),
     ] = None
