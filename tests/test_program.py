@@ -16,7 +16,8 @@ from PySide6.QtGui import QColor, QImage
 from core.version import VERSION
 from gui import theme
 from tests import games
-from tests.experiments import as_csv, horse_rows
+from tests.core.data.test_r_and_workbooks import write_ods
+from tests.experiments import HEADER, as_csv, horse_rows
 
 ROOT = Path(__file__).parents[1]
 SOURCE = [sys.executable, str(ROOT / "main.py")]
@@ -155,6 +156,8 @@ def test_the_archive_has_its_notices_and_no_unused_qt(frozen):
         "ifaddr",
         "rdata",
         "xlrd",
+        "odfdo",
+        "lxml",
     ):
         assert re.search(rf"=\n{library} \d", notices), library
     assert "SIL OPEN FONT LICENSE" in notices.upper()
@@ -178,7 +181,7 @@ def test_the_self_test_fails_without_a_resource(tmp_path):
 
 
 LOADED_LATER = (
-    *("scipy", "pandas", "rdata", "xarray", "xlrd", "PIL", "aiohttp", "jinja2"),
+    *("scipy", "pandas", "rdata", "xarray", "xlrd", "odfdo", "PIL", "aiohttp", "jinja2"),
     *("numpy.ma", "numpy.polynomial"),
     *("core.workers", "core.fitting.search", "core.fitting.models", "core.host", "core.geometry"),
     *("core.data.loading", "core.data.formats", "core.data.generate", "core.analysis.replay"),
@@ -217,8 +220,8 @@ def test_the_frozen_executable_takes_a_screenshot_with_data_loaded(frozen, write
     assert pixels_of(tmp_path / "out.png", theme.ERROR) == 0
 
 
-def test_the_frozen_commands_give_the_sources_numbers(frozen, write, tmp_path):
-    data = write(as_csv(horse_rows()))
+def test_the_frozen_commands_give_the_sources_numbers(frozen, tmp_path):
+    write_ods(data := tmp_path / "data.ods", [HEADER.split(","), *horse_rows()])
     ours, source = start(frozen, "compare", data, cwd=tmp_path), start(*SOURCE, "compare", data)
     assert ours.stdout == source.stdout
     assert ours.stdout.count("\n") == 17

@@ -1,23 +1,24 @@
 """OpenDocument workbooks, as tables of text.
 
-The XML is streamed, since python-calamine lays out a sheet's whole grid, and odfpy its whole tree.
+odfdo is handed one row at a time, since a whole document takes it a kilobyte for each cell.
+python-calamine lays out a sheet's whole grid, which takes gigabytes if a stray cell lies far out.
 """
 
 import zipfile
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import chain, repeat, starmap
 from pathlib import Path
-from typing import IO
-from xml.etree.ElementTree import Element, iterparse
+from typing import IO, TYPE_CHECKING
 
 from core.data.formats.workbooks import MAX_CELLS, tables_of
 from core.data.sheet import Sheet, check_rows, check_size, reading
 from core.errors import InputError
 from core.jobs import checkpoint
 
-_OFFICE, _TABLE, _TEXT = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "table", "text")
-)
+if TYPE_CHECKING:
+    from odfdo import Cell, Row
+
 _MAX_COLUMNS = 16_384
 _Runs = list[tuple[list[object], int]]  # a row, and how often it stands there
 
@@ -34,12 +35,19 @@ def read_opendocument(path: Path, name: str) -> dict[str, Sheet]:
 
 
 def _sheets(content: IO[bytes], name: str) -> Iterator[tuple[str, _Runs]]:
+    from lxml.etree import iterparse
+    from odfdo import Element, Row, Table
+
     runs: _Runs = []
     lines = empty = cells = 0  # `empty` rows wait for a filled one, since a million may end a sheet
-    for _, element in iterparse(content):
-        if element.tag == f"{_TABLE}table-row":
-            row, times = _row(element, name), _times(element, "rows")
-            element.clear()
+    for _, parsed in iterparse(content, tag=("{*}table", "{*}table-row")):
+        element = Element.from_tag(parsed)
+        if isinstance(element, Table):
+            yield element.name or "", runs
+            runs, lines, empty, cells = [], 0, 0, 0
+        elif isinstance(element, Row):
+            row, times = _values(element, name), element.repeated or 1
+            parsed.clear()
             if not row:
                 empty += times
                 continue
@@ -49,43 +57,26 @@ def _sheets(content: IO[bytes], name: str) -> Iterator[tuple[str, _Runs]]:
             if cells > MAX_CELLS:
                 raise InputError(f"{name}: the sheet is over the limit of {MAX_CELLS:,} cells.")
             checkpoint()
-        elif element.tag == f"{_TABLE}table":
-            yield element.get(f"{_TABLE}name", ""), runs
-            runs, lines, empty, cells = [], 0, 0, 0
-            element.clear()
 
 
-def _row(element: Element, name: str) -> list[object]:
+def _values(row: "Row", name: str) -> list[object]:
     """Up to its last filled cell."""
-    row: list[object] = []
+    from odfdo import Cell
+
+    values: list[object] = []
     end = 0
-    for cell in element:
-        start, end = end, end + _times(cell, "columns")
+    for cell in (child for child in row.children if isinstance(child, Cell)):
+        start, end = end, end + (cell.repeated or 1)
         if (value := _value(cell)) == "":
             continue
         if end > _MAX_COLUMNS:
             raise InputError(f"{name}: a sheet is over the limit of {_MAX_COLUMNS:,} columns.")
-        row += [None] * (start - len(row)) + [value] * (end - start)
-    return row
+        values += [None] * (start - len(values)) + [value] * (end - start)
+    return values
 
 
-def _times(element: Element, what: str) -> int:
-    return int(element.get(f"{_TABLE}number-{what}-repeated", 1))
-
-
-def _value(cell: Element) -> object:
-    """What the cell holds, and not what its format shows."""
-    kind = cell.get(f"{_OFFICE}value-type")
-    if kind in ("float", "percentage", "currency"):
-        return float(cell.attrib[f"{_OFFICE}value"])
-    if kind == "boolean":
-        return cell.get(f"{_OFFICE}boolean-value", "").lower() == "true"
-    if kind == "date":
-        return cell.get(f"{_OFFICE}date-value", "")
-    return "\n".join(map(_words, cell.iterfind(f"{_TEXT}p")))  # a comment's lie deeper
-
-
-def _words(element: Element) -> str:
-    if element.tag in (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
-        return " "
-    return (element.text or "") + "".join(_words(each) + (each.tail or "") for each in element)
+def _value(cell: "Cell") -> object:
+    """An error such as #DIV/0! has no value, and would pass for an empty cell without its text."""
+    if (value := cell.value) is None or value == "":
+        return "\n".join(line.inner_text for line in cell.get_elements("text:p"))
+    return float(value) if isinstance(value, Decimal) else value

@@ -100,6 +100,13 @@ def test_opendocument_repeats_cells_and_rows_and_leaves_comments_out(tmp_path):
     assert cells(path) == {"Data": {"x": ["1.5"] * 2, "y": ["1.5"] * 2, "z": ["a b"] * 2}}
 
 
+def test_opendocument_shows_an_error_and_counts_the_cells_under_a_merged_one(tmp_path):
+    error = '<t:table-cell o:value-type="string" o:string-value=""><x:p>#DIV/0!</x:p>'
+    more = ods_row(f"{ods_cell(0)}<t:covered-table-cell/>{error}</t:table-cell>")
+    write_ods(path := tmp_path / "a.ods", [["x", "y", "z"]], more=more)
+    assert cells(path) == {"Data": {"x": ["0"], "y": [""], "z": ["#DIV/0!"]}}
+
+
 @pytest.mark.parametrize(
     ("columns", "rows", "limit"), [(2, 10**9, "rows"), (10**9, 1, "columns"), (999, 10**6, "cells")]
 )
