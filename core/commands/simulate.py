@@ -14,7 +14,7 @@ from core.commands.options import (
 )
 from core.errors import InputError, quoted
 from core.game.numbers import parse_number
-from core.rules.registry import RULES, make_rules
+from core.rules.registry import KIND_RULES, RULES, make_rules, parse_settings
 from core.scenario.scenario import Scenario
 from core.settings import setting_of
 from core.simulate.mixed_population import MAX_OTHERS, ByKind, Learners
@@ -38,7 +38,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="RULE=COUNT[,NAME=VALUE...]",
         help="so many subjects of each role follow that rule, with its own parameters. With "
-        "player=N, only in that role. It can be given several times.",
+        "player=N, only in that role. Those of fixed-play keep their start. It can be "
+        "given several times.",
     )
     add_start(parser)
     for setting in (PERIODS, *_POPULATION, RUNS, SEED):
@@ -68,9 +69,9 @@ def _learners(text: str, players: int) -> Learners:
         raise InputError(f"others: {quoted(text)} is not like impulse-response=2,step=0.05.")
     (name, count), typed = pairs[0], dict(pairs[1:])
     player = _whole(typed.pop("player"), players, "player") - 1 if "player" in typed else None
-    (rule,) = make_rules([name], typed)
+    settings = parse_settings([name], typed, KIND_RULES)
     count_of = _whole(count, MAX_SLOTS, name)
-    return Learners(name, count_of, tuple(sorted(rule.settings.items())), player)
+    return Learners(name, count_of, tuple(sorted(settings.items())), player)
 
 
 def _whole(text: str, most: int, name: str) -> int:

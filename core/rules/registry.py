@@ -1,12 +1,13 @@
 """Every rule that the window and the commands offer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from core.errors import InputError, listed, quoted
 from core.game.action_sets import ActionSets
 from core.rules.direction_learning import DirectionLearning
 from core.rules.ewa import Ewa
 from core.rules.fictitious_play import FictitiousPlay
+from core.rules.fixed_play import FixedPlay
 from core.rules.impulse_matching import ImpulseMatching
 from core.rules.impulse_response import ImpulseResponse
 from core.rules.mixed import Mixed
@@ -36,6 +37,7 @@ _OTHERS: tuple[type[Rule], ...] = (
     DirectionLearning,
 )
 RULES = {rule.name: rule for rule in _IN_THE_PAPERS_TABLE + _OTHERS}
+KIND_RULES = RULES | {FixedPlay.name: FixedPlay}  # what a part of a mixed population can follow
 PAPER_RULES = tuple(rule.name for rule in _IN_THE_PAPERS_TABLE)
 
 
@@ -46,20 +48,22 @@ def rules_for(game: ActionSets) -> dict[str, type[Rule]]:
 
 def parameters_of(names: Sequence[str]) -> dict[str, Parameter]:
     """Rules share a parameter of the same name."""
-    return {parameter.name: parameter for name in names for parameter in RULES[name].parameters}
+    return {own.name: own for name in names for own in KIND_RULES[name].parameters}
 
 
-def parse_settings(names: Sequence[str], typed: Mapping[str, object]) -> dict[str, float]:
+def parse_settings(
+    names: Sequence[str], typed: Mapping[str, object], offered: Collection[str] = RULES
+) -> dict[str, float]:
     """What a user typed for the parameters of these rules."""
     for name in names:
-        if name not in RULES:
-            raise InputError(f"rule: {quoted(name)} is not {listed(list(RULES), 'or', 20)}.")
+        if name not in offered:
+            raise InputError(f"rule: {quoted(name)} is not {listed(list(offered), 'or', 20)}.")
     known = parameters_of(names)
     for name in typed:
         if name not in known:
             raise InputError(
                 f"{quoted(name)} is no parameter of {listed(list(names), 'or')}. "
-                f"You can set {listed(list(known))}."
+                f"You can set {listed(list(known)) or 'none'}."
             )
     return {name: known[name].parse(str(value)) for name, value in typed.items()}
 

@@ -22,7 +22,7 @@ def with_edited_game(scenario: Scenario, edited: Edited, drawn: Arrangement) -> 
         kept = sorted(node for node in folded if node is not None and new.nodes[node].children)
         made = replace(made, arrangement=Arrangement(folded=tuple(kept)))
     if (new.rows, new.row_player) == (old.rows, old.row_player):
-        people = replace(scenario.population, others=made.population.others)
+        people = replace(scenario.population, others=scenario.population.others_in(new))
         made = replace(made, population=people, interventions=scenario.interventions)
         made = replace(made, show_of_hands=scenario.show_of_hands)
     if scenario.counts in new.countable_actions:

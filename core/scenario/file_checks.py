@@ -11,7 +11,7 @@ from core.fitting.models import ranked_titles
 from core.game.kinds import AnyGame, moves_of
 from core.game.numbers import parse_number
 from core.game.tree import Game, as_tree
-from core.rules.registry import RULES, parameters_of
+from core.rules.registry import KIND_RULES, RULES, parameters_of
 from core.scenario.file_values import placed, require
 from core.scenario.scenario import Scenario
 from core.scenario.view_settings import HandSettings, Pinned, PlaySettings
@@ -65,7 +65,9 @@ def _check_population(population: Population, game: AnyGame, place: str) -> None
     for at, start in enumerate(population.own_starts):
         _check_profile(start, game, f"{place}.own_starts[{at}]")
     for at, own in enumerate(population.others):
-        _among(own.rule, list(RULES), f"{place}.others[{at}].rule")
+        _among(own.rule, list(KIND_RULES), f"{place}.others[{at}].rule")
+        if own.start:
+            _check_profile(own.start, game, f"{place}.others[{at}].start")
         _check_settings(own.settings, f"{place}.others[{at}].settings")
         if own.player is not None:
             check_range(own.player, 0, len(game.players) - 1, f"{place}.others[{at}].player")

@@ -236,11 +236,7 @@ class Scenario:
 
     def with_game(self, game: AnyGame) -> Self:
         """Periods stay, and rules that can. The start, the counted action and the data cannot."""
-        others = tuple(
-            own
-            for own in self.population.others
-            if (own.player or 0) < len(game.players) and not RULES[own.rule].why_not(game)
-        )
+        others = [own.unfitted() for own in self.population.others_in(game)]
         population = replace(self.population, start=tuple(game.uniform().tolist()), own_starts=())
         fresh = replace(self.with_experiment(None), game=game, unedited=None, counts=None)
         if RULES[self.rule].why_not(game):

@@ -1,16 +1,17 @@
 """A population whose subjects follow different rules."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
+from msgspec import Meta
 
 from core.arrays import Bools, Floats, Ints
 from core.errors import InputError, in_sentence, listed
 from core.game.action_sets import ActionSets
-from core.rules.registry import RULES
+from core.rules.registry import KIND_RULES
 from core.rules.rule import Feedback, Rule, State
 from core.settings import Index, about
 
@@ -25,6 +26,18 @@ class Learners:
     count: Annotated[int, about("How many", "How many subjects follow this rule.", 1, 10_000)] = 1
     settings: tuple[tuple[str, float], ...] = ()
     player: Index | None = None  # None is so many of each role
+    start: tuple[float, ...] = ()  # a profile, in place of the population's starts
+    model: Annotated[str, Meta(max_length=60)] = ""  # the title of a fitted one that they stand for
+
+    @property
+    def title(self) -> str:
+        return self.model or KIND_RULES[self.rule].title
+
+    def made(self) -> Rule:
+        return KIND_RULES[self.rule](dict(self.settings))
+
+    def unfitted(self) -> Self:
+        return replace(self, start=(), model="")
 
 
 def deal_kinds(game: ActionSets, others: Sequence[Learners], slots: int) -> Ints:
@@ -52,27 +65,31 @@ def titles_with_counts(
     game: ActionSets, rule: str, others: Sequence[Learners], slots: int
 ) -> list[str]:
     """For each number of `deal_kinds`, the rule and how many follow it."""
-    names, titles = [rule, *(own.rule for own in others)], []
+    names, titles = _titles(rule, others), []
     kinds = deal_kinds(game, others, slots)
     for kind, name in enumerate(names):
         number = f" {names[: kind + 1].count(name)}" if names.count(name) > 1 else ""
-        titles.append(f"{RULES[name].title}{number} ({(kinds == kind).sum():,} of {kinds.size:,})")
+        titles.append(f"{name}{number} ({(kinds == kind).sum():,} of {kinds.size:,})")
     return titles
 
 
 def population_title(rule: str, others: Sequence[Learners]) -> str:
     if not others:
-        return RULES[rule].title
-    names = dict.fromkeys([rule, *(own.rule for own in others)])
-    return f"Mix of {listed([in_sentence(RULES[name].title) for name in names], most=len(names))}"
+        return KIND_RULES[rule].title
+    titles = dict.fromkeys(_titles(rule, others))
+    return f"Mix of {listed(list(map(in_sentence, titles)), most=len(titles))}"
+
+
+def _titles(rule: str, others: Sequence[Learners]) -> list[str]:
+    return [KIND_RULES[rule].title, *(own.title for own in others)]
 
 
 def describe_learners(game: ActionSets, learners: Learners) -> str:
-    rule = RULES[learners.rule](dict(learners.settings))
+    rule = learners.made()
     who = " a role" if len(game.players) > 1 else ""
     if learners.player is not None:
         who = f" as {game.player_names[learners.player]}"
-    return f"{learners.count:,}{who} by {rule.with_settings(in_sentence(rule.title))}"
+    return f"{learners.count:,}{who} by {rule.with_settings(in_sentence(learners.title))}"
 
 
 class ByKind(Rule):

@@ -70,7 +70,7 @@ def engine_for(game: AnyGame, rule: Rule, population: Population, seed: int, run
         return Engine(game, rule, np.array(population.start)[:, None], ALIKE, seed=(seed,))
     starts, matching = population.starts(game, (seed,)), population.matches(game, (seed,))
     if others := population.others:
-        rules = [rule, *(RULES[own.rule](dict(own.settings)) for own in others)]
+        rules = [rule, *(own.made() for own in others)]
         for own in rules:
             own.check_runs_on(game)
         rule = ByKind(rules, deal_kinds(game, others, starts.shape[1]))

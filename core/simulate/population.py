@@ -9,11 +9,11 @@ from msgspec import Meta
 from core.arrays import Floats
 from core.errors import InputError
 from core.game.action_sets import ActionSets
-from core.rules.registry import RULES
+from core.rules.registry import KIND_RULES
 from core.settings import about, one_of
 from core.simulate.crowds import Crowds, Pool
 from core.simulate.matching import Matching, Partners, Strangers
-from core.simulate.mixed_population import MAX_OTHERS, Learners
+from core.simulate.mixed_population import MAX_OTHERS, Learners, deal_kinds
 from core.simulate.randomness import Purpose, Seed, uniforms
 
 MAX_SUBJECTS, MAX_SLOTS = 1000, 10_000
@@ -49,7 +49,8 @@ class Population:
 
     def draws_with(self, rule: str) -> bool:
         """Whether anyone may draw their actions, if that is the population's rule."""
-        return any(RULES[name].draws_actions for name in (rule, *(o.rule for o in self.others)))
+        names = rule, *(own.rule for own in self.others)
+        return any(KIND_RULES[name].draws_actions for name in names)
 
     def own_start(self, slot: int) -> Profile:
         return self.own_starts[slot] if slot < len(self.own_starts) else self.start
@@ -67,6 +68,19 @@ class Population:
 
     def starts(self, game: ActionSets, seed: Seed) -> Floats:
         """Shape (actions, slots)."""
+        starts = self._by_mode(game, seed)
+        for kind, own in enumerate(self.others, 1):
+            if own.start:
+                kinds = deal_kinds(game, self.others, starts.shape[1])[list(game.row_player)]
+                starts = np.where(kinds == kind, np.array(own.start)[:, None], starts)
+        return starts
+
+    def others_in(self, game: ActionSets) -> tuple[Learners, ...]:
+        """Those who can play that game."""
+        able = (own for own in self.others if not KIND_RULES[own.rule].why_not(game))
+        return tuple(own for own in able if (own.player or 0) < len(game.players))
+
+    def _by_mode(self, game: ActionSets, seed: Seed) -> Floats:
         slots = self.slots(game)
         if self.mode == "each":
             return np.array([self.own_start(slot) for slot in range(slots)]).T

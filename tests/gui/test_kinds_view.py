@@ -62,7 +62,7 @@ def test_the_kinds_are_found_when_asked_for_and_lead_to_a_person_and_a_replay(
     assert read_work(path).scenario.kinds == window.store.scenario.kinds
 
     habit = replace(view.mixture.kinds[0], model="habit", title="Habit")
-    assert "Habit" in why_no_replay(replace(view.mixture, kinds=(habit,)))
+    assert "stand still" in why_no_replay(replace(view.mixture, kinds=(habit,)))
     click(view.replay)
     scenario = window.store.scenario
     assert (scenario.view, scenario.rule, scenario.population.subjects) == ("paths", RULES[1], 20)

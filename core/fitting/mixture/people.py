@@ -15,6 +15,7 @@ from core.fitting.search import Search
 from core.jobs import tracked
 
 _ALONG_A_SIDE, _SCREEN, _CLOUD, _ROUNDS = 257, 256, 128, 5
+_ANYONE = 1e-9  # a weight for all, for a role that has nobody of a kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,20 @@ def subject_play(mixture: Mixture, subject: int) -> SubjectPlay:
     by_set = zip(mixture.sets, logs.cumsum(axis=1), strict=True)
     so_far = np.sum([one.weight * updated(one.shares, own) for one, own in by_set], axis=0)
     return SubjectPlay(observed, predicted, so_far)
+
+
+def mean_prediction(mixture: Mixture, kind: Kind) -> Floats:
+    """A profile, without noise, over the choices of its subjects. NaN where nobody chose."""
+    loss = _loss_of(mixture, kind, count_loss(mixture.study))
+    values, weights = loss.values(kind.point[:, None]), np.zeros(len(loss.sizes))
+    values[-1] = 0.0
+    theirs = mixture.probabilities[:, mixture.kinds.index(kind)] + _ANYONE
+    weights[[loss.row_of(who.group, who.seats[0]) for who in mixture.subjects]] = theirs
+    totals = np.zeros(loss.game.action_count)
+    for batch, targets in zip(loss.batches, loss.targets, strict=True):
+        scored = loss.game.set_totals(targets, axis=1) * weights[loss.units(batch)]
+        totals += (loss.predicted(batch, values)[..., 0] * scored).sum(axis=(0, 2))
+    return loss.game.shares(totals)
 
 
 def own_fits(mixture: Mixture) -> list[list[OwnFit]]:

@@ -9,7 +9,7 @@ from core.errors import InputError, in_sentence
 from core.game.action_sets import ActionSets
 from core.game.formula.game import NumberGame
 from core.game.numbers import plain_number
-from core.rules.registry import RULES
+from core.rules.registry import KIND_RULES
 from core.simulate.mixed_population import deal_kinds
 from core.simulate.paths import Measure, Simulated, Simulation, simulate_paths
 from core.simulate.population import MAX_SUBJECTS
@@ -138,7 +138,7 @@ class HandView(View):
             kinds = deal_kinds(game, people.others, people.slots(game))
         except InputError:  # which the board says
             return names
-        rules = [RULES[name] for name in (scenario.rule, *(own.rule for own in people.others))]
+        rules = [KIND_RULES[own] for own in (scenario.rule, *(o.rule for o in people.others))]
         own = kinds[game.infosets[self._infoset].player]
         return [f"{name} ({rules[at].short_title})" for name, at in zip(names, own, strict=False)]
 
@@ -268,7 +268,7 @@ class HandView(View):
             who = f"Subject {question.subject + 1}" if self._subjects > 1 else "Each player"
         elif simulation.population.subjects > 1:
             who += f", subject {question.subject + 1}"
-        rule = in_sentence(RULES[working.rule].title)
+        rule = in_sentence(KIND_RULES[working.rule].title)
         self.heading.setText(f"{who}: {rule} from period {period:,} to {period + 1:,}")
         if self._is_hidden(period):
             measure = "Probability" if self._has_numbers else self.axis_for().title
@@ -339,7 +339,7 @@ class HandView(View):
         if self.working is None:
             return Moment()
         question, scenario = self.working.question, self.store.scenario
-        caption = f"{RULES[self.working.rule].title}, period {question.period:,}"
+        caption = f"{KIND_RULES[self.working.rule].title}, period {question.period:,}"
         if self._has_numbers:
             return Moment(caption, self.working.match)
         if scenario.population.subjects > 1:

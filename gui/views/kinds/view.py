@@ -88,7 +88,7 @@ class KindsView(ExperimentView):
         self.chart, self.person = SubjectsChart(), SubjectPage(self)
         self.chart.picked.connect(lambda at: self._edit(subject=at, shown="subject"))
         self.switch = Switch(_PAGES, lambda name: self._edit(shown=name))
-        tip = "Simulate a population of these kinds, less noise and anchor."
+        tip = "Simulate a population of these kinds, without noise or anchor."
         self.replay = button("Replay in Paths", tip, self._replay)
         self.no_replay = ShortLabel("small")
         self.shares, self.sizes, self.estimates = TablePanel(), TablePanel(), TablePanel()

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.game.formula.game import NumberGame
-from core.rules.registry import RULES
+from core.rules.registry import KIND_RULES
 from core.simulate.paths import Paths, Simulation
 from gui import theme
 from gui.plots.distribution import ActionAxis, Distribution, top_share
@@ -37,7 +37,7 @@ def heats_of(
     # Equilibria that differ only in the others' play look the same here.
     distinct = list({own[actions.rows].round(9).tobytes(): own for own in equilibria}.values())
     for at, (whose, name, own, is_kind) in enumerate(panels, 1):
-        rule, shaded = RULES[name], None
+        rule, shaded = KIND_RULES[name], None
         if own:
             band = own.curves["outcomes"].band if is_numbers else None
             short = "All" if is_split and not is_kind else rule.short_title

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from core.rules.fixed_play import FixedPlay
 from core.rules.parameters import Parameter
-from core.rules.registry import RULES, parameters_of, rules_for
+from core.rules.registry import KIND_RULES, RULES, parameters_of, rules_for
 from core.scenario.scenario import Scenario
 from core.settings import setting_of
 from core.simulate.mixed_population import MAX_OTHERS, Learners
@@ -16,6 +17,7 @@ from gui.widgets.layouts import row
 from gui.widgets.setting_controls import Control, control_for, count_for, value_of
 
 _ONE_RULE = "Here everyone follows this rule. The mixed population plays in Paths."
+_FITTED = "They keep to the mean play that was fitted for {}, wherever the rest start."
 
 
 class OtherRules:
@@ -44,6 +46,8 @@ class OtherRules:
         form.add("Kind", self.which, lambda s: is_shown(s) and len(s.population.others) > 1)
         form.add("Mixed with", row(self.rule, self.remove, stretch=0), is_shown)
         form.add("How many", row(self.count, self.role), is_shown)
+        self.fitted = label("", "muted", wrap=True)
+        form.add(None, self.fitted, lambda s: is_shown(s) and bool(self._picked(s).model))
         self.settings: dict[str, Control] = {}  # those that have been shown
         for parameter in parameters_of(list(RULES)).values():
             self._add_row(parameter)
@@ -64,7 +68,8 @@ class OtherRules:
     def _write(self, name: str, scenario: Scenario, value: Any) -> Scenario:
         if not (others := list(scenario.population.others)):
             return scenario
-        others[self._place(scenario)] = replace(self._picked(scenario), **{name: value})
+        own = replace(self._picked(scenario), **{name: value})
+        others[self._place(scenario)] = own.unfitted() if name == "rule" else own
         return scenario.with_others(others)
 
     def _add_row(self, parameter: Parameter) -> None:
@@ -79,7 +84,7 @@ class OtherRules:
         def is_shown(scenario: Scenario) -> bool:
             if not self._is_shown(scenario):
                 return False
-            return parameter in RULES[self._picked(scenario).rule].parameters
+            return parameter in KIND_RULES[self._picked(scenario).rule].parameters
 
         def make() -> Control:
             control = self.settings[parameter.name] = control_for(replace(parameter, title=title))
@@ -112,10 +117,11 @@ class OtherRules:
         if not (others := scenario.population.others):
             return
         game, name = scenario.game, self._picked(scenario).rule
-        titles = [f"{own.count:,} × {RULES[own.rule].title}" for own in others]
+        titles = [f"{own.count:,} × {own.title}" for own in others]
+        self.fitted.setText(_FITTED.format(self._picked(scenario).title))
         self.which.offer(list(enumerate(titles)))
         self.which.show_value(self._place(scenario))
-        able = rules_for(game) | {name: RULES[name]}
+        able = rules_for(game) | {own: KIND_RULES[own] for own in (name, FixedPlay.name)}
         self.rule.offer([(key, rule.title) for key, rule in able.items()])
         roles = [(at, f"as {player}") for at, player in enumerate(game.players)]
         self.role.offer([(None, "in each role"), *roles])

@@ -126,3 +126,31 @@ def test_a_role_without_a_name_goes_by_its_number_in_a_mix():
     nameless = replace(HORSE, players=("", "", ""))
     text = describe_learners(nameless, Learners("replicator", 2, player=1))
     assert text == "2 as Player 2 by replicator (rate 0.2)"
+
+
+def test_a_learner_among_fixed_players_goes_to_the_best_reply_to_their_own_start():
+    """Against 0.9 the first action pays 3.6 against 2.9, and against the common start it loses."""
+    scenario = replace(Scenario.of(HUNT), periods=8).with_setting("step", 0.1)
+    fixed = Learners("fixed-play", 1, player=1, start=(0.0, 1.0, 0.9, 0.1), model="Habit")
+    whole = paths_of(scenario.with_others([fixed]))
+    rising = np.minimum(0.5 + 0.1 * np.arange(8), 1)
+    assert_allclose(whole.curves["probabilities"].mean[[0, 2]], [rising, [0.9] * 8])
+    assert whole.title == "Mix of impulse response and habit"
+    assert [kind.title for kind in whole.kinds] == ["Impulse response (1 of 2)", "Habit (1 of 2)"]
+
+
+def test_a_fitted_start_is_saved_and_is_dropped_with_its_game(tmp_path):
+    fixed = Learners("fixed-play", 1, start=(0.0, 1.0, 0.9, 0.1), model="Habit")
+    scenario = Scenario.of(HUNT).with_others([fixed], spare=1)
+    (path := tmp_path / "mix.json").write_bytes(work_bytes(Work(scenario)))
+    assert read_work(path).scenario.population == scenario.population
+    assert scenario.with_game(HORSE).population.others == (Learners("fixed-play"),)
+    path.write_bytes(work_bytes(Work(scenario.with_others([replace(fixed, start=(1.0, 0.0))]))))
+    with pytest.raises(InputError, match=r"others\[0\].start"):
+        read_work(path)
+
+
+def test_fixed_play_at_the_command_line_keeps_the_start():
+    table = api.simulate(rule="replicator", subjects=2, periods=5, others=["fixed-play=1"])
+    moves = table.groupby("kind").probability.agg(np.ptp)
+    assert moves["2 fixed-play"] == 0 < moves["1 replicator"]
