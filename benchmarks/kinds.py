@@ -1,6 +1,6 @@
 """Does `mixture` find the kinds that made the data, and how fast?
 
-python -m benchmarks.kinds recovery|speed
+python -m benchmarks.kinds recovery|subjects|speed
 """
 
 import multiprocessing
@@ -19,9 +19,11 @@ from core.arrays import Floats
 from core.data.generate import KIND, Design, generate
 from core.fitting.exact import estimate
 from core.fitting.mixture.kinds import Mixture, find_kinds
+from core.fitting.mixture.own_fits import own_fits
 from core.fitting.study import Study
 from core.game.library import load_game
 from core.jobs import use_one_blas_thread
+from core.rules.registry import RULES
 
 SEEDS = range(10)
 EVEN = Design("impulse-response", others=(("reinforcement", 0.5),))
@@ -83,6 +85,19 @@ def recovery() -> bool:
     return all(met)
 
 
+def subjects() -> bool:
+    """Each rule's first parameter, at its default, in each subject's own fit. It has no target."""
+    for rule in THREE.shares:
+        first, own = RULES[rule].parameters[0], []
+        for seed in SEEDS:
+            fits = own_fits(study_of(Design(rule), seed), [rule])
+            own += [fit.estimates[0] for (fit,) in fits.values()]
+        quartiles = np.quantile([e.value for e in own], (0.25, 0.5, 0.75)).round(4).tolist()
+        covered = np.mean([e.low <= first.default <= e.high for e in own])
+        print(f"{rule}, {first.name} {first.default:g}: {quartiles}, {covered:.1%} covered")
+    return True
+
+
 def _alone(study: Study) -> object:
     return [estimate(study, rule) for rule in THREE.shares]
 
@@ -121,7 +136,7 @@ def speed() -> bool:
 
 
 if __name__ == "__main__":
-    parts = {"recovery": recovery, "speed": speed}
+    parts = {"recovery": recovery, "subjects": subjects, "speed": speed}
     if len(sys.argv) != 2 or sys.argv[1] not in parts:
         sys.exit(__doc__)
     sys.exit(int(not parts[sys.argv[1]]()))

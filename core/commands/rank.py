@@ -3,8 +3,10 @@
 import argparse
 
 from core.commands.fit import add_study_options, data_and_models, studies_of
+from core.commands.options import check_word
 from core.errors import InputError, quoted
 from core.fitting.mixture.limits import USUAL_KINDS
+from core.fitting.mixture.training import kind_titles
 from core.fitting.models import MIXTURE, model_titles, ranked_titles
 from core.fitting.ranking import rank_models
 from core.game.formula.game import NumberGame
@@ -19,17 +21,20 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     names = f"{', '.join(model_titles())} (default: all). The plain rivals always run."
     names += f" With {MIXTURE}, the mixture of the other models is ranked too."
     parser.add_argument("--model", action="extend", nargs="+", default=[], help=names)
+    mixture = "also rank the mixture of these models, whichever others are ranked"
+    parser.add_argument("--mixture", nargs="+", default=[], metavar="MODEL", help=mixture)
     add_study_options(parser)
 
 
 def run(options: argparse.Namespace) -> Table:
     data, models = data_and_models(options, known := ranked_titles())
-    kinds: list[str] = []
-    if MIXTURE in models:
-        models = [name for name in models if name != MIXTURE]
+    for kind in (kinds := list(dict.fromkeys(options.mixture))):
+        check_word("mixture", kind, kind_titles())
+    is_mixed, models = MIXTURE in models, [name for name in models if name != MIXTURE]
+    if is_mixed and not kinds:
         models = kinds = models if len(models) > 1 else list(dict.fromkeys([*models, *USUAL_KINDS]))
     with stage(0.0, 0.05):
-        studies, notes = studies_of(options, data, models or list(known))
+        studies, notes = studies_of(options, data, [*(models or known), *kinds])
     rows: list[Row] = []
     of_numbers = isinstance(studies[0].experiment.game, NumberGame)
     columns = (*_COLUMNS, "miss") if of_numbers else _COLUMNS

@@ -167,7 +167,7 @@ class KindsSettings:
     models: Annotated[tuple[str, ...], Meta(max_length=MOST_KINDS)] = USUAL_KINDS
     count: Annotated[int, Meta(ge=0, le=MOST_KINDS)] = 0  # 0 lets the held-out score decide
     started: bool = False  # the fit is long, so the first one waits to be asked for
-    shown: Literal["shares", "estimates", "subject"] = "shares"
+    shown: Literal["shares", "estimates", "subject", "own"] = "shares"
     subject: Index | None = None  # a place in the mixture's subjects
     row: Index = 0  # of the action that is plotted, if it is one of theirs
 

@@ -29,7 +29,8 @@ def subjects_by_kind(mixture: Mixture) -> list[int]:
 def subject_title(mixture: Mixture, subject: int) -> str:
     who, own, study = mixture.subjects[subject], mixture.probabilities[subject], mixture.study
     group = study.groups[who.group].label
-    name = f"Subject {who.name}, group {group}" if group else f"Subject {who.name}"
+    name = who.name[0].upper() + who.name[1:] if " " in who.name else f"Subject {who.name}"
+    name += f", group {group}" if group else ""
     if not study.experiment.one_role and len(who.seats) == 1:
         name += f", {study.experiment.game.player_names[who.seats[0][0]]}"
     if len(mixture.possible) == 1:  # then a probability of 1 says nothing of this person
@@ -94,7 +95,7 @@ def kind_numbers(mixture: Mixture, subject: int | None, play: SubjectPlay | None
 
 
 def _play_records(mixture: Mixture, play: SubjectPlay) -> Iterator[Record]:
-    game, models = mixture.study.experiment.game, [kind.model for kind in mixture.kinds]
+    game, models = mixture.study.experiment.game, mixture.models
     keys = keys_of(game, range(game.action_count))
     lines = [("observed", "", play.observed)]
     lines += [("predicted", *own) for own in zip(models, play.predicted, strict=True)]

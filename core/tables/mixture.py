@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from core.data.experiment import is_synthetic
 from core.fitting.mixture.kinds import Mixture
-from core.fitting.mixture.people import own_fits
 from core.fitting.mixture.training import kind_titles
 from core.fitting.subjects import Subject
 from core.tables.table import Record, Table, rows_of
@@ -52,16 +51,6 @@ def _sizes(mixture: Mixture) -> Iterator[Record]:
         }
 
 
-def _own_estimates(mixture: Mixture) -> Iterator[Record]:
-    for subject, fits in zip(mixture.subjects, own_fits(mixture), strict=True):
-        for kind, fit in zip(mixture.kinds, fits, strict=True):
-            whose: Record = {**_who(mixture, subject), "model": kind.model}
-            for e in fit.estimates:
-                bounds: Record = {"low": e.low, "high": e.high}
-                yield {**whose, "parameter": e.name, "estimate": e.value, **bounds}
-            yield {**whose, "parameter": "log-likelihood", "estimate": fit.log_likelihood}
-
-
 _ESTIMATE = ("model", "parameter", "estimate", "low", "high")
 MIXTURE_TABLES = {
     "probabilities": MixtureTable(
@@ -83,13 +72,6 @@ MIXTURE_TABLES = {
         _sizes,
         "The score is minus the log-likelihood of held-out subjects, for each choice. "
         "A lower score or BIC is better.",
-    ),
-    "subjects": MixtureTable(
-        "Each subject's own estimates",
-        ("group", "subject", *_ESTIMATE),
-        _own_estimates,
-        "Low and high bound the values within 1.92 of the subject's best log-likelihood. The "
-        "noise, the dispersion and a rule's anchor are those of the kind.",
     ),
 }
 

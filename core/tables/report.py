@@ -15,7 +15,7 @@ from core.game.formula.game import NumberGame
 from core.game.kinds import AnyGame
 from core.jobs import last, stage, tracked
 from core.rules.registry import PAPER_RULES
-from core.scenario.requests import request_of, study_of
+from core.scenario.requests import request_of
 from core.scenario.scenario import Scenario, Selection
 from core.scenario.view_settings import AnalysisSettings
 from core.solve.numbers.equilibria import symmetric_equilibria
@@ -56,7 +56,7 @@ def make_report(scenario: Scenario, finished: Finished) -> Report:
         every = replace(scenario, analysis=AnalysisSettings(every_treatment=True))
         tests = _finding(every.with_selection(level=None), commands, "treatments")
         name = "Between treatments"
-        parts = [tests, *pooled_parts(data, finished, commands)]
+        parts = [tests, *pooled_parts(scenario, finished, commands)]
         sections.append(Section("between", name, marked_title(name, data.synthetic), parts))
     return Report(scenario, commands, sections)
 
@@ -119,10 +119,8 @@ def _treatment_parts(scenario: Scenario, commands: Commands, finished: Finished)
     names.sort(key=lambda name: name not in ("msd", "rules"))
     with stage(0.0, 0.25):
         parts = [_paths(scenario), *(_finding(scenario, commands, n) for n in tracked(names))]
-    study = study_of(scenario)
-    assert study is not None
     with stage(0.25, 1.0):
-        return parts + fitted_parts(study, finished, commands)
+        return parts + fitted_parts(scenario, finished, commands)
 
 
 def _paths(scenario: Scenario) -> Part:

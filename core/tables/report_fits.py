@@ -3,15 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from core.data.experiment import Experiment
+from core.analysis.observed import Level
 from core.errors import InputError
 from core.fitting.estimates import Fitted
 from core.fitting.exact import estimate
-from core.fitting.mixture.kinds import Mixture
+from core.fitting.mixture.kinds import Mixture, find_kinds
+from core.fitting.mixture.training import usually_anchored
 from core.fitting.models import RIVALS, ranked_titles
 from core.fitting.ranking import Ranking, rank_models
-from core.fitting.study import Study
-from core.jobs import last, stage
+from core.fitting.study import Method, Study
+from core.jobs import last, stage, tracked
+from core.scenario.requests import study_of
+from core.scenario.scenario import Scenario
+from core.scenario.view_settings import KindsSettings
 from core.tables.fits import estimates_table, ranking_table
 from core.tables.mixture import MIXTURE_TABLES, readable_table
 from core.tables.report_commands import Commands
@@ -22,57 +26,100 @@ _LEADING = 3  # models whose estimates are given
 
 @dataclass(frozen=True)
 class Finished:
-    """What the window has worked out already, the oldest first. Some may be of other data."""
+    """What the window has worked out already. Some may be of other data, or other settings.
+
+    It says which kinds and pooled fits the user wants. Outdated ones are worked out again.
+    """
 
     rankings: Sequence[Ranking] = ()
     estimates: Sequence[Fitted] = ()
     mixtures: Sequence[Mixture] = ()
 
 
-def fitted_parts(study: Study, finished: Finished, commands: Commands) -> list[Part]:
-    """Of one treatment."""
-    with stage(0.0, 0.75):
-        parts = [ranked := _ranking("Ranking out of sample", study, finished, commands)]
+def fitted_parts(scenario: Scenario, finished: Finished, commands: Commands) -> list[Part]:
+    """Of the treatment that is picked."""
+    study, title = _study(scenario, None), "Ranking out of sample"
+    with stage(0.0, 0.7):
+        parts = [ranked := _ranking(title, scenario, study, finished, commands)]
     if isinstance(ranked.figure, Ranking):
-        with stage(0.75, 1.0):
+        with stage(0.7, 0.9):
             parts.append(_estimates(ranked.figure, commands))
-    own = (m for m in finished.mixtures if m.study.experiment is study.experiment)
-    newest = {m.study.level: m for m in own if m.study.treatment == study.treatment}
-    return parts + [part for mixture in newest.values() for part in _kinds(mixture, commands)]
+    own = (m.study for m in finished.mixtures if m.study.experiment is study.experiment)
+    with stage(0.9, 1.0):
+        for level in tracked(dict.fromkeys(s.level for s in own if s.treatment == study.treatment)):
+            parts += _kinds(_study(scenario, level), scenario.kinds, finished, commands)
+    return parts
 
 
-def pooled_parts(data: Experiment, finished: Finished, commands: Commands) -> list[Part]:
+def pooled_parts(scenario: Scenario, finished: Finished, commands: Commands) -> list[Part]:
+    data, parts = scenario.experiment, []
+    assert data is not None
+
     def is_wanted(study: Study) -> bool:
         return study.pooled == data.treatments and study.experiment is data
 
-    studies = {r.study.level: r.study for r in finished.rankings if is_wanted(r.study)}
-    title = "Ranking by held-out treatments"
+    ranked = dict.fromkeys(r.study.level for r in finished.rankings if is_wanted(r.study))
+    fits = (fit for fit in finished.estimates if is_wanted(fit.study) and fit.estimates)
     with stage(1.0, 1.0):
-        parts = [_ranking(_titled(title, s), s, finished, commands) for s in studies.values()]
-    fits = {(f.study.level, f.model, f.method): f for f in finished.estimates if is_wanted(f.study)}
-    for fit in (fit for fit in fits.values() if fit.estimates):
-        table, title = estimates_table([fit]), f"Pooled estimates of {ranked_titles()[fit.model]}"
-        command = commands.of_study("fit", fit.study, [fit.model], "--method", fit.method)
-        parts.append(Part(_titled(title, fit.study), table.synthetic, None, table, (), command))
+        for level in ranked:
+            study = _study(scenario, level).pooling(data, data.treatments)
+            title = _titled("Ranking by held-out treatments", study)
+            parts.append(_ranking(title, scenario, study, finished, commands))
+        for level, model, how in dict.fromkeys((f.study.level, f.model, f.method) for f in fits):
+            study = _study(scenario, level, how).pooling(data, data.treatments)
+            parts.append(_pooled_estimates(study, model, how, finished, commands))
     return parts
+
+
+def _study(scenario: Scenario, level: Level, method: Method = "likelihood") -> Study:
+    study = study_of(scenario.with_selection(level=level), method)
+    assert study is not None
+    return study
 
 
 def _titled(title: str, study: Study) -> str:
     return f"{title}, {': '.join(study.level)}" if study.level else title
 
 
-def _ranking(title: str, study: Study, finished: Finished, commands: Commands) -> Part:
-    known = (each for each in finished.rankings if each.study == study and not each.kinds)
+def _ranking(
+    title: str, scenario: Scenario, study: Study, finished: Finished, commands: Commands
+) -> Part:
+    kinds = scenario.kinds.models if scenario.fit.mixture else ()
+    known = (each for each in finished.rankings if (each.study, each.kinds) == (study, kinds))
     try:
-        ranking = next(known, None) or last(rank_models(study))
+        ranking = next(known, None) or last(rank_models(study, kinds=kinds))
     except InputError as error:
         return left_out(title, error)
-    table, command = ranking_table(ranking), commands.of_study("rank", study, ())
+    mixture = ("--mixture", *kinds) if kinds else ()
+    table, command = ranking_table(ranking), commands.of_study("rank", study, (), *mixture)
     return Part(title, table.synthetic, ranking, table, command=command)
 
 
-def _kinds(mixture: Mixture, commands: Commands) -> Iterator[Part]:
-    study, models = mixture.study, [kind.model for kind in mixture.kinds]
+def _pooled_estimates(
+    study: Study, model: str, method: Method, finished: Finished, commands: Commands
+) -> Part:
+    title = _titled(f"Pooled estimates of {ranked_titles()[model]}", study)
+    known = (
+        f for f in finished.estimates if (f.study, f.model, f.method) == (study, model, method)
+    )
+    try:
+        table = estimates_table([next(known, None) or estimate(study, model, method)])
+    except InputError as error:
+        return left_out(title, error)
+    command = commands.of_study("fit", study, [model], "--method", method)
+    return Part(title, table.synthetic, None, table, (), command)
+
+
+def _kinds(
+    study: Study, settings: KindsSettings, finished: Finished, commands: Commands
+) -> Iterator[Part]:
+    models, wanted = settings.models, (usually_anchored(study), settings.models, settings.count)
+    known = (m for m in finished.mixtures if (m.study, m.models, m.count) == wanted)
+    try:
+        mixture = next(known, None) or find_kinds(study, models, settings.count)
+    except InputError as error:
+        yield left_out(_titled(MIXTURE_TABLES["shares"].title, study), error)
+        return
     count = ("--kinds", str(mixture.count)) if mixture.count else ()
     for name, notes in (("shares", (mixture.summary, *mixture.notes)), ("kinds", ())):
         table = readable_table(mixture, name, _titled(MIXTURE_TABLES[name].title, study), notes)

@@ -2,21 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 from core.data.experiment import Experiment
 from core.errors import listed
-from core.fitting.dimensions import ANCHOR, NOISE
-from core.fitting.mixture.counts import DISPERSION, CountLoss
-from core.fitting.mixture.training import count_loss, kind_model
+from core.fitting.mixture.own_fits import OwnFit, own_fits
 from core.fitting.study import Study
-from core.fitting.subjects import subjects_of
-from core.jobs import checkpoint, tracked
-from core.rules.registry import PAPER_RULES, RULES, parameters_of
-from core.rules.rule import FEW_ACTIONS
+from core.rules.registry import PAPER_RULES, RULES
 
 LEAST_CHOICES = 6
 TOO_LITTLE = (
@@ -29,19 +23,15 @@ _RIVALS = {
     "uniform": "an even guess",
     "mean": "the average play in your role",
 }
-# The places that are tried on the sides of a fit's cube. A whole class waits for them.
-_PLACES = {ANCHOR: (0.0, 0.635, 1.0), DISPERSION: (0.0, 0.65, 0.9), NOISE: (0.0, 0.35, 0.7)}
-_OWN_PLACES = (0.4, 0.55, 0.7)
-_POINTS_A_PASS = 4
+_MOST_CELLS = 500_000  # in a round of a search, since a whole class waits for it
 _LUCK = 0.025  # how often one lead may pass for clear by chance
-_LEAST_LEAD = 1e-6  # a play. Less is what rounding to whole plays can make.
+_LEAST_LEAD = 1e-4  # a period. Less is what rounding to whole plays can make.
 
 
 def resemblances(experiment: Experiment, also: str | None = None) -> dict[str, str]:
     """By subject, for everyone with a counted choice. It tries the paper's rules, and `also`.
 
-    The models and the likelihood are those of a mixture, fitted to each person alone. A lead is
-    clear if a paired t test over that person's periods says so.
+    A lead is clear if a paired t test over that person's periods says so.
     """
     rules = list(dict.fromkeys([*PAPER_RULES, also or PAPER_RULES[0]]))
     sentences = {
@@ -54,65 +44,23 @@ def resemblances(experiment: Experiment, also: str | None = None) -> dict[str, s
     groups = tuple(g for g in experiment.groups if g.seats is not None and g.counted.any())
     matched = replace(experiment, groups=groups)
     for treatment in dict.fromkeys(group.treatment for group in groups):
-        sentences |= _sentences(Study(matched, treatment, anchor="fitted"), rules)
+        sentences |= _sentences(Study(matched, treatment), rules)
     return sentences
 
 
 def _sentences(study: Study, rules: Sequence[str]) -> dict[str, str]:
-    plain = count_loss(study)
-    everyone = (plain.sizes > 0).astype(float)
-    # Each person gets an anchor of their own, so none has to average out their first choices.
-    models = [kind_model(study, n, plain, everyone, averages=False) for n in (*rules, *_RIVALS)]
-    logs = np.array([_own_logs(plain.of(model), rules) for model in tracked(models)])
-    chose, sentences = _by_period(plain, plain.targets), {}
-    for who in subjects_of(plain):
-        row = plain.row_of(who.group, who.seats[0])
-        sentences[who.name] = _sentence(rules, -logs[:, row, chose[row] > 0] / plain.plays)
-        checkpoint()
-    return sentences
+    fitted = own_fits(study, [*rules, *_RIVALS], _MOST_CELLS)
+    return {who.name: _sentence(rules, fits) for who, fits in fitted.items()}
 
 
-def _own_logs(loss: CountLoss, rules: Sequence[str]) -> Floats:
-    """Shape (subjects, periods): the log-likelihoods at the point that suits each person best."""
-    points = _points(loss, rules)
-    best, found = loss(points).argmin(axis=1), [np.zeros(own.shape) for own in loss.targets]
-    for batch, targets, own in zip(loss.batches, loss.targets, found, strict=True):
-        picks = best[loss.units(batch)]
-        wanted = np.unique(picks[targets.any(axis=0)])
-        for first in range(0, len(wanted), _POINTS_A_PASS):
-            some = wanted[first : first + _POINTS_A_PASS]
-            values = loss.values(points[:, some])
-            logs = loss.logs_by_period(targets, loss.predicted(batch, values), values)
-            own += np.einsum("tasp,asp->tas", logs, (picks[..., None] == some) * 1.0)
-    return _by_period(loss, found)
-
-
-def _by_period(loss: CountLoss, amounts: Sequence[Floats]) -> Floats:
-    """From each batch's (periods, actions, slots) to (subjects, periods)."""
-    most = max(map(len, amounts))
-    padded = (np.pad(own, ((0, most - len(own)), (0, 0), (0, 0))) for own in amounts)
-    return loss.by_unit([own.transpose(1, 2, 0) for own in padded])
-
-
-def _points(loss: CountLoss, rules: Sequence[str]) -> Floats:
-    """A rule's usual parameters and, among few actions, other values of each in turn."""
-    own, along = [side for side in loss.dimensions if side not in _PLACES], np.linspace(0, 1, 999)
-    defaults = {name: parameter.default for name, parameter in parameters_of(rules).items()}
-    usual = [float(np.interp(defaults[side.name], side.value(along), along)) for side in own]
-    tried = [usual]
-    if max(map(len, loss.game.rows)) <= FEW_ACTIONS:
-        moves = product(range(len(own)), _OWN_PLACES)
-        tried += [[*usual[:at], place, *usual[at + 1 :]] for at, place in moves]
-    shared = [_PLACES[side] for side in loss.dimensions[len(own) :]]
-    return np.array([[*places, *rest] for places in tried for rest in product(*shared)]).T
-
-
-def _sentence(rules: Sequence[str], errors: Floats) -> str:
-    """`errors` is one person's loss for each play: (the rules and then the rivals, periods)."""
+def _sentence(rules: Sequence[str], fits: Sequence[OwnFit]) -> str:
+    """From one person's fits of the rules, and then of the rivals."""
+    errors = -np.array([fit.by_period for fit in fits])
     if errors.shape[1] + 1 < LEAST_CHOICES:
         return TOO_LITTLE
     order = np.argsort(errors[: len(rules)].sum(axis=1), kind="stable")
-    is_behind = _is_clear(errors - errors[order[0]])
+    fitted = np.array([len(fit.estimates) for fit in fits])
+    is_behind = _is_clear(errors - errors[order[0]], (fitted[order[0]] - fitted).clip(1))
     if not is_behind[len(rules) :].all():
         rival = list(_RIVALS.values())[errors[len(rules) :].sum(axis=1).round(9).argmin()]
         return (
@@ -125,10 +73,14 @@ def _sentence(rules: Sequence[str], errors: Floats) -> str:
     return f"Of {len(rules)} learning rules, you most resembled {level[0]}."
 
 
-def _is_clear(leads: Floats) -> Bools:
-    """For each row of leads, one a period."""
-    from scipy.special import stdtrit
+def _is_clear(leads: Floats, extra: Ints) -> Bools:
+    """For each row of leads, one a period, and the leader's number of `extra` fitted settings.
+
+    Those were chosen to suit these very periods, so t must pass Scheffé's bound.
+    """
+    from scipy.special import fdtri
 
     count = leads.shape[1]
-    noise = stdtrit(count - 1, 1 - _LUCK) * leads.std(axis=1, ddof=1) / np.sqrt(count)
+    bound = np.sqrt(extra * fdtri(extra, count - 1, 1 - 2 * _LUCK))
+    noise = bound * leads.std(axis=1, ddof=1) / np.sqrt(count)
     return np.asarray(leads.mean(axis=1) > noise + _LEAST_LEAD)

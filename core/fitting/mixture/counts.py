@@ -13,6 +13,7 @@ from core.fitting.losses import SubjectLoss
 from core.fitting.models import Model
 
 MOST_PLAYS = 1000
+AS_LIKELY = 1.92  # in log-likelihood: the 95% test
 # The correlation of two plays of a period: near 0 they are independent, and near 1 all alike.
 DISPERSION = Dimension("dispersion", 1e-5, 0.99, "log", screened=(0.5, 0.75))
 _WHOLE = 1e-6  # in a frequency

@@ -75,7 +75,10 @@ def set_with_alike(training: Training, taken: Solution, alike: Pairs) -> ModelSe
         for model, table in enumerate(tables)
     ]
     logs = -np.array([table[training.rows, at] for table, at in zip(tables, picks, strict=True)]).T
-    shares = mean_shares(logs, taken.shares, linked)
+    # A model that has more parameters fits better by luck, and pays for them as in BIC.
+    sides = np.array([len(own[0].loss.dimensions) for own in training.searches])
+    extra = sides - np.where(linked, sides, sides.max()).min(axis=1)
+    shares = mean_shares(logs, taken.shares, linked, extra * log(len(training.rows)) / 2)
     shares *= (taken.shares > 0) | (shares >= _LEAST_WEIGHT)
     shares /= shares.sum()
     seen = [own[0].seen[0] for own in training.searches]
@@ -83,10 +86,11 @@ def set_with_alike(training: Training, taken: Solution, alike: Pairs) -> ModelSe
     return ModelSet(1.0, shares, points, updated(shares, logs))
 
 
-def mean_shares(logs: Floats, shares: Floats, linked: Bools) -> Floats:
+def mean_shares(logs: Floats, shares: Floats, linked: Bools, costs: Floats) -> Floats:
     """The posterior mean, from log-likelihoods (subjects, models). Linked models keep their total.
 
-    Beforehand each subset of them is as likely as any other, and so is each division among it.
+    Beforehand each subset of them is as likely as any other, but for its models' `costs` in
+    log-likelihood, and so is each division among it.
     """
     random = np.random.default_rng(0)
     parts = random.exponential(size=(_DRAWS, len(shares)))
@@ -100,6 +104,7 @@ def mean_shares(logs: Floats, shares: Floats, linked: Bools) -> Floats:
     logs = np.where(totals > 0, logs, -np.inf)
     likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
     heights = sum(np.log(drawn @ own + np.finfo(float).tiny) for own in likelihoods)
+    heights -= (drawn > 0) @ costs
     odds = np.exp(heights - np.max(heights))
     mean: Floats = odds @ drawn / odds.sum()
     return mean

@@ -14,10 +14,11 @@ from core.fitting.dimensions import ANCHOR
 from core.fitting.estimates import AT_BOUND, NOT_PINNED, Estimate, resampled_points
 from core.fitting.estimates import RESAMPLES as REFITS
 from core.fitting.held_out import Unit
+from core.fitting.mixture.counts import AS_LIKELY
 from core.fitting.mixture.doubt import ModelSet, Pairs, alike_pairs, set_with_alike, sets_by_bic
 from core.fitting.mixture.em import Solution, em
 from core.fitting.mixture.limits import USUAL_KINDS
-from core.fitting.mixture.training import Training, kind_titles, mixture_seconds
+from core.fitting.mixture.training import Training, kind_titles, mixture_seconds, usually_anchored
 from core.fitting.models import Learning
 from core.fitting.search import Search
 from core.fitting.study import Study
@@ -26,7 +27,6 @@ from core.jobs import stage, tracked
 from core.workers import as_finished
 
 SURE = 0.9  # a subject's probability of their kind
-AS_LIKELY = 1.92  # in log-likelihood: the 95% test
 _EDGE, _LOOSE = 1e-3, 0.5  # as shares of a side of the cube
 _SAME = 1e-6
 
@@ -67,6 +67,10 @@ class Mixture:
     notes: tuple[str, ...]
     count: int = 0  # of kinds, if it was set
 
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(kind.model for kind in self.kinds)
+
     @cached_property
     def probabilities(self) -> Floats:
         """Shape (subjects, kinds). They carry the doubt about which models are the kinds."""
@@ -89,20 +93,27 @@ class Mixture:
         first, *rest = found = self.found
         if not rest:
             lead = "One kind is enough" if self.alike else "There is one kind"
-            return f"{lead}: {first.title}. {self.alike_note}".strip()
-        shares = listed([f"{kind.share:.0%} {kind.title}" for kind in found], most=len(found))
+            return f"{lead}: {self._either(first)}. {self.alike_note}".strip()
+        shares = listed([f"{k.share:.0%} {self._either(k)}" for k in found], most=len(found))
         sure = int((self.probabilities.max(axis=1) >= SURE).sum())
         return (
             f"There are {len(found)} kinds: {shares}. Of {len(self.subjects):,} subjects, {sure:,} "
             f"are placed with a probability of {SURE:.0%} or more. {self.alike_note}"
         ).strip()
 
+    def _either(self, kind: Kind) -> str:
+        """Its title, with the models that were left out and would have served as well."""
+        pairs = ((self.kinds[a], self.kinds[b]) for a, b in self.alike)
+        others = [own.title for pair in pairs if kind in pair for own in pair if not own.share]
+        return f"{kind.title} (or {listed(others, 'or')})" if others else kind.title
+
     @property
     def alike_note(self) -> str:
-        return " ".join(
-            f"{self.kinds[a].title} and {self.kinds[b].title} cannot be told apart in this data."
-            for a, b in self.alike
-        )
+        pairs = [f"{self.kinds[a].title} and {self.kinds[b].title}" for a, b in self.alike]
+        if not pairs:
+            return ""
+        rest = f" Nor can {', or '.join(pairs[1:])}." if pairs[1:] else ""
+        return f"{pairs[0]} cannot be told apart by a typical subject's choices.{rest}"
 
 
 def find_kinds(study: Study, models: Sequence[str] = USUAL_KINDS, count: int = 0) -> Mixture:
@@ -120,8 +131,7 @@ def find_kinds_in_each(
     models = tuple(dict.fromkeys(models))
     if count > len(models):
         raise InputError(f"kinds: {count} kinds need as many models, and there are {len(models)}.")
-    # Without an anchor, a kind would stand for where its subjects happen to start.
-    studies = [s if s.anchor or s.is_anchored else replace(s, anchor="fitted") for s in studies]
+    studies = list(map(usually_anchored, studies))
     seconds = {at: mixture_seconds(study, models) or 1.0 for at, study in enumerate(studies)}
     shared = [study.without_files() for study in studies], models, count
     found = dict(as_finished(_mixture_or_why_not, shared, seconds))

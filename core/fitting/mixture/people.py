@@ -1,20 +1,16 @@
-"""One person at a time: their play beside each kind's predictions, and their own estimates."""
+"""What a mixture's kinds predict: for one person, and over all those of a kind."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.arrays import Floats
-from core.fitting.dimensions import ANCHOR
-from core.fitting.estimates import Estimate
 from core.fitting.mixture.counts import CountLoss
-from core.fitting.mixture.kinds import AS_LIKELY, Kind, Mixture
+from core.fitting.mixture.kinds import Kind, Mixture
 from core.fitting.mixture.predicting import updated
 from core.fitting.mixture.training import count_loss, kind_model
-from core.fitting.search import Search
 from core.jobs import tracked
 
-_ALONG_A_SIDE, _SCREEN, _CLOUD, _ROUNDS = 257, 256, 128, 5
 _ANYONE = 1e-9  # a weight for all, for a role that has nobody of a kind
 
 
@@ -25,14 +21,6 @@ class SubjectPlay:
     observed: Floats  # (periods, actions); NaN where there is no record
     predicted: Floats  # (kinds, periods, actions), one period ahead; NaN where none is scored
     probabilities: Floats  # (periods, kinds): of each kind, from their choices up to that period
-
-
-@dataclass(frozen=True)
-class OwnFit:
-    """One model fitted to one subject."""
-
-    log_likelihood: float
-    estimates: tuple[Estimate, ...]  # an interval holds the values within 1.92 of the best
 
 
 def subject_play(mixture: Mixture, subject: int) -> SubjectPlay:
@@ -74,54 +62,5 @@ def mean_prediction(mixture: Mixture, kind: Kind) -> Floats:
     return loss.game.shares(totals)
 
 
-def own_fits(mixture: Mixture) -> list[list[OwnFit]]:
-    """By subject, then by kind.
-
-    One person says too little for every parameter. So a model's own are fitted, and the noise,
-    the dispersion and a rule's anchor stay those of its kind.
-    """
-    plain = count_loss(mixture.study)
-    rows = [plain.row_of(who.group, who.seats[0]) for who in mixture.subjects]
-    by_kind = [
-        _own_fits(_loss_of(mixture, kind, plain), kind, rows) for kind in tracked(mixture.kinds)
-    ]
-    return [list(own) for own in zip(*by_kind, strict=True)]
-
-
 def _loss_of(mixture: Mixture, kind: Kind, plain: CountLoss) -> CountLoss:
     return plain.of(kind_model(mixture.study, kind.model, plain, np.sign(plain.sizes)))
-
-
-def _own_fits(loss: CountLoss, kind: Kind, rows: list[int]) -> list[OwnFit]:
-    """Every point is tried on everyone, and their number does not grow with the subjects."""
-    sides = loss.model.dimensions
-    free = [at for at, side in enumerate(sides) if side != ANCHOR or kind.model == "habit"]
-    search, random = Search(loss), np.random.default_rng(0)
-
-    def evaluate(places: Floats) -> None:
-        points = np.repeat(kind.point[:, None], places.shape[1], axis=1)
-        points[free] = places.clip(0, 1)
-        search.evaluate(points)
-
-    evaluate(kind.point[free, None])
-    if len(free) == 1:
-        evaluate(np.linspace(0, 1, _ALONG_A_SIDE)[None])
-    elif free:
-        evaluate(random.uniform(-0.1, 1.1, (len(free), _SCREEN)))
-        for round in tracked(range(_ROUNDS)):
-            points, losses = search.seen
-            winners = points[free][:, np.unique(losses[rows].argmin(axis=1))]
-            around = winners[:, np.resize(random.permutation(winners.shape[1]), _CLOUD * len(free))]
-            evaluate(around + random.normal(0, 0.1 * 0.6**round, around.shape))
-    points, losses = search.seen
-    held = [side.name for at, side in enumerate(loss.dimensions) if at not in free]
-    named = {name: own for name, own in loss.estimates(points).items() if name not in held}
-    fits = []
-    for own in losses[rows]:
-        best, as_good = own.argmin(), own <= own.min() + AS_LIKELY
-        estimates = tuple(
-            Estimate(name, float(row[best]), float(row[as_good].min()), float(row[as_good].max()))
-            for name, row in named.items()
-        )
-        fits.append(OwnFit(-float(own[best]), estimates))
-    return fits

@@ -5,6 +5,7 @@ searches then go downhill from the picked points, for all mixtures in the same p
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import log
 
 import numpy as np
@@ -78,7 +79,7 @@ class Training:
     def least_anchor(self) -> float:
         """Where first choices are averaged, all anchors up to this one predict alike."""
         periods = max(len(batch.choices) for batch in self.loss.batches)
-        return 1 / periods if _can_average(self.study) else 0.0
+        return 1 / periods if can_average(self.study) else 0.0
 
     def tables(self, part: int) -> list[Floats]:
         return [own[part].seen[1] for own in self.searches]
@@ -184,7 +185,12 @@ def count_loss(study: Study) -> CountLoss:
     return CountLoss(uniform, experiment, study.groups, study.started, with_first=False)
 
 
-def _can_average(study: Study) -> bool:
+def usually_anchored(study: Study) -> Study:
+    """Without an anchor, a kind would stand for where its subjects happen to start."""
+    return study if study.anchor or study.is_anchored else replace(study, anchor="fitted")
+
+
+def can_average(study: Study) -> bool:
     return study.is_anchored and study.started.initial == "observed"
 
 
@@ -204,5 +210,5 @@ def kind_model(
     if name == "nash":
         return fixed(best_equilibria(study.experiment, plain.counts, weights[None])[0][:, 0])
     model = searched_model(study, name)
-    averages &= _can_average(study)
+    averages &= can_average(study)
     return model.averaging() if averages and isinstance(model, Learning | Habit) else model

@@ -19,6 +19,7 @@ from core.tables.kinds import (
     sizes_table,
     subjects_by_kind,
 )
+from core.tables.own_fits import own_table
 from core.tables.table import Table
 from gui.state.results import Answer
 from gui.views.kinds import INFO
@@ -44,6 +45,7 @@ _PAGES = {
     "shares": ("Shares", "Each kind's share and parameters, and how many kinds there are."),
     "estimates": ("Estimates", "Every parameter with its interval, and the method."),
     "subject": ("Subject", "One person's play against each model's prediction."),
+    "own": ("Own estimates", "Each model fitted to each subject alone."),
 }
 
 
@@ -92,10 +94,12 @@ class KindsView(ExperimentView):
         self.replay = button("Replay in Paths", tip, self._replay)
         self.no_replay = ShortLabel("small")
         self.shares, self.sizes, self.estimates = TablePanel(), TablePanel(), TablePanel()
+        self.own, self.own_status = TablePanel(), label("", "muted", True)
         self._shown = {
             "shares": vertical(self.shares, self.sizes, None),
             "estimates": vertical(self.estimates, None),
             "subject": self.person,
+            "own": vertical(self.own_status, self.own, None),
         }
         self._stack = one_at_a_time(*self._shown.values())
         self._stack.setSizePolicy(self.chart.sizePolicy())  # so that no page moves the chart
@@ -182,6 +186,16 @@ class KindsView(ExperimentView):
         self.estimates.show_table(estimates_table(mixture))
         if subject is not None:
             self.person.show_subject(mixture, subject)
+        if shown == "own":
+            self._show_own(mixture)
+
+    def _show_own(self, mixture: Mixture) -> None:
+        request = mixture.study, mixture.models
+        answer = self.results.ask("Fitting each subject", own_table, *request, keep=True)
+        waiting = STOPPED if own_table.__name__ in self.results.stopped else "Fitting each subject…"
+        self.own_status.setText(answer.problem or waiting)
+        self.own_status.setVisible(answer.value is None)
+        self.own.show_table(answer.value)
 
     @property
     def length(self) -> int:

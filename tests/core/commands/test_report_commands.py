@@ -166,10 +166,19 @@ def test_treatments_with_their_own_games(reproduced):
     ranking = last(rank_models(shown_study(scenario)))
     fit = estimate(shown_study(scenario, "msd"), "reinforcement", "msd")
     kinds = find_kinds(study_of(scenario), ("reinforcement", "habit"), 2)
+    scenario = scenario.with_view_settings("kinds", models=kinds.models, count=2)
+    scenario = replace(scenario.with_view_settings("fit", mixture=True), seed=7)
     page = reproduced(scenario.with_scoring(block=10), [ranking], [fit], [kinds, stale])
+    fitted = [line for line in page.commands if line.split()[1] in ("fit", "rank", "mixture")]
+    assert all("--seed 7" in line for line in fitted)
+    assert sum("--mixture reinforcement habit" in line for line in fitted) == 3
+    assert page.text.count("|Mixture of kinds|") >= 2
     for title in ("Ranking by held-out treatments", "Pooled estimates of Reinforcement"):
         assert f"|{title}, half: 2|" in page.text
-    assert sum("mixture" in line and "habit" in line for line in page.commands) == 2
+    assert (
+        sum(line.startswith("selten-lab mixture") and "habit" in line for line in page.commands)
+        == 2
+    )
     assert {"report-game-1.efg", "report-game-2.efg"} < page.files.keys()
     assert load_game("report-game-1.efg") == DILEMMA != load_game("report-game-2.efg")
     missing = sum("?" in line and "False" in line for line in path.read_text().splitlines())

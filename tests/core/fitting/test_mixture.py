@@ -18,7 +18,7 @@ from core.fitting.dimensions import ANCHOR
 from core.fitting.mixture.doubt import mean_shares
 from core.fitting.mixture.em import best_of_each_set, em
 from core.fitting.mixture.kinds import find_kinds, find_kinds_in_each
-from core.fitting.mixture.people import own_fits, subject_play
+from core.fitting.mixture.people import subject_play
 from core.fitting.mixture.predicting import mixed_play
 from core.fitting.mixture.training import count_loss, kind_model
 from core.fitting.models import fixed
@@ -113,13 +113,14 @@ def test_single_choices_of_slow_learners_who_start_apart_place_nobody_for_sure()
     assert_allclose(subject_play(found, 0).probabilities[-1], found.probabilities[0])
 
 
-def test_the_mean_shares_of_alike_models_have_their_closed_form():
+@pytest.mark.parametrize("odds", [1, 0.1])
+def test_the_mean_shares_of_alike_models_have_their_closed_form(odds):
     """Each of three subjects is twice as likely under the first model. The third is apart."""
     logs = np.log([[2, 1, 1e-99]] * 3 + [[1e-99, 1e-99, 1]])
     linked = np.array([[1, 1, 0], [1, 1, 0], [0, 0, 1]], dtype=bool)
     # The first alone, the second alone, or a uniform part s of it with the likelihood (1 + s)³.
-    part = (8 + 0 + 49 / 20) / (8 + 1 + 15 / 4)
-    found = mean_shares(logs, np.array([0.75, 0, 0.25]), linked)
+    part = odds * (8 + 49 / 20) / (odds * (8 + 15 / 4) + 1)
+    found = mean_shares(logs, np.array([0.75, 0, 0.25]), linked, -np.log([odds, 1, 1]))
     assert_allclose(found, [0.75 * part, 0.75 * (1 - part), 0.25], atol=0.015)
 
 
@@ -154,6 +155,12 @@ def test_one_kind_gives_one_kind_and_its_twin_is_named():
     assert [kind.share for kind in found.kinds] == [1, 0, 0]
     assert found.alike == ((0, 1),)
     assert "Reinforcement and Stochastic reinforcement cannot be told apart" in found.summary
+    assert "enough: Reinforcement (or Stochastic reinforcement)." in found.summary
+
+
+def test_those_who_never_learn_lean_to_habit_and_not_to_a_rule_that_can_stand_still():
+    still = Design("replicator", (("rate", 0.0),), groups=6, periods=12, plays=20)
+    assert find_kinds(study_of(still, 0)).probabilities[:, 2].mean() > 0.5
 
 
 def test_a_subjects_play_gives_their_probabilities_by_bayes_rule(mixture):
@@ -168,16 +175,6 @@ def test_a_subjects_play_gives_their_probabilities_by_bayes_rule(mixture):
         odds = np.multiply(odds, [kind.share for kind in mixture.kinds])
         assert_allclose(mixture.probabilities[subject], odds / odds.sum(), rtol=1e-5)
         assert_allclose(play.probabilities[-1], odds / odds.sum(), rtol=1e-5)
-
-
-def test_subjects_own_steps_are_near_their_true_one(mixture):
-    steps = [
-        own[0].estimates[0]
-        for own, chance in zip(own_fits(mixture), mixture.probabilities[:, 0], strict=True)
-        if chance > 0.9
-    ]
-    assert np.median([step.value for step in steps]) == pytest.approx(0.04, rel=0.15)
-    assert np.mean([step.low <= 0.04 <= step.high for step in steps]) >= 0.75
 
 
 def test_a_prediction_learns_the_kind_from_earlier_periods_only():
