@@ -90,7 +90,7 @@ def run(options: argparse.Namespace) -> Table:
     if result.problems:
         count = result.problem_count
         more = f" That is the first of {count:,} problems." if count > 1 else ""
-        raise InputError(f"{result.problems[0]}{more} {mapping}")
+        raise InputError(f"{result.problems[0]}{more} {mapping}".rstrip())
     source, tables = files[0].table(mapping.table), result.tables
     notes = [str(mapping), result.summary, *result.notes]
     if result.experiment and result.experiment.games:

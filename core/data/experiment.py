@@ -148,11 +148,11 @@ class Experiment:
         return REHEARSAL in self.notes and all(map(is_synthetic, self.treatments))
 
     def levels(self) -> list[tuple[str, str]]:
-        """The (factor, level) pairs worth offering as filters."""
+        """The (factor, level) pairs worth offering as filters. Payoffs, an outcome, come last."""
         return [
             (factor, level)
-            for factor, column in self.factors.items()
-            if 1 < len(column.labels) <= MAX_FACTOR_LEVELS
+            for factor in sorted(self.factors, key=lambda title: "payoff" in title)
+            if 1 < len(self.factors[factor].labels) <= MAX_FACTOR_LEVELS
             for level in self.levels_of(factor)
         ]
 

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from core.data.mapping.mapping import Mapping
+from core.data.mapping.personal_sources import with_personal_filters
 from core.data.mapping.preview import Draft
 from core.scenario.opening import GameEncodingWanted, ImportWanted, Opened
 from gui.actions.base import Actions, Context
@@ -72,6 +73,7 @@ class Importing(Actions):
         """At each edit, so that neither Esc nor a quit nor a crash loses it."""
         if self.dialog:
             paths = self.dialog.draft.paths
+            mapping = with_personal_filters(mapping, self.dialog.draft.files)
             self._keep(f"{UNFINISHED}{paths[0].name}", mapping, paths)
             self._unfinished[paths] = mapping
 

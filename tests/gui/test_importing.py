@@ -228,6 +228,29 @@ def test_the_window_offers_to_keep_personal_columns(window, write):
     assert dialog.draft.imported.experiment.groups[0].subjects == tuple((x,) for x in NAMES)
 
 
+def test_a_filter_on_names_under_any_title_is_remembered_without_them(window, write, tmp_path):
+    rows = [
+        (period, at + 1, at % 3 + 1, at // 3, "L", f"{name} Quill")
+        for period in (1, 2)
+        for at, name in enumerate(("Ann", "Bo", "Cy", "Di", "Ed", "Flo"))
+    ]
+    dialog = dropped(window, write(as_csv(rows, "round,id,role,match,choice,Q2")))
+    dialog.form.add_filter.click()
+    wait_until_idle(window)
+    for at, text in enumerate(("Q2", "is not", "Bo Quill")):
+        choose(window, dialog.form.filters.choices[0][at], text)
+        assert "Q2" in window.settings["mappings"]
+        assert "Quill" not in window.settings["mappings"]
+    assert dialog.form.filters.choices[0][2].currentText() == "Bo Quill"
+    dialog.save_mapping(tmp_path / "m.json")
+    dialog.load.click()
+    wait_until_idle(window)
+    report = report_html(make_report(window.store.scenario, Finished()))
+    for text in (window.settings["mappings"], (tmp_path / "m.json").read_text(), report):
+        assert "hidden " in text
+        assert "Quill" not in text
+
+
 def test_a_form_loads_and_its_addresses_are_kept_nowhere(window, write, tmp_path):
     dialog = dropped(window, write(as_csv(FORM_ROWS, FORM_HEADER)))
     dialog.form.add_filter.click()

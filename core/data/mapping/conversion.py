@@ -1,11 +1,10 @@
 """Applying a mapping to one table. What is left out is counted in the result's notes."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Bools, Ints
+from core.arrays import Ints
 from core.data.chance import CHANCE
 from core.data.columns import (
     constant,
@@ -19,15 +18,17 @@ from core.data.columns import (
 )
 from core.data.experiment import MAX_FACTOR_LEVELS, SYNTHETIC
 from core.data.formats.lab_files import FILE, column_of, title_in
-from core.data.labels import merged, number, plain, row_keys, sameness
+from core.data.identifying import identifies
+from core.data.labels import merged, number, plain, row_keys
 from core.data.mapping.choice_columns import check_player_fields, unfolded
-from core.data.mapping.mapping import PARTNER, Filter, Mapping, mapping_text, meaning_of
+from core.data.mapping.filters import in_words, left_out_by, no_row_error
+from core.data.mapping.filters import passing as passing
+from core.data.mapping.mapping import PARTNER, Mapping, mapping_text, meaning_of
 from core.data.mapping.missing import MISSING, is_missing
 from core.data.mapping.players import action_meant
 from core.data.opponents import OTHER_CHOICE, OTHERS, other_roles
 from core.data.partners import listed_partners
 from core.data.payoff_check import PAYOFF
-from core.data.personal import digest, identifies, is_digest
 from core.data.records import read_column
 from core.data.sheet import FIELDS, Column, Origin, Sheet
 from core.errors import InputError, listed, quoted
@@ -38,33 +39,11 @@ _FORM_CLOCKS = ("timestamp", "zeitstempel", "horodateur", "marca temporal")  # f
 _FOR_ALL_PLAYERS = "No role is chosen, so all of a row's choices are read as its subject's own."
 
 
-def passing(table: Sheet, filters: Sequence[Filter]) -> Bools:
-    kept = np.ones(len(table.lines), dtype=bool)
-    for title, keep in dict.fromkeys((each.column.casefold(), each.keep) for each in filters):
-        alike = [f for f in filters if (f.column.casefold(), f.keep) == (title, keep)]
-        column, values = column_of(table, alike[0].column), {sameness(f.value) for f in alike}
-        if digests := {f.value for f in alike if is_digest(f.value)}:
-            values |= {sameness(label) for label in column.labels if digest(label) in digests}
-        kept &= column.where((sameness(label) in values) == keep for label in column.labels)
-    return kept
-
-
-def _filtered(table: Sheet, filters: Sequence[Filter]) -> tuple[tuple[str, int], ...]:
-    """Why rows are left out, and how many. Each counts for the first column that rules it out."""
-    kept, left_out = np.ones(len(table.lines), dtype=bool), []
-    for title, keep in dict.fromkeys((each.column.casefold(), each.keep) for each in filters):
-        alike = [f for f in filters if (f.column.casefold(), f.keep) == (title, keep)]
-        values = [f.value or "empty" for f in alike]
-        reason = f"where {alike[0].column} is {'not ' if keep else ''}{' or '.join(values)}"
-        gone = kept & ~passing(table, alike)
-        kept &= ~gone
-        if gone.any():
-            left_out.append((reason, int(gone.sum())))
-    return tuple(left_out)
-
-
 def select_columns(source: Sheet, mapping: Mapping, game: AnyGame | None, alone: bool) -> Sheet:
     """One row for each subject and period, with the file's own words for roles and choices."""
+    kept, notes = passing(source, mapping.filters), list(source.notes)
+    if mapping.filters and not kept.any():  # first, since no column is proposed without rows
+        raise no_row_error(source, mapping)
     by_player = mapping.player_fields()
     own = [*by_player, "choice", "infoset"] if by_player else []
     fields = [field for field in mapping.fields if field not in own]
@@ -82,12 +61,8 @@ def select_columns(source: Sheet, mapping: Mapping, game: AnyGame | None, alone:
     if by_player:
         check_player_fields(source.name, mapping, game)
     filters = mapping.as_saved().filters  # since the notes name them
-    kept, notes = passing(source, mapping.filters), list(source.notes)
     if not kept.all():
-        tests = [f"{f.column} is {'' if f.keep else 'not '}{f.value}" for f in filters]
-        if not kept.any():
-            raise InputError(f"{source.name}: there is no row where {listed(tests)}.")
-        notes.append(f"{kept.sum():,} of {len(kept):,} rows kept, where {listed(tests)}.")
+        notes.append(f"{kept.sum():,} of {len(kept):,} rows kept, where {in_words(filters)}.")
     chosen = {field: mapping.sources(field) for field in fields if mapping.sources(field)}
     if not alone:  # files that name no groups are separate sessions
         chosen.setdefault("group", (FILE,))
@@ -125,7 +100,7 @@ def select_columns(source: Sheet, mapping: Mapping, game: AnyGame | None, alone:
         columns[f"{PAYOFF} in other units"] = columns.pop(PAYOFF)
         notes.append("The payoffs are in other units than the game's, and are not checked.")
     table = Sheet(source.name, 1, columns, lines, tuple(notes), titles_of)
-    table = replace(table, origin=Origin(mapping_text(mapping), _filtered(source, filters)))
+    table = replace(table, origin=Origin(mapping_text(mapping), left_out_by(source, filters)))
     if one_round:
         table = _as_one_round(table, has_ids)
     if by_player:

@@ -23,6 +23,7 @@ from core.data.mapping.conversion import (
 )
 from core.data.mapping.mapping import PARTNER, Mapping
 from core.data.mapping.meanings import Value, actions_of, values_in
+from core.data.mapping.personal_sources import personal_sources, with_personal_filters
 from core.data.mapping.whole_match import whole_match_columns, whole_match_message
 from core.data.payoff_check import PayoffsDiffer, check_payoffs
 from core.data.personal import without_personal
@@ -73,6 +74,7 @@ def import_files(
 ) -> Imported:
     """Without a game, only what holds for any game is checked, and there is no experiment."""
     result, selected = Imported(), []
+    mapping = with_personal_filters(mapping, files)
     for file in files:
         try:
             selected.append(
@@ -107,7 +109,7 @@ def import_files(
     if result.tables:
         result.summary = _summary(result.tables)
         if not mapping.keep_personal:
-            result.tables, note = without_personal(result.tables)
+            result.tables, note = _without_personal(result.tables, files, mapping)
             result.has_personal = bool(note)
     if game and not result.problems:
         try:
@@ -127,6 +129,17 @@ def import_files(
     if isinstance(game, Game) and result.problems and not (is_explained or result.other_payoffs):
         _explain_small_numbers(game, result)
     return result
+
+
+def _without_personal(
+    tables: list[Sheet], files: Sequence[LabFile], mapping: Mapping
+) -> tuple[list[Sheet], str]:
+    """A filter may leave too few subjects to judge by, and a match's row has several."""
+    if not mapping.filters and not mapping.has_match_rows:
+        return without_personal(tables)
+    titles = {title.casefold(): title for table in tables for title in table.columns}
+    others = {folded for folded, title in titles.items() if title not in FIELDS}
+    return without_personal(tables, [titles[t] for t in personal_sources(files, mapping, others)])
 
 
 def _explain_small_numbers(game: Game, result: Imported) -> None:

@@ -10,11 +10,12 @@ import msgspec
 
 from core.data.chance import CHANCE
 from core.data.experiment import WHO
+from core.data.identifying import has_identifier, is_flag, is_name, is_personal_value
 from core.data.labels import sameness
 from core.data.letter_case import LetterCase
 from core.data.opponents import OTHERS
 from core.data.payoff_check import PAYOFF, Payoffs
-from core.data.personal import digest, has_identifier, is_digest, is_name, is_personal_value
+from core.data.personal import digest, is_digest
 from core.data.sheet import FIELDS
 from core.errors import InputError, listed, quoted
 from core.files import DEFAULT_ENCODING, open_text
@@ -46,6 +47,10 @@ class Filter:
     column: str
     value: str
     keep: bool = True
+
+
+class PersonalFilter(Filter):
+    """On a column that was found to be personal in the files. Its value is never saved."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +100,10 @@ class Mapping:
         return bool(self.player_fields("subject"))
 
     def as_saved(self) -> Self:
-        """Unless personal data is kept, a filter has a digest in place of a personal value."""
+        """Unless personal data is kept, a filter has a digest in place of a personal value.
+
+        A value alone seldom shows that it is one, so `with_personal_filters` comes first.
+        """
         if self.keep_personal:
             return self
         fields = (field for field in self.columns if field.startswith(("subject", PARTNER)))
@@ -103,9 +111,10 @@ class Mapping:
 
         def hidden(each: Filter) -> Filter:
             names = each.column.casefold() in people and is_name(each.value)
-            is_personal = names or is_personal_value(each.column, each.value)
+            is_marked = isinstance(each, PersonalFilter) and not is_flag(each.value)
+            is_personal = is_marked or names or is_personal_value(each.column, each.value)
             is_shown = is_personal and not is_digest(each.value)
-            return replace(each, value=digest(each.value)) if is_shown else each
+            return Filter(each.column, digest(each.value) if is_shown else each.value, each.keep)
 
         return replace(
             self,
@@ -139,7 +148,8 @@ class Mapping:
     def __str__(self) -> str:
         parts = [f"{name}={'+'.join(self.sources(name))}" for name in self.fields]
         table = f" of table {quoted(self.table)}" if self.table else ""
-        return f"Columns{table}: {', '.join(part for part in parts if not part.endswith('='))}."
+        chosen = ", ".join(part for part in parts if not part.endswith("="))
+        return f"Columns{table}: {chosen}." if chosen else ""
 
 
 def _same_field(name: str) -> tuple[object, ...]:

@@ -10,6 +10,7 @@ from core.data.mapping.conversion import select_columns
 from core.data.mapping.importing import Imported, import_files
 from core.data.mapping.mapping import Mapping, parts_of
 from core.data.mapping.meanings import sets_counted_by_title, values_in, with_likely_meanings
+from core.data.mapping.personal_sources import with_personal_filters
 from core.data.mapping.proposal import fits, propose
 from core.data.mapping.restating import counted_sets
 from core.data.sheet import Sheet
@@ -91,6 +92,7 @@ def complete(draft: Draft, saved: Sequence[Mapping] = ()) -> Draft:
         if draft.wants_meanings:
             mapping = _with_meanings(draft)
             draft = replace(draft, mapping=mapping, wants_meanings=False)
+        draft = replace(draft, mapping=with_personal_filters(draft.mapping, draft.files))
         imported = import_files(draft.files, draft.mapping, draft.game, draft.counted)
     except InputError as error:
         problem = str(error)

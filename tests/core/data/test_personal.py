@@ -53,10 +53,29 @@ def stripped(title, *cells):
         ("x", "+49 30 0000000"),
         ("x", "I sat next to my sister Kim"),
         ("comments", "ask Kim"),
+        ("x", "de00 1234 5678 9012 3456 78"),
+        ("x", "IBAN: DE00123456789012345678"),
+        ("x", "0171 0000000"),
+        ("x", "(555) 010-0000"),
+        ("x", "4111 1111 1111 1111"),
+        ("x", "192.0.2.7:5123"),
     ],
 )
 def test_a_personal_column_is_left_out(title, cell):
     assert stripped(title, cell, "")
+
+
+TITLES = (
+    "Vor- und Nachname;Familienname;Geburtsdatum;Straße;PLZ;Telefon;Kontoinhaber;Kontonummer;"
+    "player.phone;player.student_id;player.account_holder;player.street_address;Anschrift;Wohnort;"
+    "Postleitzahl;Telefonnummer;Handynummer;Geburtstag;BLZ;Bankverbindung;Steuernummer;MatrNr;"
+    "Teilnehmername;Benutzername;Vollständiger Name;Answer.name;ExternalDataReference;ResponseId;"
+    "ClientName;SSN;sort_code;routing_number;name_first;mailing_address;Please enter your name"
+)
+
+
+def test_a_usual_title_is_enough():
+    assert [title for title in TITLES.split(";") if not stripped(title.lower(), "k7")] == []
 
 
 @pytest.mark.parametrize(
@@ -71,6 +90,11 @@ def test_a_personal_column_is_left_out(title, cell):
         ("time", ("12:30:05", "12:31:00")),
         ("payoff", ("+1.5", "1234567890")),
         ("label", ("A", "B")),
+        ("participant._current_page_name", ("Results", "Wait")),
+        ("tournament", ("on", "off")),
+        ("Kontostand", ("12", "15")),
+        ("session", ("061215_0826", "0912-1430", "061215_0826")),
+        ("prizes", ("100-200-1000",)),
     ],
 )
 def test_an_ordinary_factor_stays(title, cells):
