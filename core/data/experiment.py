@@ -151,7 +151,7 @@ class Experiment:
         """The (factor, level) pairs worth offering as filters. Payoffs, an outcome, come last."""
         return [
             (factor, level)
-            for factor in sorted(self.factors, key=lambda title: "payoff" in title)
+            for factor in sorted(self.factors, key=is_earnings)
             if 1 < len(self.factors[factor].labels) <= MAX_FACTOR_LEVELS
             for level in self.levels_of(factor)
         ]
@@ -211,6 +211,11 @@ def numbered_subjects(game: ActionSets, slots: int) -> tuple[tuple[str, ...], ..
     """Names for made-up subjects, who each keep one role."""
     starts = range(0, len(game.players) * slots, slots)
     return tuple(tuple(str(start + slot + 1) for slot in range(slots)) for start in starts)
+
+
+def is_earnings(title: str) -> bool:
+    """Of a factor, whether or not it is checked against the game."""
+    return any(word in title for word in ("payoff", "profit", "earning"))
 
 
 def is_synthetic(treatment: str) -> bool:

@@ -145,8 +145,9 @@ def test_a_filter_that_leaves_no_row_is_named(write, where, ending):
     assert str(refusal.value).endswith(ending)
 
 
-def test_payoffs_are_offered_after_the_other_factors(write):
+@pytest.mark.parametrize("title", ["payoff", "total profit"])
+def test_payoffs_are_offered_after_the_other_factors(write, title):
     rows = [(1, 1, 1, "rock", -1, "f"), (1, 2, 1, "paper", 1, "m")]
-    path = write(as_csv(rows, "period,subject,match,choice,payoff,gender"))
+    path = write(as_csv(rows, f"period,subject,match,choice,{title},gender"))
     levels = open_files(Scenario.of(GAME), [path]).experiment.levels()
-    assert levels == [("gender", "f"), ("gender", "m"), ("payoff", "-1"), ("payoff", "1")]
+    assert levels == [("gender", "f"), ("gender", "m"), (title, "-1"), (title, "1")]
