@@ -18,7 +18,9 @@ from core.data.matches import is_partly_recorded, matches_of, without_lost_rows
 from core.data.opponents import hiding_opponents, opponents_notes, with_stand_ins
 from core.data.outcomes import can_go_unreached, evidence_for_as_played
 from core.data.payoff_check import Payoffs, check_payoffs
+from core.data.periods import period_notes
 from core.data.records import check_records
+from core.data.rematching import rematching_doubts
 from core.data.sheet import NeedsMapping, Origin, Sheet, names_listed
 from core.data.treatment_games import TreatmentGames, games_for
 from core.errors import InputError, listed, quoted
@@ -64,13 +66,17 @@ def read_experiment(
     strays = _alone(keys := keys[: len(records.period)])
     if len(game.infosets) == 1:  # where a newcomer's one row is a whole match
         strays = strays[np.bincount(records.subject.codes)[records.subject.codes[strays]] > 1]
+    rematched = list(rematching_doubts(records))
+    if len(strays) and rematched:
+        raise NeedsMapping(rematched[0].question)
     if len(strays):
         row = int(strays[0])
         raise InputError(
             f"{records.place(row)}: no other row is of group {quoted(records.group[row])} in "
             f"treatment {quoted(records.treatment[row])}. Is one of the two mistyped?"
         )
-    doubts = [*seated.doubts, *letter_case_doubts(records)]
+    misgrouped = [*letter_case_doubts(records), *rematched]
+    doubts = [*seated.doubts, *misgrouped]
     treatments: dict[str, list[Group]] = {label: [] for label in records.treatment.labels}
     cells, incomplete = 0, dict.fromkeys(treatments, 0)
     unstated: set[str] = set()  # the treatments in which everyone is only taken to have met
@@ -84,9 +90,9 @@ def read_experiment(
             )
         try:
             group = layout.group()
-        except InputError:  # two treatments that are read as one have their subjects twice
-            if case := next((doubt for doubt in doubts if doubt.about == "letter case"), None):
-                raise NeedsMapping(case.question) from None
+        except InputError:  # groups that are wrongly read as one have their subjects twice
+            if misgrouped:
+                raise NeedsMapping(misgrouped[0].question) from None
             raise
         treatments[group.treatment].append(group)
         incomplete[group.treatment] += layout.incomplete
@@ -120,6 +126,7 @@ def read_experiment(
     if (human := human_rows(records.factors)) is not None:
         groups = [with_people_only(game, group, human) for group in groups]
         notes.append(ONLY_PEOPLE)
+    notes += period_notes(records, keys)
     if count := sum(incomplete.values()):
         lack = "1 match lacks" if count == 1 else f"{count:,} matches lack"
         notes.append(f"{lack} a move: the other choices count, but no rule learns from them.")

@@ -1,0 +1,150 @@
+"""Subjects who move between groups: z-Tree and oTree call a match a group.
+
+Read as it stands, each such subject would be another person in each group that they passed.
+"""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from core.arrays import Bools, Ints
+from core.data.columns import first_rows, ranks, whole_column
+from core.data.experiment import Doubt
+from core.data.records import Records
+from core.errors import quoted
+
+_ID = "(id|nr|no|num|number|code)?"
+_SESSIONS = (f"(id)?sess(ion)?{_ID}|date", f"(match(ing)?group|ugroup|section|cohort|silo){_ID}")
+_SUPERGAME = f"(supergame|block|sequence|part|game){_ID}"
+_MISTYPED = 0.1  # the share of labels that may be in two groups at once, and still name one person
+_TAKING_PART = 0.75  # the least share of the subjects that play a supergame
+
+
+def rematching_doubts(records: Records) -> Iterator[Doubt]:
+    if len(records.group.labels) == 1:
+        return
+    sessions = [title for pattern in _SESSIONS for title in _titled(records, pattern)[:1]]
+    if records.tables[1:]:
+        sessions.insert(0, "file")
+    place = ranks(records.treatment.codes, *(records.factors[title].codes for title in sessions))
+    person = ranks(place, records.subject.codes)
+    if _count(person, records.group.codes) == _count(person):
+        return
+    period = ranks(records.period)
+    outer = {title: records.factors[title].codes for title in _titled(records, _SUPERGAME)}
+    if _holds_lasting_groups(records.match.codes, records.group.codes, person, period):
+        outer["match"] = records.match.codes
+    clocks = {"": period} | {
+        title: ranks(codes, period)
+        for title, codes in outer.items()
+        if _is_supergame(codes, place, person, period)
+    }
+    for supergame, time in clocks.items():
+        before, after = _moves(place, person, records.group.codes, time)
+        if len(np.unique(person[after])) > 1:  # a single one is likelier a slip of typing
+            at = int(np.argmin(after))
+            mend = _mend(records, after, sessions, supergame)
+            yield _doubt(records, int(before[at]), int(after[at]), mend)
+            return
+
+
+def _titled(records: Records, pattern: str) -> list[str]:
+    return [
+        title
+        for title, column in records.factors.items()
+        if re.fullmatch(pattern, re.sub(r"[\W_]", "", title)) and all(column.labels)
+    ]
+
+
+def _count(*parts: Ints) -> int:
+    return int(ranks(*parts).max()) + 1
+
+
+def _varies(keys: Ints, values: Ints) -> Bools:
+    """For each row, whether the rows of its key have several values."""
+    differs = values != values[first_rows(keys)][keys]
+    return np.asarray(np.bincount(keys, differs)[keys] > 0)
+
+
+def _holds_lasting_groups(match: Ints, group: Ints, person: Ints, period: Ints) -> bool:
+    """As where a supergame is called a match. Its subjects keep their group over its periods."""
+    if not match.any() or _varies(stay := ranks(person, match), group).any():
+        return False
+    return bool((_varies(stay, period) & _varies(ranks(match, period), group)).mean() > 0.5)
+
+
+def _is_supergame(codes: Ints, place: Ints, person: Ints, period: Ints) -> bool:
+    """Whether the periods start again in each, and most subjects play in each."""
+    if not codes.any() or not _varies(ranks(person, period), codes).any():
+        return False
+    each = np.bincount(place[first_rows(ranks(place, codes))])
+    people = np.bincount(place[first_rows(person)])
+    return bool(_count(person, codes) >= _TAKING_PART * (each @ people))
+
+
+def _moves(place: Ints, person: Ints, group: Ints, time: Ints) -> tuple[Ints, Ints]:
+    """The rows before and after each change of group, where a label is one person."""
+    turn = ranks(person, time)
+    # Where labels are in several groups at once, each group numbers its own subjects.
+    shared = np.bincount(person, _varies(turn, group)) > 0
+    home = place[first_rows(person)]
+    is_one = ~shared & (np.bincount(home, shared) <= _MISTYPED * np.bincount(home))[home]
+    rows = first_rows(turn)
+    rows = rows[is_one[person[rows]]]
+    follows = person[rows[1:]] == person[rows[:-1]]
+    before, after = rows[:-1][follows], rows[1:][follows]
+    moved = group[before] != group[after]
+    if not moved.any():
+        return before[moved], after[moved]
+    # A whole group that follows another may be new people, with the periods counted on.
+    own = ranks(place, group)
+    start, end = np.full(own.max() + 1, time.max()), np.zeros(own.max() + 1, dtype=np.intp)
+    np.minimum.at(start, own, time)
+    np.maximum.at(end, own, time)
+    old, new, step = own[before], own[after], ranks(time[before], time[after])
+    moved &= (
+        (start[new] <= end[old]) | _varies(ranks(step, old), new) | _varies(ranks(step, new), old)
+    )
+    return before[moved], after[moved]
+
+
+def _doubt(records: Records, before: int, after: int, mend: str) -> Doubt:
+    subject = quoted(records.subject[after])
+    old, new = quoted(records.group[before]), quoted(records.group[after])
+    return Doubt(
+        "opponents",
+        f"Subjects move between groups, and are read as other people in each: {subject} goes from "
+        f"group {old} to {new}. If a group is those who met, import the file with it as the match.",
+        f"{records.place(after)}: subjects move between groups, as {subject} does from {old} to "
+        f'{new}. So "{_title(records, "group")}" says who met, and is no independent group. {mend}',
+    )
+
+
+def _title(records: Records, field: str) -> str:
+    return records.tables[0].titles.get(field, field)
+
+
+def _mend(records: Records, moved: Ints, sessions: Sequence[str], supergame: str) -> str:
+    group, match, period, subject = (
+        _title(records, field) for field in ("group", "match", "period", "subject")
+    )
+    has_matches = any(records.match.labels) and supergame != "match"
+    own = [title for title in group.split("+") if title.casefold() not in sessions] or [group]
+    words = ["selten-lab", "convert", *(table.name for table in records.tables), "--column"]
+    met = [*own, match] if has_matches else own
+    words += [f"group={'+'.join(sessions)}", f"match={'+'.join(met)}"]
+    if supergame:
+        words.append(f"period={_title(records, supergame)}+{period}")
+    others = ""
+    if len(np.unique(records.treatment.codes[moved])) < len(records.treatment.labels):
+        column, title = whole_column(records.tables, "treatment"), _title(records, "treatment")
+        if "+" not in title:
+            labels = (column.labels[code] for code in np.unique(column.codes[moved]))
+            words += ["--where", *(f"{title}={label}" for label in labels)]
+            others = "The other treatments keep their groups, so convert them apart and open both. "
+    return (
+        f"Import it as the match: `{shlex.join(words)}`. {others}"
+        f"If they are other people in each group, choose {group}+{subject} as the subject."
+    )
