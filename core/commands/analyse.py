@@ -78,7 +78,7 @@ def _of_data(options: argparse.Namespace) -> Table:
     )
     with stage(0.5, 1.0):
         table = analyse(request).table
-    return replace(table, notes=(*experiment.notes, *table.notes))
+    return replace(table, notes=tuple(dict.fromkeys((*experiment.notes, *table.notes))))
 
 
 def _split_by(experiment: Experiment, by: str | None) -> str | None:

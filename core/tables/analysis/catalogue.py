@@ -7,10 +7,11 @@ import numpy as np
 
 from core.analysis.measures import mean_play, outcome_shares, why_no_matches
 from core.analysis.msd import mean_where_known
-from core.analysis.observed import Level, periods_title, select_groups
+from core.analysis.observed import PERIOD_RANGES, Level, periods_title, select_groups
 from core.analysis.request import Request, TableName
 from core.arrays import Floats
 from core.data.experiment import Experiment, is_synthetic, require_individuals
+from core.data.periods import RENUMBERED
 from core.errors import InputError
 from core.game.action_sets import ActionSets
 from core.game.formula.game import NumberGame
@@ -81,6 +82,8 @@ def analyse(request: Request) -> Finding:
         if not (samples := [sample for sample in matched if sample.groups]):
             raise InputError(f"This table needs to know who met whom. {why}")
         notes.append(f"Groups without matches are left out. {why}")
+    if _names_periods(request):
+        notes += [note for note in request.experiment.notes if note.startswith(RENUMBERED)]
     scope = [": ".join(request.level)] if request.level else []
     scope.append(periods_title(request.periods))
     if kind.of_sample is None:
@@ -102,6 +105,11 @@ def analyse(request: Request) -> Finding:
         notes=(f"Data: {', '.join(scope)}.", *notes, *found.table.notes),
         synthetic=any(is_synthetic(sample.treatment) for sample in samples),
     )
+
+
+def _names_periods(request: Request) -> bool:
+    """Whether the table gives periods by their numbers."""
+    return request.table == "early-late" or request.periods not in PERIOD_RANGES
 
 
 def _by_level(picture: Picture, samples: list[Sample]) -> Picture:

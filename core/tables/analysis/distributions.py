@@ -94,9 +94,9 @@ def early_late(request: Request, sample: Sample) -> Finding:
     means, groups = mean_where_known(values, 0), (~np.isnan(values)).any(axis=2).sum(axis=0)
     starts, first = range(0, length, _BLOCK), max(span.start or 0, 0)
     most = max(lengths)
-    names = [f"{first + start + 1}–{first + min(start + _BLOCK, most)}" for start in starts]
+    names = [_block_name(first + start + 1, first + min(start + _BLOCK, most)) for start in starts]
     names += [
-        f"{min(length - start, most)}–{length - start - _BLOCK + 1} from the end"
+        f"{_block_name(min(length - start, most), length - start - _BLOCK + 1)} from the end"
         for start in starts
     ]
     table: list[Row] = [
@@ -116,6 +116,10 @@ def early_late(request: Request, sample: Sample) -> Finding:
         _early_late_note(lengths),
         lines=True,
     )
+
+
+def _block_name(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first}–{last}"
 
 
 def _early_late_note(lengths: list[int]) -> str:
