@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from core.data.formats.qualtrics import is_import_id
 from core.errors import InputError
 
 LINES_SEARCHED = 102
@@ -12,6 +13,9 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 def likeliest_header(rows: Sequence[Sequence[str]]) -> tuple[int, int | None]:
     """The first row with the most different names that have cells below them: how many, which."""
+    for row in rows:  # Qualtrics' titles may repeat, unlike the two rows below them
+        if (ids := sum(map(is_import_id, row))) > 1:
+            return ids, next(at for at, above in enumerate(rows) if sum(map(bool, above)) >= ids)
     most, header = 1, None
     for at, below in pairwise(at for at, row in enumerate(rows) if any(row)):
         names = set(filter(_LETTER.search, rows[at][: len(rows[below])]))

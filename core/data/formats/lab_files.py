@@ -11,6 +11,7 @@ from core.data.columns import constant, stacked
 from core.data.formats import ztree
 from core.data.formats.excel97 import read_excel97
 from core.data.formats.opendocument import read_opendocument
+from core.data.formats.qualtrics import without_extra_headers
 from core.data.formats.r_data import read_r_data
 from core.data.formats.stata import read_stata
 from core.data.formats.text import read_text
@@ -105,7 +106,7 @@ def read_own_format(path: Path, name: str, encoding: str) -> Sheet:
     if not _binary_reader(path, encoding):
         if _is_ztree(path, encoding):
             raise NeedsMapping(f"{name}: this is a z-Tree file.")
-        return read_text(path, name, encoding)
+        return without_extra_headers(read_text(path, name, encoding))
     tables = _read_tables(path, name, encoding)
     fitting = [
         table
@@ -144,9 +145,9 @@ def _is_ztree(path: Path, encoding: str) -> bool:
 
 def _read_tables(path: Path, name: str, encoding: str) -> dict[str, Sheet]:
     if reader := _binary_reader(path, encoding):
-        return reader(path, name)
+        return {title: without_extra_headers(own) for title, own in reader(path, name).items()}
     if not _is_ztree(path, encoding):
-        return {"": read_text(path, name, encoding, any_header=True)}
+        return {"": without_extra_headers(read_text(path, name, encoding, any_header=True))}
     with open_text(path, MAX_MEGABYTES, encoding) as file:
         size = path.stat().st_size
 
