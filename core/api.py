@@ -2,16 +2,20 @@
 
 Keywords are the command's options, with _ for -. A list repeats an option, a dict gives its
 NAME=VALUE pairs, and True sets a flag. The command's notes are in `attrs["notes"]`.
+Data is a file or a DataFrame.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
 from core.commands.run import load_command
-from core.errors import InputError
+from core.errors import InputError, quoted
 
 __all__ = [
     "InputError",
@@ -31,6 +35,7 @@ __all__ = [
     "simulate",
     "solve",
 ]
+_Data = str | Path | pd.DataFrame
 _OPTIONS = {"settings": "set", "rules": "rule", "models": "model", "lam": "lambda"}
 _WITH_COMMAS = ("start", "tremble")
 
@@ -75,32 +80,32 @@ def generate(rule: str, **options: Any) -> pd.DataFrame:
     return _run("generate", (), {"rule": rule, **options})
 
 
-def convert(*data: str | Path, **options: Any) -> pd.DataFrame:
+def convert(*data: _Data, **options: Any) -> pd.DataFrame:
     """A lab's files in the data format. Every cell is text."""
     return _run("convert", data, options)
 
 
-def compare(*data: str | Path, **options: Any) -> pd.DataFrame:
+def compare(*data: _Data, **options: Any) -> pd.DataFrame:
     """The MSD of each group and rule."""
     return _run("compare", data, options)
 
 
-def analyse(*data: str | Path, table: str, **options: Any) -> pd.DataFrame:
+def analyse(*data: _Data, table: str, **options: Any) -> pd.DataFrame:
     """One of the paper's tables or tests."""
     return _run("analyse", data, {"table": table, **options})
 
 
-def fit(*data: str | Path, **options: Any) -> pd.DataFrame:
+def fit(*data: _Data, **options: Any) -> pd.DataFrame:
     """The estimates of `models`, with intervals."""
     return _run("fit", data, options)
 
 
-def rank(*data: str | Path, **options: Any) -> pd.DataFrame:
+def rank(*data: _Data, **options: Any) -> pd.DataFrame:
     """Models by how well they predict people that they were not fitted to."""
     return _run("rank", data, options)
 
 
-def mixture(*data: str | Path, **options: Any) -> pd.DataFrame:
+def mixture(*data: _Data, **options: Any) -> pd.DataFrame:
     """Each subject's probability of each kind of learner, or the `table` that is named."""
     return _run("mixture", data, options)
 
@@ -110,17 +115,35 @@ def earnings(record: str | Path, **options: Any) -> pd.DataFrame:
     return _run("earnings", (record,), options)
 
 
-def _run(name: str, files: Sequence[str | Path], options: Mapping[str, Any]) -> pd.DataFrame:
+def _run(name: str, data: Sequence[_Data], options: Mapping[str, Any]) -> pd.DataFrame:
     """Through the command's own parser, so that the two have the same defaults and checks."""
     command, parser = load_command(name)
     words = [word for key, value in options.items() for word in _words(key, value)]
-    if files:
-        words += ["--", *map(str, files)]
-    table = command.run(parser.parse_args(words))
-    columns, rows = table.tidy()
-    frame = pd.DataFrame(list(rows), columns=list(columns))
+    with ExitStack() as stack:
+        files = [_file(own, at, options.get("encoding"), stack) for at, own in enumerate(data, 1)]
+        table = command.run(parser.parse_args([*words, "--", *files] if files else words))
+        columns, rows = table.tidy()
+        frame = pd.DataFrame(list(rows), columns=list(columns))
     frame.attrs["notes"] = list(table.notes)
     return frame
+
+
+def _file(data: object, number: int, encoding: str | None, stack: ExitStack) -> str:
+    """A DataFrame goes through a file, so that it gets the same reading and the same checks."""
+    if isinstance(data, str | PathLike):
+        return str(data)
+    if not isinstance(data, pd.DataFrame):
+        raise InputError(
+            f"data: expected a file's path or a DataFrame, not {type(data).__name__}. "
+            "Give several as separate arguments."
+        )
+    path = Path(stack.enter_context(TemporaryDirectory())) / f"DataFrame {number}"
+    has_fields = any(name is not None and name not in data.columns for name in data.index.names)
+    try:
+        data.to_csv(path, index=has_fields, encoding=encoding)
+    except (LookupError, UnicodeError):
+        raise InputError(f"encoding: {path.name} cannot be read as {encoding}.") from None
+    return str(path)
 
 
 def _words(keyword: str, value: Any) -> Iterator[str]:
@@ -128,8 +151,13 @@ def _words(keyword: str, value: Any) -> Iterator[str]:
     if value is None or isinstance(value, bool):
         yield from [option] if value else []
     elif isinstance(value, Mapping):
-        yield from (f"{option}={name}={_text(own)}" for name, own in value.items())
-    elif isinstance(value, str) or not isinstance(value, Iterable):
+        for name, own in value.items():
+            if not (values := list(own) if _is_list(own) else [own]):
+                raise InputError(f"{keyword}: the list for {quoted(str(name))} is empty.")
+            if keyword == "column":  # where a repeat would only replace the one before
+                values = ["+".join(map(_text, values))]
+            yield from (f"{option}={name}={_text(each)}" for each in values)
+    elif not _is_list(value):
         yield f"{option}={_text(value)}"
     elif keyword == "action_of":  # the one option that takes two words
         yield from (word for role, meaning in value for word in (option, str(role), meaning))
@@ -137,6 +165,10 @@ def _words(keyword: str, value: Any) -> Iterator[str]:
         yield f"{option}={','.join(map(_text, value))}"
     else:
         yield from (f"{option}={_text(own)}" for own in value)
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
 
 
 def _text(value: object) -> str:
