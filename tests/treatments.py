@@ -22,6 +22,24 @@ def run(capsys):
     return run
 
 
+def dilemma_rows(paid, title="Profit", periods=6, treatments=("A",)):
+    """Two groups of two pairs. `paid(treatment, period, payoff)` gets the library's payoff."""
+    random = np.random.default_rng(1)
+    lines = [f"treatment,group,period,subject,match,choice,{title}"]
+    for name in treatments:
+        for group, period, match in np.ndindex(2, periods, 2):
+            defects = random.integers(2, size=2)
+            for seat in (0, 1):
+                cell = paid(name, period, ((3, 0), (5, 1))[defects[seat]][defects[1 - seat]])
+                who = f"{name},{group + 1},{period + 1},{2 * match + seat + 1},{match + 1}"
+                lines.append(f"{who},{('Cooperate', 'Defect')[defects[seat]]},{cell}")
+    return "\n".join(lines) + "\n"
+
+
+def other_dilemma(treatment, period, payoff):
+    return {3: 48 if treatment == "high" else 32, 0: 12, 5: 50, 1: 25}[payoff]
+
+
 def guard_game(fine):
     return (
         'NFG 1 R "Guard" { "Guard" "Visitor" }\n{ { "Check" "Rest" } { "Sneak" "Pay" } }\n""\n'

@@ -11,8 +11,10 @@ from core.data.formats.lab_files import LabFile, is_from_ztree, names_of, read_l
 from core.data.mapping.importing import import_files
 from core.data.mapping.mapping import Filter, Mapping, Meaning, check_field, read_mapping
 from core.data.mapping.meanings import sets_counted_by_title
+from core.data.mapping.payoff_columns import with_likely_payoffs, without_payoffs
 from core.data.mapping.proposal import propose, seat_column
 from core.data.mapping.restating import as_probabilities, counted_sets, largest_number, restated
+from core.data.payoff_titles import PAYOFF, likely_payoffs
 from core.data.sheet import FIELDS, Sheet
 from core.errors import InputError, listed, quoted
 from core.game.kinds import AnyGame
@@ -83,6 +85,7 @@ def run(options: argparse.Namespace) -> Table:
     given = mapping = _with_options(mapping, options, files[0])
     if not options.mapping:
         mapping = propose(files, given, game)
+    mapping = _with_payoffs(mapping, given, options, files[0], game)
     with stage(0.5, 1.0):
         result = import_files(files, mapping, game)
     if result.other_payoffs:
@@ -111,6 +114,7 @@ def run(options: argparse.Namespace) -> Table:
         else:
             notes.append(_OF_THE_SECOND)
     if game is None:
+        notes += _unchecked_payoffs(tables[0], mapping)
         is_open = not (options.mapping or mapping.has_match_rows or "role" in given.columns)
         if is_open and not mapping.sources("role") and (seat := seat_column(source)):
             notes.append(
@@ -123,6 +127,29 @@ def run(options: argparse.Namespace) -> Table:
     found = dict.fromkeys(title for table in tables for title in table.columns)
     titles = (*(f for f in FIELDS if f in found), *(t for t in found if t not in FIELDS))
     return Table("Data", titles, _rows(tables, titles), tuple(notes))
+
+
+def _with_payoffs(
+    mapping: Mapping,
+    given: Mapping,
+    options: argparse.Namespace,
+    file: LabFile,
+    game: AnyGame | None,
+) -> Mapping:
+    """A column that is only guessed stays open, so that a contradiction is noted and no stop."""
+    if options.payoffs:
+        return with_likely_payoffs(file.table(mapping.table), mapping, game)
+    is_named = [title.lower() for title in mapping.sources(PAYOFF)] == [PAYOFF]
+    if given.payoff_fields or is_named or not mapping.payoff_fields:
+        return mapping
+    return without_payoffs(mapping)
+
+
+def _unchecked_payoffs(table: Sheet, mapping: Mapping) -> list[str]:
+    title = PAYOFF if PAYOFF in table.columns else likely_payoffs(table.columns)
+    if title not in table.titles or mapping.payoffs == "other-units":
+        return []
+    return [f"Payoff column {quoted(table.titles[title])}: it is checked only with --game."]
 
 
 def _read(paths: Sequence[Path], encoding: str, game: AnyGame) -> tuple[LabFile, ...]:

@@ -148,8 +148,8 @@ def _add_game(parser: argparse.ArgumentParser, counts_for_each_set: bool = False
 
 def add_payoffs(parser: argparse.ArgumentParser, default: Payoffs | None) -> None:
     text = (
-        'if the column "payoff" contradicts the game: stop (the default), use the payoffs that it '
-        "implies, or take it to be in other units"
+        "if the payoff column contradicts the game: stop (the default; a column that is only "
+        "guessed gets a note), use the payoffs that it implies, or take it to be in other units"
     )
     parser.add_argument("--payoffs", choices=get_args(Payoffs), default=default, help=text)
 

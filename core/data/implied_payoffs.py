@@ -12,6 +12,7 @@ from core.errors import InputError
 from core.game.formula.game import NumberGame
 from core.game.kinds import AnyGame
 from core.game.symmetry import is_symmetric, mirrored
+from core.game.table import simultaneous_plays
 from core.game.tree import Game
 from core.game.typed import exact_text
 
@@ -82,9 +83,33 @@ def changes_in_words(before: AnyGame, after: AnyGame) -> list[str]:
         return [f"{name} is {value:.10g}" for name, value in new]
     assert isinstance(before, Game)
     assert isinstance(after, Game)
+    plays = _plays(after) if is_symmetric(after) else []
     changes = []
     for leaf, player in np.argwhere((before.payoff_table != after.payoff_table).T).tolist():
-        moves = "/".join(after.moves_to(after.leaves[leaf]))
         paid = exact_text(after.leaf_payoffs[leaf][player])
-        changes.append(f"{after.player_names[player]} gets {paid} after {moves}")
-    return changes
+        if plays:  # so that a cell and its mirror image read alike
+            others = [after.row_names[row] for row in plays[leaf]]
+            own = others.pop(player)
+            changes.append(f"{own} gets {paid} against {'/'.join(sorted(others))}")
+        else:
+            moves = "/".join(after.moves_to(after.leaves[leaf]))
+            changes.append(f"{after.player_names[player]} gets {paid} after {moves}")
+    return list(dict.fromkeys(changes))
+
+
+def is_interactive(game: AnyGame) -> bool:
+    """False only for a table in which each player's own action settles their payoff."""
+    if not isinstance(game, Game) or not (plays := _plays(game)):
+        return True
+    paid: dict[int, Fraction] = {}
+    return any(
+        paid.setdefault(row, payoff) != payoff
+        for rows, payoffs in zip(plays, game.leaf_payoffs, strict=True)
+        for row, payoff in zip(rows, payoffs, strict=True)
+    )
+
+
+def _plays(game: Game) -> list[tuple[int, ...]]:
+    """Each leaf's actions, if several players choose at once and chance has no part."""
+    plays = [tuple(rows) for rows in simultaneous_plays(game) or ()]
+    return plays if len(game.players) > 1 and len(set(plays)) == len(plays) else []

@@ -1,4 +1,4 @@
-"""The column "payoff" beside what a game pays for the recorded choices."""
+"""The payoff column beside what a game pays for the recorded choices."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -74,15 +74,15 @@ class RecordedPayoffs:
                 pays = scale * game.payoff_table[player]
                 parts.append((rows, pays @ shares, self._by_luck(rows, pays, shares, scale)))
         rows, expected, by_luck = map(np.concatenate, zip(*parts, strict=True))
-        is_expected = abs(self.paid[rows] - expected) <= self._rounding(rows)
+        is_expected = abs(self.paid[rows] - expected) <= self.rounding(rows)
         return Compared(rows, expected, is_expected | by_luck, is_expected)
 
-    def _rounding(self, rows: Ints) -> Floats:
+    def rounding(self, rows: Ints) -> Floats:
         return 0.5 * 10.0**-self.decimals + _SINGLE_PRECISION * abs(self.paid[rows])
 
     def _by_luck(self, rows: Ints, pays: Floats, shares: Floats, scale: int) -> Bools:
         """Whether it is one play's payoff, or a likely mean of many by Bernstein's inequality."""
-        paid, slack, is_reached = self.paid[rows], self._rounding(rows), shares > 0
+        paid, slack, is_reached = self.paid[rows], self.rounding(rows), shares > 0
         is_one = np.asarray((is_reached & (abs(pays[:, None] - paid) <= slack)).any(axis=0))
         if self.plays == 1:
             return is_one
@@ -102,7 +102,7 @@ class RecordedPayoffs:
                 for at, infoset in enumerate(game.infosets):
                     slot = group.seats[period, infoset.player, matches.place[some]]
                     rows = group.rows[period, 0 if self.one_role else at, slot]
-                    kept = (slot >= 0) & self._is_paid(rows) & (shares.sum(axis=0) > 0)
+                    kept = (slot >= 0) & self.has_number(rows) & (shares.sum(axis=0) > 0)
                     yield rows[kept], infoset.player, shares[:, kept]
                 checkpoint()
 
@@ -114,7 +114,7 @@ class RecordedPayoffs:
                 slots = group.seats[period, :, place].T
                 chosen = group.choices.argmax(axis=1)[period, slots]
                 rows = group.rows[period, 0, slots]
-                kept = self._is_paid(rows)
+                kept = self.has_number(rows)
                 met = (
                     values.statistic.cases_met(chosen)
                     if group.cases is None
@@ -123,7 +123,7 @@ class RecordedPayoffs:
                 yield rows[kept], values.table[chosen, met][kept]
                 checkpoint()
 
-    def _is_paid(self, rows: Ints) -> Bools:
+    def has_number(self, rows: Ints) -> Bools:
         """A stand-in for an opponent has a row after those of the data."""
         is_own = (rows >= 0) & (rows < len(self.paid))
         return np.asarray(is_own & ~np.isnan(self.paid.take(rows, mode="clip")))

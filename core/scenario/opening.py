@@ -165,7 +165,9 @@ def open_files(
     try:
         if data:
             own = given.load(chosen, game_encoding or encoding)
-            experiment = load_data(data, chosen, counts, encoding, own, payoffs)
+            unchecked = load_data(data, chosen, counts, encoding, own, "other-units")
+            # Unlike a command, the window can ask about a column that is only guessed.
+            experiment = check_payoffs(unchecked, payoffs, trust_guess=True)
             if plain is None:
                 given.require_all(experiment)
         else:

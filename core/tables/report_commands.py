@@ -10,7 +10,8 @@ from core.analysis.msd import Scoring
 from core.analysis.request import Request
 from core.data.experiment import HUMAN, Experiment
 from core.data.labels import find_name
-from core.data.payoff_check import PAYOFF, PayoffsDiffer, check_payoffs
+from core.data.payoff_check import payoffs_stop
+from core.data.payoff_titles import PAYOFF
 from core.data.personal import without_personal
 from core.files import DEFAULT_ENCODING
 from core.fitting.models import model_titles
@@ -78,7 +79,7 @@ class Commands:
             read += option("encoding", origin.encoding)
             read += option("game-encoding", "utf-8") if self.attachments else ()
         self._source = (*files, *read, *counts, *_changed("who", data.who, HUMAN))
-        self._source += () if _payoffs_agree(data) else _UNCHECKED
+        self._source += _UNCHECKED if payoffs_stop(data) else ()
 
     def analyse(self, request: Request) -> Command:
         words = ("analyse", *self._source, "--table", request.table)
@@ -135,15 +136,6 @@ def _own_files(data: Experiment) -> list[str]:
     """No names, unless it is known how those files were read."""
     known = (name.isprintable() and (o.mapping or o.encoding) for name, o in data.origins.items())
     return list(data.origins) if all(known) else []
-
-
-def _payoffs_agree(data: Experiment) -> bool:
-    """They may not, if they are in other units or the game was edited since."""
-    try:
-        check_payoffs(data)
-    except PayoffsDiffer:
-        return False
-    return True
 
 
 def _has_shares(data: Experiment) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from core.analysis.resampling import FEWEST_GROUPS
 from core.data.experiment import Experiment, Group
 from core.data.mapping.mapping import parse_mapping, parts_of
+from core.data.payoff_check import current_notes
 from core.errors import listed, quoted
 from core.game.action_sets import ActionSets
 from core.game.formula.game import NumberGame
@@ -86,6 +87,7 @@ def rows_table(data: Experiment) -> Table | None:
 
 
 def design_table(data: Experiment) -> Table:
+    """Its notes say how the files were read."""
     rows: list[Row] = []
     for treatment in data.treatments:
         groups = data.select(treatment)
@@ -95,7 +97,7 @@ def design_table(data: Experiment) -> Table:
         length = int(periods) if periods.isdigit() else periods
         rows.append((treatment, len(groups), matched, subjects, length))
     columns = ("Treatment", "Groups", "With matches", "Subjects", "Periods")
-    return Table("Design", columns, tuple(rows), synthetic=data.synthetic)
+    return Table("Design", columns, tuple(rows), current_notes(data), synthetic=data.synthetic)
 
 
 def method(scenario: Scenario, is_ranked: bool) -> list[str]:

@@ -12,9 +12,11 @@ from shiboken6 import isValid
 
 from core.data.formats.lab_files import PATTERNS
 from core.data.mapping.mapping import Mapping, mapping_text, read_mapping
+from core.data.mapping.payoff_columns import without_payoffs
 from core.data.mapping.players import RowLayout, layout_of, with_layout
 from core.data.mapping.preview import Draft, complete
 from core.data.mapping.proposal import fits
+from core.data.payoff_titles import PAYOFF
 from core.errors import InputError, listed
 from core.files import DEFAULT_ENCODING
 from core.game.kinds import AnyGame
@@ -91,6 +93,9 @@ class ImportDialog(CoveringDialog):
         self.form.pointed.connect(lambda field: self.preview.point_at(self.draft, field))
         self.preview.payoffs_answered.connect(
             lambda answer: self._edit(replace(self.draft.mapping, payoffs=answer), False)
+        )
+        self.preview.payoffs_ignored.connect(
+            lambda: self._edit(without_payoffs(self.draft.mapping).with_sources(PAYOFF, ()), False)
         )
         runner.failed.connect(self._on_failure)
         self.finished.connect(self._stop)

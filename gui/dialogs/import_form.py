@@ -15,10 +15,15 @@ from core.data.formats.lab_files import FILE, title_in
 from core.data.labels import natural, plain
 from core.data.mapping.mapping import Filter, Mapping, meaning_of, parts_of, player_field
 from core.data.mapping.meanings import Value, with_meaning
+from core.data.mapping.payoff_columns import (
+    can_be_by_player,
+    with_payoffs_by_player,
+    without_payoffs,
+)
 from core.data.mapping.players import player_named, player_of, sets_of
 from core.data.mapping.preview import Draft
 from core.data.opponents import OTHERS, usable_columns
-from core.data.payoff_check import PAYOFF
+from core.data.payoff_titles import PAYOFF
 from core.data.sheet import Sheet
 from core.game.kinds import AnyGame
 from core.game.tree import Game
@@ -27,6 +32,7 @@ from gui.widgets.form import order_tabs
 from gui.widgets.layouts import fill, row
 
 _MOST_JOINED, _MOST_OFFERED = 3, 500
+_BY_PLAYER = "\0"  # in place of a title
 _TITLE_ROOM = 10  # in heights of a line
 _TIPS = {
     "treatment": "The column that names the treatment. Without one, there is one treatment.",
@@ -182,6 +188,9 @@ class ImportForm(QWidget):
         is_matched = mapping.sources("match") or mapping.sources("partner")
         idle |= set(OTHERS).difference(() if is_matched else usable_columns(draft.game))
         self._fields = [f for f in mapping.fields if f not in idle or mapping.sources(f)]
+        of_players = mapping.player_fields(PAYOFF)
+        others = [field for field in self._fields if parts_of(field)[0] not in (PAYOFF, WHO)]
+        self._fields = [*others, PAYOFF, *of_players, *({WHO} & set(self._fields))]
         self.columns.show_rows([self._column_row(field, titles) for field in self._fields])
         self.filters.show_rows([self._filter_row(each, titles) for each in mapping.filters])
         self.meanings.show_rows([self._meaning_row(value) for value in self._values])
@@ -202,6 +211,10 @@ class ImportForm(QWidget):
         sources = [self._spelled(title) for title in self._mapping().sources(field)]
         options = [(title, title) for title in dict.fromkeys([*titles, *sources])]
         shown = [([("", "none"), *options], title, 5) for title in sources[:_MOST_JOINED] or [""]]
+        if field == PAYOFF and can_be_by_player(mapping := self._mapping(), self._game()):
+            own = [] if mapping.has_match_rows else options
+            now = next(iter(sources), _BY_PLAYER if mapping.player_fields(PAYOFF) else "")
+            shown = [([("", "none"), (_BY_PLAYER, "one for each player"), *own], now, 5)]
         joins = kind in ("treatment", "group", "period", "subject", "match", "partner")
         if joins and 0 < len(sources) < _MOST_JOINED:
             shown.append(([("", "+"), *options], "", 1))
@@ -264,7 +277,13 @@ class ImportForm(QWidget):
         new = old.with_sources(field, tuple(sources))
         if field == "role":
             new = replace(new, roles=())
+            if new.player_fields(PAYOFF) and not can_be_by_player(new, self._game()):
+                new = without_payoffs(new)
+        elif title == _BY_PLAYER:
+            new = with_payoffs_by_player(old, self._game())
         elif field == PAYOFF:
+            new = without_payoffs(old).with_sources(field, tuple(sources))
+        elif field.startswith(PAYOFF):
             new = replace(new, payoffs="checked")
         elif field.startswith("choice"):
             new = replace(new, actions=(), small_counts=False)

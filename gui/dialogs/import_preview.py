@@ -17,6 +17,8 @@ from core.data.labels import plain
 from core.data.mapping.players import sets_of
 from core.data.mapping.preview import Draft
 from core.data.opponents import OTHERS
+from core.data.payoff_check import PayoffsDiffer
+from core.data.payoff_titles import PAYOFF
 from core.data.sheet import FIELDS, Sheet
 from gui import theme
 from gui.dialogs.import_game import GamePicture
@@ -27,6 +29,7 @@ from gui.widgets.table import Index
 
 _ROOT = QModelIndex()
 _ROWS_SHOWN, _LONGEST_CELL, _MOST_NOTES = 10_000, 300, 5
+_LONGEST_OFFER = 200  # letters in the banner. A longer one stands in the list, which scrolls.
 _ROWS_MEASURED, _COLUMNS_MEASURED, _LETTERS_MEASURED = 12, 200, 24
 
 
@@ -88,6 +91,7 @@ class SheetView(QTableView):
 
 class ImportPreview(QWidget):
     payoffs_answered = Signal(str)
+    payoffs_ignored = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -101,8 +105,11 @@ class ImportPreview(QWidget):
         self.implied = button("Use the data's payoffs", tip, lambda: answer("implied"))
         tip = "The column is in other units than the game, and is not checked."
         self.other_units = button("Other units", tip, lambda: answer("other-units"))
+        tip = "The column does not hold this game's payoffs. It is kept, and not checked."
+        self.ignore = button("Ignore the column", tip, self.payoffs_ignored.emit)
+        self._answers = row(self.implied, self.other_units, self.ignore, None)
         self.reading = label(wrap=True)
-        self.verdict = Banner(self.implied, self.other_units, error=True)
+        self.verdict = Banner(error=True)
         self.synthetic = label("Synthetic data", "badge")
         self.problems = QListWidget()
         self.problems.setWordWrap(True)
@@ -112,9 +119,10 @@ class ImportPreview(QWidget):
         file = column(self.names, (self.source, 1), spacing=USUAL)
         beside = fill(QHBoxLayout(), (file, 4), (self.picture, 3), spacing=USUAL)
         heading = row(label("Read as", "heading"), self.synthetic, None, self.summary)
-        notes = self.reading, self.verdict, self.problems
+        notes = self.reading, self.verdict, self._answers, self.problems
         fill(QVBoxLayout(self), (beside, 3), heading, (self.result, 2), *notes, spacing=USUAL)
         self.synthetic.hide()
+        self._answers.hide()
         self.problems.hide()
 
     def point_at(self, draft: Draft, field: str) -> None:
@@ -136,7 +144,7 @@ class ImportPreview(QWidget):
         first = imported.tables[0] if imported.tables else None
         self.source.show_table(source, list(source.columns) if source else [])
         self.result.show_table(
-            first, [f for f in (*FIELDS, *OTHERS) if first and f in first.columns]
+            first, [f for f in (*FIELDS, *OTHERS, PAYOFF) if first and f in first.columns]
         )
         self.point_at(draft, self._field)
         self.summary.setText(imported.summary)
@@ -153,11 +161,20 @@ class ImportPreview(QWidget):
         count, shown = imported.problem_count, len(imported.problems)
         part = f" The first {shown} are listed." if shown < count else ""
         self.verdict.say(f"{count:,} problems.{part}" if count > 1 else "".join(imported.problems))
-        if differ := imported.other_payoffs:
-            self.verdict.say(differ.summary)
-        self.implied.setVisible(bool(differ and differ.implied))
-        self.other_units.setVisible(differ is not None)
         self.problems.clear()
+        if differ := imported.other_payoffs:
+            self._offer(differ)
+        self._answers.setVisible(differ is not None)
         self.problems.addItems(imported.problems)
-        self.problems.setFixedHeight(round(112 * theme.scale_of(self)))
+        self.problems.setFixedHeight(round((72 if differ else 112) * theme.scale_of(self)))
         self.problems.setVisible(count > 1 or differ is not None)
+
+    def _offer(self, differ: PayoffsDiffer) -> None:
+        self.implied.setVisible(bool(differ.implied))
+        if differ.units and not differ.implied:
+            self.verdict.say(differ.finding)
+        elif len(differ.offer) <= _LONGEST_OFFER:
+            self.verdict.say(f"{differ.finding} {differ.offer}")
+        else:
+            self.verdict.say(f"{differ.finding} It implies the payoffs below.")
+            self.problems.addItems([f"Implied: {each}." for each in differ.implied])

@@ -8,8 +8,9 @@ import numpy as np
 from core.arrays import Bools
 from core.data.columns import constant, count_within, relabelled, rows_of, stacked, taken
 from core.data.labels import find_name, row_keys, sameness
-from core.data.mapping.mapping import Mapping, meaning_of, parts_of, player_field
+from core.data.mapping.mapping import Mapping, parts_of, player_field
 from core.data.mapping.missing import is_missing, is_unreached
+from core.data.mapping.payoff_columns import with_own_payoffs
 from core.data.mapping.players import (
     action_meant,
     choice_titles,
@@ -17,6 +18,7 @@ from core.data.mapping.players import (
     names_in_fields,
     player_named,
     player_of,
+    rows_of_role,
     sets_of,
 )
 from core.data.records import find_infoset
@@ -73,7 +75,8 @@ def unfolded(table: Sheet, cells: Cells, mapping: Mapping, game: AnyGame | None)
     for player in _players(mapping, game):
         own, columns = np.ones(rows, dtype=bool), shared | {"role": constant(player, rows)}
         if "role" in shared:
-            own, columns = _rows_of_role(table, player, mapping, game), dict(shared)
+            field = player_field("choice", player)
+            own, columns = rows_of_role(table, field, mapping, game), dict(shared)
         if mapping.has_match_rows:  # without ids, a seat has one subject throughout its group
             ids = mapping.sources(player_field("subject", player))
             columns["subject"] = cells(ids) if ids else constant(f"player {player}", rows)
@@ -85,12 +88,12 @@ def unfolded(table: Sheet, cells: Cells, mapping: Mapping, game: AnyGame | None)
             checkpoint()
     if not served.all():
         parts.append(_of_other_roles(table, ~served, cells, mapping, game))
-    whole = stacked(parts)
+    whole = with_own_payoffs(stacked(parts), mapping, game)
     if not any(whole.columns["infoset"].labels):
         del whole.columns["infoset"]
     if mapping.has_match_rows and game and is_symmetric(game):
         del whole.columns["role"]  # or a subject would learn apart in each seat
-    titles = dict(table.titles)
+    titles = dict(whole.titles)
     for kind in ("subject", "choice", "infoset"):
         sources = [mapping.sources(f) for f in (kind, *mapping.player_fields(kind))]
         if named := dict.fromkeys("+".join(each) for each in sources if each):
@@ -112,18 +115,6 @@ def _is_same(one: str, other: str, mapping: Mapping, game: AnyGame | None) -> bo
     if game is None or game.seats_a_role > 1:
         return sameness(one) == sameness(other)
     return player_of(one, mapping, game) == player_of(other, mapping, game)
-
-
-def _rows_of_role(table: Sheet, player: str, mapping: Mapping, game: AnyGame | None) -> Bools:
-    role = table.columns["role"]
-    if game and game.seats_a_role == 1:
-        wanted = player_of(player, mapping, game)
-        return role.where(player_named(text, mapping, game) == wanted for text in role.labels)
-    for texts in ([meaning_of(mapping.roles, x) or x for x in role.labels], role.labels):
-        if (own := role.where(sameness(text) == sameness(player) for text in texts)).any():
-            return own
-    known = listed([quoted(label) for label in role.labels])
-    raise InputError(f"{table.name}: choice:{player} is for no row's role. The roles are {known}.")
 
 
 def _choices(

@@ -25,10 +25,15 @@ from core.data.mapping.filters import in_words, left_out_by, no_row_error
 from core.data.mapping.filters import passing as passing
 from core.data.mapping.mapping import PARTNER, Mapping, mapping_text, meaning_of
 from core.data.mapping.missing import MISSING, is_missing
+from core.data.mapping.payoff_columns import (
+    with_likely_payoffs,
+    with_own_payoffs,
+    with_payoff_title,
+)
 from core.data.mapping.players import action_meant
 from core.data.opponents import OTHER_CHOICE, OTHERS, other_roles
 from core.data.partners import listed_partners
-from core.data.payoff_check import PAYOFF
+from core.data.payoff_titles import PAYOFF
 from core.data.records import read_column
 from core.data.sheet import FIELDS, Column, Origin, Sheet
 from core.errors import InputError, listed, quoted
@@ -44,6 +49,7 @@ def select_columns(source: Sheet, mapping: Mapping, game: AnyGame | None, alone:
     kept, notes = passing(source, mapping.filters), list(source.notes)
     if mapping.filters and not kept.any():  # first, since no column is proposed without rows
         raise no_row_error(source, mapping)
+    given, mapping = mapping, with_likely_payoffs(source, mapping, game)
     by_player = mapping.player_fields()
     own = [*by_player, "choice", "infoset"] if by_player else []
     fields = [field for field in mapping.fields if field not in own]
@@ -83,6 +89,9 @@ def select_columns(source: Sheet, mapping: Mapping, game: AnyGame | None, alone:
     titles_of = {field: "+".join(titles) for field, titles in chosen.items()}
     sources = (*chosen.values(), *map(mapping.sources, own))
     used = {title_in(source, titles[0]) for titles in sources if len(titles) == 1}
+    if not given.payoff_fields:  # a guess takes no factor away
+        guessed = (mapping.sources(field)[0] for field in mapping.player_fields(PAYOFF))
+        used.difference_update(guessed)
     is_matched = "match" in chosen or PARTNER in chosen
     for title, column in source.columns.items():
         if title not in used or title.lower() == SYNTHETIC:
@@ -94,13 +103,10 @@ def select_columns(source: Sheet, mapping: Mapping, game: AnyGame | None, alone:
             ):
                 is_taken = name in FIELDS or name in columns or (name in OTHERS and not is_matched)
                 # It is nobody's own in a match's row, and the user may have chosen another or none.
-                is_taken |= name == PAYOFF and (mapping.has_match_rows or name in mapping.columns)
+                is_taken |= name == PAYOFF and bool(mapping.has_match_rows or mapping.payoff_fields)
                 columns[f"{name} in the file" if is_taken else name] = _plain(factor)
-    if mapping.payoffs == "other-units" and PAYOFF in columns:
-        columns[f"{PAYOFF} in other units"] = columns.pop(PAYOFF)
-        notes.append("The payoffs are in other units than the game's, and are not checked.")
     table = Sheet(source.name, 1, columns, lines, tuple(notes), titles_of)
-    table = replace(table, origin=Origin(mapping_text(mapping), left_out_by(source, filters)))
+    table = replace(table, origin=Origin(mapping_text(given), left_out_by(source, filters)))
     if one_round:
         table = _as_one_round(table, has_ids)
     if by_player:
@@ -109,9 +115,11 @@ def select_columns(source: Sheet, mapping: Mapping, game: AnyGame | None, alone:
             return joined([_plain(taken(column_of(source, title), kept)) for title in titles], "/")
 
         table = unfolded(table, cells, mapping, game)
+    else:
+        table = with_own_payoffs(table, mapping, game)
     if one_round:
         _check_one_round(table)
-    return table
+    return with_payoff_title(table, given)
 
 
 def is_from_web_form(table: Sheet) -> bool:

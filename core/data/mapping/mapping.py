@@ -14,7 +14,8 @@ from core.data.identifying import has_identifier, is_flag, is_name, is_personal_
 from core.data.labels import sameness
 from core.data.letter_case import LetterCase
 from core.data.opponents import OTHERS
-from core.data.payoff_check import PAYOFF, Payoffs
+from core.data.payoff_check import Payoffs
+from core.data.payoff_titles import PAYOFF
 from core.data.personal import digest, is_digest
 from core.data.sheet import FIELDS
 from core.errors import InputError, listed, quoted
@@ -25,7 +26,7 @@ PARTNER = "partner"
 _SEAT = re.compile(r"(subject|choice)([1-9][0-9]?)")  # short for subject:1 and choice:1
 _ALL_FIELDS = (*FIELDS[:6], PARTNER, *FIELDS[6:], *OTHERS, CHANCE, PAYOFF, WHO)
 _MATCH_FIELDS = (*FIELDS[:3], CHANCE)
-_PLAYER_KINDS = ("subject", "choice", "infoset")
+_PLAYER_KINDS = ("subject", "choice", "infoset")  # those that say what a row holds
 
 
 def player_field(kind: str, player: str, infoset: str = "") -> str:
@@ -86,8 +87,14 @@ class Mapping:
         return () if is_idle else self.columns.get(field, ())
 
     def player_fields(self, kind: str = "") -> list[str]:
+        """Without a kind, those that say what a row holds, which a payoff does not."""
         own = (field for field in self.columns if parts_of(field)[1])
-        return [field for field in own if kind in ("", parts_of(field)[0])]
+        return [f for f in own if parts_of(f)[0] in ((kind,) if kind else _PLAYER_KINDS)]
+
+    @property
+    def payoff_fields(self) -> list[str]:
+        """None if the mapping leaves the payoffs open. A field without a column declines them."""
+        return [field for field in self.columns if parts_of(field)[0] == PAYOFF]
 
     @property
     def players(self) -> list[str]:
@@ -143,7 +150,8 @@ class Mapping:
     @property
     def fields(self) -> list[str]:
         """Those that count, for this layout of the rows."""
-        return [*(_MATCH_FIELDS if self.has_match_rows else _ALL_FIELDS), *self.player_fields()]
+        plain = _MATCH_FIELDS if self.has_match_rows else _ALL_FIELDS
+        return [*plain, *self.player_fields(), *self.player_fields(PAYOFF)]
 
     def __str__(self) -> str:
         parts = [f"{name}={'+'.join(self.sources(name))}" for name in self.fields]
@@ -158,10 +166,10 @@ def _same_field(name: str) -> tuple[object, ...]:
 
 def check_field(name: str) -> str:
     kind, player, infoset = parts_of(name)
-    is_of_player = player and kind in (("choice",) if infoset else _PLAYER_KINDS)
+    is_of_player = player and kind in (("choice",) if infoset else (*_PLAYER_KINDS, PAYOFF))
     if name not in _ALL_FIELDS and not _SEAT.fullmatch(name) and not is_of_player:
-        more = ["choice:PLAYER", "choice:PLAYER@SET", "infoset:PLAYER", "subject:PLAYER"]
-        known = listed([*_ALL_FIELDS, *more], "or", most=20)
+        more = ["choice:PLAYER@SET", *(f"{each}:PLAYER" for each in (*_PLAYER_KINDS, PAYOFF))]
+        known = listed([*_ALL_FIELDS, *more], "or", most=30)
         raise InputError(f"there is no field {quoted(name)}. A field is {known}.")
     return name
 

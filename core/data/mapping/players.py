@@ -3,9 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from core.arrays import Bools
 from core.data.labels import sameness
 from core.data.mapping.mapping import Mapping, meaning_of, parts_of, player_field
+from core.data.payoff_titles import PAYOFF
 from core.data.records import by_name_or_number, find_infoset
+from core.data.sheet import Sheet
+from core.errors import InputError, listed, quoted
 from core.game.kinds import AnyGame
 from core.game.tree import Game
 
@@ -29,6 +33,19 @@ def player_of(name: str, mapping: Mapping, game: AnyGame) -> int | None:
         return 0
     named = by_name_or_number(name, game.player_names) if mapping.sources("role") else None
     return player_named(name, mapping, game) if named is None else named
+
+
+def rows_of_role(table: Sheet, field: str, mapping: Mapping, game: AnyGame | None) -> Bools:
+    """Those of the player whom the field is about."""
+    role, player = table.columns["role"], parts_of(field)[1]
+    if game and game.seats_a_role == 1:
+        wanted = player_of(player, mapping, game)
+        return role.where(player_named(text, mapping, game) == wanted for text in role.labels)
+    for texts in ([meaning_of(mapping.roles, x) or x for x in role.labels], role.labels):
+        if (own := role.where(sameness(text) == sameness(player) for text in texts)).any():
+            return own
+    known = listed([quoted(label) for label in role.labels])
+    raise InputError(f"{table.name}: {field} is for no row's role. The roles are {known}.")
 
 
 def sets_of(field: str, mapping: Mapping, game: AnyGame) -> tuple[int, ...]:
@@ -80,6 +97,10 @@ def with_layout(mapping: Mapping, game: AnyGame, layout: RowLayout) -> Mapping:
             fields += [player_field("infoset", name)] if sets > 1 else []
     gone = ("choice", "infoset") if layout.by_player else ()
     columns = {f: () if f in gone else t for f, t in mapping.columns.items() if not parts_of(f)[1]}
+    if layout.is_match and columns.get(PAYOFF):  # so that one for each player is proposed
+        del columns[PAYOFF]
+    if layout.by_player or columns.get("role"):
+        fields += mapping.player_fields(PAYOFF)
     return replace(mapping, columns=columns | {f: mapping.sources(f) for f in fields})
 
 

@@ -8,8 +8,9 @@ from typing import Self
 from core.data.formats.lab_files import LabFile, read_lab_files
 from core.data.mapping.conversion import select_columns
 from core.data.mapping.importing import Imported, import_files
-from core.data.mapping.mapping import Mapping, parts_of
+from core.data.mapping.mapping import Mapping
 from core.data.mapping.meanings import sets_counted_by_title, values_in, with_likely_meanings
+from core.data.mapping.payoff_columns import with_likely_payoffs
 from core.data.mapping.personal_sources import with_personal_filters
 from core.data.mapping.proposal import fits, propose
 from core.data.mapping.restating import counted_sets
@@ -35,21 +36,22 @@ class Draft:
     def with_game(self, game: AnyGame) -> Self:
         """What was proposed for the game before, and not changed since, is proposed anew."""
         counts = self.counts if game == self.game else None
-        draft = replace(self, game=game, counts=counts, wants_meanings=True)
+        now = self.mapping if game == self.game else replace(self.mapping, payoffs="checked")
+        draft = replace(self, game=game, counts=counts, mapping=now, wants_meanings=True)
         if self.proposal is None:
             return draft
-        now, then = self.mapping, self.proposal
-        moves = [f for f in now.columns | then.columns if f == "choice" or parts_of(f)[1]]
+        then = self.proposal
+        moves = ["choice", *now.player_fields(), *then.player_fields()]
         renewed = {
             name
-            for names in (["role"], moves)
+            for names in (["role"], moves, [*now.payoff_fields, *then.payoff_fields])
             if all(now.columns.get(each) == then.columns.get(each) for each in names)
             for name in names
         }
         if "choice" not in renewed and now.player_fields():  # these go with the role column
             return draft
         columns = {name: titles for name, titles in now.columns.items() if name not in renewed}
-        return replace(draft, mapping=replace(self.mapping, columns=columns), wants_columns=True)
+        return replace(draft, mapping=replace(now, columns=columns), wants_columns=True)
 
     @property
     def counted(self) -> str | None:
@@ -91,6 +93,8 @@ def complete(draft: Draft, saved: Sequence[Mapping] = ()) -> Draft:
             )
         if draft.wants_meanings:
             mapping = _with_meanings(draft)
+            if draft.proposal is not None and draft.source:  # a new role or layout may have some
+                mapping = with_likely_payoffs(draft.source, mapping, draft.game)
             draft = replace(draft, mapping=mapping, wants_meanings=False)
         draft = replace(draft, mapping=with_personal_filters(draft.mapping, draft.files))
         imported = import_files(draft.files, draft.mapping, draft.game, draft.counted)

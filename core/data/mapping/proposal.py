@@ -14,9 +14,9 @@ from core.data.formats.lab_files import FILE, LabFile, column_of, is_from_ztree
 from core.data.mapping.choice_proposal import ChoiceFinder
 from core.data.mapping.conversion import is_from_web_form, is_reshuffled, pair_up, passing
 from core.data.mapping.mapping import PARTNER, Filter, Mapping, player_field
+from core.data.mapping.payoff_columns import with_likely_payoffs
 from core.data.mapping.players import names_in_fields
 from core.data.opponents import OTHER_CHOICE, OTHERS, usable_columns
-from core.data.payoff_check import PAYOFF
 from core.data.sheet import Sheet
 from core.errors import InputError
 from core.game.formula.game import NumberGame
@@ -63,7 +63,6 @@ _NAMES = {
     ),
     "infoset": ("infoset|informationset",),
     CHANCE: (CHANCE,),
-    PAYOFF: (PAYOFF,),
     WHO: (WHO,),
 }
 _NUMBER = (
@@ -101,7 +100,7 @@ def propose(files: Sequence[LabFile], given: Mapping, game: AnyGame | None) -> M
     if len(rows):
         finder = _ColumnFinder(rows_of(table, rows), given)
         mapping = finder.for_game(replace(mapping, columns=finder.columns()), game)
-        mapping = finder.with_others(mapping, game)
+        mapping = with_likely_payoffs(finder.table, finder.with_others(mapping, game), game)
     group = mapping.sources("group")
     if len(files) > 1 and group and "group" not in given.columns:
         found = [_groups(file, name, group) for file in files]
@@ -172,7 +171,7 @@ class _ColumnFinder:
                 found["treatment"] = ()
         for field in ("subject", "role", "infoset"):
             found.setdefault(field, self._free(field)[:1])
-        for field in (CHANCE, PAYOFF, WHO):
+        for field in (CHANCE, WHO):
             if titles := self._free(field)[:1]:
                 found.setdefault(field, titles)
         if not found["subject"] or not (found["period"] or self._is_one_round()):

@@ -101,10 +101,12 @@ def test_a_cell_with_digits_is_not_skipped_in_silence(opened):
     assert 'skipped: "5 or 6"' in opened(paid_rows("5 or 6", 4)).notes[0]
 
 
-@pytest.mark.parametrize("column", [["average", "random"], ["0", "0.0"]])
-def test_a_column_of_words_or_of_zeros_is_no_record_of_payoffs(opened, column):
+@pytest.mark.parametrize(
+    ("column", "holds"), [(["average", "random"], "no number"), (["0", "0.0"], "only zeros")]
+)
+def test_a_column_of_words_or_of_zeros_is_said_not_to_be_checked(opened, column, holds):
     text = "period,subject,role,choice,payoff\n1,a,1,Check,{}\n1,b,2,Pay,{}\n".format(*column)
-    assert not any("payoff" in note for note in opened(text).notes)
+    assert f"it holds {holds}, and was not checked" in opened(text).notes[-1]
 
 
 def horse_text(pay, game=HORSE):
