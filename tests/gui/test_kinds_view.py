@@ -55,9 +55,14 @@ def test_the_kinds_are_found_when_asked_for_and_lead_to_a_person_and_a_replay(
     assert_allclose(observed, group.choices[:, 2 * player + 1, slot])
     exported = [row for row in view.numbers().cells if row[0] == "observed" and "R" in row]
     assert [row[-2:] for row in exported] == [(own, "synthetic") for own in observed]
+    height = view.chart.height()
     for page in view.switch.values():
         click(page)
         assert not faults(window)
+        assert view.chart.height() == height
+    steps = [row[4] for row in view.own.table.cells if row[2:4] == ("Impulse response", "step")]
+    assert len(steps) == 18
+    assert steps[view.mixture.subjects.index(who)] == pytest.approx(0.1, rel=0.3)
     (path := tmp_path / "kinds.json").write_bytes(work_bytes(Work(window.store.scenario)))
     assert read_work(path).scenario.kinds == window.store.scenario.kinds
 

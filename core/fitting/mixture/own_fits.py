@@ -30,9 +30,10 @@ from core.rules.registry import RULES, parameters_of
 from core.rules.rule import blend
 
 _A_ROUND = 48  # settings, for each side of the model
-_SCREENS, _CLOUDS = 2, 3  # rounds
+_CLOUDS = 3  # rounds around the subjects' best settings, after two over the whole cube
 _ANCHORS = (0.0, 0.635, 1.0)  # places, which are always tried with a rule's usual parameters
 _NUISANCE_PLACES = np.linspace(0, 1, 33)
+_LITTLE_NOISE = _NUISANCE_PLACES[0]
 _CELLS_A_PASS = 4_000_000
 
 
@@ -98,20 +99,17 @@ class _OwnSearch:
 
     def run(self, usual: Floats, most_cells: float) -> None:
         count = int(min(_A_ROUND * self._sides, most_cells / self._size))
-        random = np.random.default_rng(0)
-        self._try_settings(usual)
-        for _ in range(self._sides, len(self._points)):  # each depends on the other
-            self._try_nuisance()
-        if count < 2:
-            return
-        screens = np.hsplit(even_points(self._sides, _SCREENS * count), _SCREENS)
-        for round in tracked(range(_SCREENS + _CLOUDS)):
-            if round < _SCREENS:
+        random, screens = np.random.default_rng(0), [usual, usual]
+        if count > 1:
+            halves = np.hsplit(even_points(self._sides, 2 * count), 2)
+            screens = [np.hstack([usual, half]) for half in halves]
+        for round in tracked(range(len(screens) + (_CLOUDS if count > 1 else 0))):
+            if round < len(screens):
                 places = screens[round]
             else:
                 best = np.unique(self._points[: self._sides, self.loss.sizes > 0], axis=1)
                 around = best[:, np.resize(random.permutation(best.shape[1]), count)]
-                places = random.normal(around, 0.1 * 0.5 ** (round - _SCREENS)).clip(0, 1)
+                places = random.normal(around, 0.1 * 0.5 ** (round - len(screens))).clip(0, 1)
             self._try_settings(places)
             self._try_nuisance()
 
@@ -132,14 +130,22 @@ class _OwnSearch:
             values[-1] = 0.0
             batches = zip(self.loss.batches, self._cells, strict=True)
             play = np.vstack([loss.predicted(own, values)[cells] for own, cells in batches])
-            heights = self._by_unit(self._logs(play, self._points[..., None]))
-            self._tried.append((some, heights))
-            picks, gains = heights.argmax(axis=1), heights.max(axis=1) > self._highest
-            self._points[: self._sides, gains] = some[:, picks[gains]]
-            self._highest = np.maximum(self._highest, heights.max(axis=1))
-            picked = play[np.arange(len(play)), picks[self._units]]
-            self._play = np.where(gains[self._units], picked, self._play)
+            # Noise and a setting can make up for each other, and a noise of 1 hides every gain.
+            quiet = self._points.copy()
+            quiet[-1] = _LITTLE_NOISE
+            heights = [self._keep_best(some, play, own) for own in (self._points.copy(), quiet)]
+            self._tried.append((some, np.maximum(*heights)))
             checkpoint()
+
+    def _keep_best(self, places: Floats, play: Floats, points: Floats) -> Floats:
+        """The log-likelihoods (units, settings) of that play, with the nuisance of `points`."""
+        heights = self._by_unit(self._logs(play, points[..., None]))
+        picks, gains = heights.argmax(axis=1), heights.max(axis=1) > self._highest
+        points[: self._sides] = places[:, picks]
+        self._points[:, gains], self._highest[gains] = points[:, gains], heights.max(axis=1)[gains]
+        picked = play[np.arange(len(play)), picks[self._units]]
+        self._play = np.where(gains[self._units], picked, self._play)
+        return heights
 
     def _try_nuisance(self) -> None:
         for side in range(self._sides, len(self._points)):

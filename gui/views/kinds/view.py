@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from core.data.experiment import is_synthetic
 from core.errors import listed
@@ -95,11 +95,13 @@ class KindsView(ExperimentView):
         self.no_replay = ShortLabel("small")
         self.shares, self.sizes, self.estimates = TablePanel(), TablePanel(), TablePanel()
         self.own, self.own_status = TablePanel(), label("", "muted", True)
+        for long in (self.estimates, self.own):  # or its rows would take the chart's room
+            long.cells.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._shown = {
             "shares": vertical(self.shares, self.sizes, None),
-            "estimates": vertical(self.estimates, None),
+            "estimates": self.estimates,
             "subject": self.person,
-            "own": vertical(self.own_status, self.own, None),
+            "own": vertical(self.own_status, (self.own, 1)),
         }
         self._stack = one_at_a_time(*self._shown.values())
         self._stack.setSizePolicy(self.chart.sizePolicy())  # so that no page moves the chart

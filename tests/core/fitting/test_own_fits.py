@@ -31,6 +31,12 @@ def test_subjects_own_steps_are_near_their_true_one():
     assert np.mean([step.low <= 0.04 <= step.high for step in steps]) >= 0.75
 
 
+def test_a_step_is_found_where_the_usual_one_predicts_worse_than_an_even_guess():
+    design = replace(STEPPING, settings=(("step", 0.1),), periods=7)
+    fits = own_fits(replace(study_of(design, 0), anchor="off"), [design.rule]).values()
+    assert np.mean([0.05 < fit.estimates[0].value < 0.2 for (fit,) in fits]) >= 0.9
+
+
 @pytest.mark.parametrize("plays", [1, 20])
 def test_the_likelihood_is_near_that_of_a_search_for_one_subject(plays):
     design = Design("replicator", groups=1, subjects=1, periods=12, plays=plays)
