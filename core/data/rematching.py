@@ -20,6 +20,7 @@ _SESSIONS = (f"(id)?sess(ion)?{_ID}|date", f"(match(ing)?group|ugroup|section|co
 _SUPERGAME = f"(supergame|block|sequence|part|game){_ID}"
 _MISTYPED = 0.1  # the share of labels that may be in two groups at once, and still name one person
 _TAKING_PART = 0.75  # the least share of the subjects that play a supergame
+_MANY_ENTRIES = 20  # too many for returns from an absence to look like moves by chance
 
 
 def rematching_doubts(records: Records) -> Iterator[Doubt]:
@@ -48,6 +49,8 @@ def rematching_doubts(records: Records) -> Iterator[Doubt]:
             mend = _mend(records, after, sessions, supergame)
             yield _doubt(records, int(before[at]), int(after[at]), mend)
             return
+    if len(entries := _entries_in_pooled_sessions(place, person, records.group.codes, period)):
+        yield _pooled_doubt(records, int(entries.min()))
 
 
 def _titled(records: Records, pattern: str) -> list[str]:
@@ -66,6 +69,13 @@ def _varies(keys: Ints, values: Ints) -> Bools:
     """For each row, whether the rows of its key have several values."""
     differs = values != values[first_rows(keys)][keys]
     return np.asarray(np.bincount(keys, differs)[keys] > 0)
+
+
+def _least(keys: Ints, values: Ints) -> Ints:
+    """For each key."""
+    least = np.full(keys.max() + 1, values.max())
+    np.minimum.at(least, keys, values)
+    return least
 
 
 def _holds_lasting_groups(match: Ints, group: Ints, person: Ints, period: Ints) -> bool:
@@ -100,14 +110,43 @@ def _moves(place: Ints, person: Ints, group: Ints, time: Ints) -> tuple[Ints, In
         return before[moved], after[moved]
     # A whole group that follows another may be new people, with the periods counted on.
     own = ranks(place, group)
-    start, end = np.full(own.max() + 1, time.max()), np.zeros(own.max() + 1, dtype=np.intp)
-    np.minimum.at(start, own, time)
-    np.maximum.at(end, own, time)
+    start, end = _least(own, time), -_least(own, -time)
     old, new, step = own[before], own[after], ranks(time[before], time[after])
     moved &= (
         (start[new] <= end[old]) | _varies(ranks(step, old), new) | _varies(ranks(step, new), old)
     )
     return before[moved], after[moved]
+
+
+def _entries_in_pooled_sessions(place: Ints, person: Ints, group: Ints, period: Ints) -> Ints:
+    """Rows in which a label that several people share enters a group, as it leaves another.
+
+    If subjects only came back from an absence, their label would then be in more groups.
+    """
+    turn = ranks(person, period)
+    rows = first_rows(ranks(turn, group))
+    place, person, group, period, turn = (own[rows] for own in (place, person, group, period, turn))
+    follows = (turn > 0) & (person[first_rows(turn)][turn - 1] == person)
+    groups_at_once = np.bincount(turn)
+    rises = follows & (groups_at_once[turn] > groups_at_once[turn - 1])
+    own, keys = ranks(place, group), turn * (group.max() + 1) + group
+    enters = follows & (period > _least(own, period)[own]) & ~np.isin(keys - group.max() - 1, keys)
+    enters &= groups_at_once[turn] > 1
+    is_pooled = (np.bincount(place, enters) >= _MANY_ENTRIES) & (np.bincount(place, rises) == 0)
+    return np.asarray(rows[enters & is_pooled[place]])
+
+
+def _pooled_doubt(records: Records, row: int) -> Doubt:
+    group, subject = _title(records, "group"), _title(records, "subject")
+    return Doubt(
+        "opponents",
+        "Subjects seem to move between groups, and are read as other people in each.",
+        f"{records.place(row)}: subjects move between groups, as {quoted(records.subject[row])} "
+        f'does into {quoted(records.group[row])}. So "{group}" says who met, and several sessions '
+        "seem to share their subjects' labels. Import it with the column that tells them apart: "
+        f"convert --column group=SESSION {shlex.quote(f'match={group}')}. If they are other people "
+        f"in each group, choose {group}+{subject} as the subject.",
+    )
 
 
 def _doubt(records: Records, before: int, after: int, mend: str) -> Doubt:

@@ -116,6 +116,17 @@ def test_a_partners_treatment_keeps_its_groups(saved, capsys):
     assert shapes(both) == [(12, 12, 72)] + [(12, 2, 12)] * 6
 
 
+def test_sessions_under_an_unknown_title_are_asked_for(saved):
+    second = session(1, periods=8).assign(Sitzung=2, Group=lambda r: r.Group + 6)
+    second = pd.concat([second, session(2).assign(Sitzung=3, Group=lambda r: r.Group + 12)])
+    (path,) = saved(pd.concat([STRANGERS.assign(Sitzung=1), second]))
+    with pytest.raises(InputError, match="group=SESSION"):
+        load_experiment([path], GAME)
+    main(["convert", str(path), "--column", "group=Sitzung", "match=group", "--output", "new.csv"])
+    mended = load_experiment([path.with_name("new.csv")], GAME)
+    assert shapes(mended) == [(12, 12, 72), (8, 12, 48), (12, 12, 72)]
+
+
 INDEPENDENT = {
     "partners": PARTNERS,
     "each group numbers its own": own_numbers(),
