@@ -20,6 +20,7 @@ from core.errors import listed, quoted
 
 Payoffs = Literal["checked", "implied", "other-units"]
 _MOST_LISTED, _MOST_NAMED, _MOST_CHANGES, _MOST_GAMES = 200, 3, 40, 12
+_LONGEST_NOTE = 400  # letters, or the dialog would outgrow a small screen
 _NOTE = "Payoff column "  # begins every note of the check
 _OTHER_UNITS = "--payoffs other-units if the column is in other units"
 _NO_INTERACTION = (
@@ -66,7 +67,8 @@ def check_payoffs(
     if payoffs == "implied" and differ.implied:
         taken = "its payoffs were taken when it was opened, and the game's where it has none"
         experiment = replace(experiment, games=tuple(check.verdict.implied_games().items()))
-        note = check.note(f"{taken}: {_some(differ.implied)}")
+        changes = _some(differ.implied)
+        note = check.note(f"{taken}: {changes}" if len(changes) <= _LONGEST_NOTE else f"{taken}.")
     elif title == PAYOFF or trust_guess or payoffs == "implied":
         raise differ
     else:

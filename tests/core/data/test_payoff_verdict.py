@@ -104,6 +104,12 @@ def test_a_symmetric_game_is_told_once_and_whole(refusal):
     assert "faulty" not in differ.finding
 
 
+def test_the_note_on_many_implied_games_stays_short(opened):
+    data = opened(lambda name, _, payoff: payoff + int(name), "implied", treatments="123456")
+    assert [game.payoff_table[0, 0] for _, game in data.games] == [4, 5, 6, 7, 8, 9]
+    assert len(data.notes[0]) < 200
+
+
 def test_a_column_that_ignores_the_other_player_is_doubted(refusal):
     assert (
         "may be faulty" in refusal(lambda _, period, payoff: 3 if payoff in (3, 0) else 5).finding
