@@ -76,6 +76,7 @@ def set_with_alike(training: Training, taken: Solution, alike: Pairs) -> ModelSe
     ]
     logs = -np.array([table[training.rows, at] for table, at in zip(tables, picks, strict=True)]).T
     # A model that has more parameters fits better by luck, and pays for them as in BIC.
+    # A subset pays once, or a mix of two alike rules would lose to either of them.
     sides = np.array([len(own[0].loss.dimensions) for own in training.searches])
     extra = sides - np.where(linked, sides, sides.max()).min(axis=1)
     shares = mean_shares(logs, taken.shares, linked, extra * log(len(training.rows)) / 2)
@@ -89,8 +90,8 @@ def set_with_alike(training: Training, taken: Solution, alike: Pairs) -> ModelSe
 def mean_shares(logs: Floats, shares: Floats, linked: Bools, costs: Floats) -> Floats:
     """The posterior mean, from log-likelihoods (subjects, models). Linked models keep their total.
 
-    Beforehand each subset of them is as likely as any other, but for its models' `costs` in
-    log-likelihood, and so is each division among it.
+    Beforehand each subset of them is as likely as any other, but for the highest of its models'
+    `costs` in log-likelihood, and so is each division among it.
     """
     random = np.random.default_rng(0)
     parts = random.exponential(size=(_DRAWS, len(shares)))
@@ -104,7 +105,7 @@ def mean_shares(logs: Floats, shares: Floats, linked: Bools, costs: Floats) -> F
     logs = np.where(totals > 0, logs, -np.inf)
     likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
     heights = sum(np.log(drawn @ own + np.finfo(float).tiny) for own in likelihoods)
-    heights -= (drawn > 0) @ costs
+    heights -= np.where(drawn > 0, costs, 0.0).max(axis=1)
     odds = np.exp(heights - np.max(heights))
     mean: Floats = odds @ drawn / odds.sum()
     return mean
