@@ -28,7 +28,7 @@ ONLY_PEOPLE = "Only people's choices are scored, not those of bots or default mo
 
 @dataclass(frozen=True)
 class Doubt:
-    about: Literal["small counts", "letter case", "missing player", "chance", "opponents"]
+    about: Literal["small counts", "letter case", "missing player", "chance", "opponents", "groups"]
     note: str  # what was assumed
     question: str  # the refusal of a file that is opened
     treatment: str = ""  # if it is about only one

@@ -139,7 +139,7 @@ def _entries_in_pooled_sessions(place: Ints, person: Ints, group: Ints, period: 
 def _pooled_doubt(records: Records, row: int) -> Doubt:
     group, subject = _title(records, "group"), _title(records, "subject")
     return Doubt(
-        "opponents",
+        "groups",
         "Subjects seem to move between groups, and are read as other people in each.",
         f"{records.place(row)}: subjects move between groups, as {quoted(records.subject[row])} "
         f'does into {quoted(records.group[row])}. So "{group}" says who met, and several sessions '
@@ -153,7 +153,7 @@ def _doubt(records: Records, before: int, after: int, mend: str) -> Doubt:
     subject = quoted(records.subject[after])
     old, new = quoted(records.group[before]), quoted(records.group[after])
     return Doubt(
-        "opponents",
+        "groups",
         f"Subjects move between groups, and are read as other people in each: {subject} goes from "
         f"group {old} to {new}. If a group is those who met, import the file with it as the match.",
         f"{records.place(after)}: subjects move between groups, as {subject} does from {old} to "

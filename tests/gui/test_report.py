@@ -48,9 +48,9 @@ def test_the_report_is_whole_self_contained_and_ranks_nothing_twice(loaded, tmp_
     wait_until_idle(loaded)
     ranked = []
 
-    def counting(study):
+    def counting(study, kinds):
         ranked.append(study.treatment)
-        return rank_models(study)
+        return rank_models(study, kinds=kinds)
 
     monkeypatch.setattr(report_fits, "rank_models", counting)
     loaded.exports.save_report(tmp_path / "report.html")

@@ -21,8 +21,7 @@ from core.data.formats.lab_files import FILE, column_of, title_in
 from core.data.identifying import identifies
 from core.data.labels import merged, number, plain, row_keys
 from core.data.mapping.choice_columns import check_player_fields, unfolded
-from core.data.mapping.filters import in_words, left_out_by, no_row_error
-from core.data.mapping.filters import passing as passing
+from core.data.mapping.filters import in_words, left_out_by, no_row_error, passing
 from core.data.mapping.mapping import PARTNER, Mapping, mapping_text, meaning_of
 from core.data.mapping.missing import MISSING, is_missing
 from core.data.mapping.payoff_columns import (

@@ -12,7 +12,8 @@ from core.data.columns import ranks, rows_of
 from core.data.experiment import WHO
 from core.data.formats.lab_files import FILE, LabFile, column_of, is_from_ztree
 from core.data.mapping.choice_proposal import ChoiceFinder
-from core.data.mapping.conversion import is_from_web_form, is_reshuffled, pair_up, passing
+from core.data.mapping.conversion import is_from_web_form, is_reshuffled, pair_up
+from core.data.mapping.filters import passing
 from core.data.mapping.mapping import PARTNER, Filter, Mapping, player_field
 from core.data.mapping.payoff_columns import with_likely_payoffs
 from core.data.mapping.players import names_in_fields
@@ -43,7 +44,7 @@ _NAMES = {
     "subject": (
         "uid|participantcode",
         f"(id)?(subject|subj|participant){_ID}",
-        "id|playerid|person",
+        "id|playerid|person|responseid",
         "(your)?email(address|adresse)?|username",
     ),
     "role": ("(player)?role", "(player)?type", _SEAT_NAMES, f"{_ASKING}(player|role).*"),
@@ -194,6 +195,10 @@ class _ColumnFinder:
         if not asked & {"match", PARTNER}:
             partner = next(filter(self._is_partner, self._free(PARTNER)), None)
             match = self._free("match")[:1]
+            if match and not stays:  # matches may be numbered within each such group
+                met = (*found["treatment"], *found["group"], *found["period"], *match)
+                is_within = self._count(*met) < self._count(*met, *group) < len(self.table.lines)
+                match = (*group, *match) if is_within else match
             found[PARTNER] = (partner,) if partner and not match else ()
             found["match"] = () if found[PARTNER] else match or self._free("group")[:1]
         return found

@@ -18,7 +18,7 @@ def read(path, rows, titles=TITLES):
         frame.to_excel(path, index=False)
     else:
         frame.to_csv(path, index=False, sep="\t" if path.suffix == ".tsv" else ",")
-    return convert(path, game="prisoners-dilemma", column={"subject": "ResponseId", "choice": "Q1"})
+    return convert(path, game="prisoners-dilemma", column={"choice": "Q1"})
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.xlsx"])

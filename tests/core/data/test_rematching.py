@@ -105,8 +105,8 @@ def test_the_window_imports_and_a_command_names_the_line_that_mends(saved, capsy
     with pytest.raises(ImportWanted, match="move between groups"):
         open_files(Scenario.of(GAME), paths)
     assert shapes(load_experiment([mended(paths, capsys)], GAME)) == [(12, 12, 72)] * groups
-    if proposed := complete(Draft(tuple(paths), GAME)).imported.experiment:
-        assert shapes(proposed) == [(12, 12, 72)] * groups
+    proposed = complete(Draft(tuple(paths), GAME)).imported.experiment
+    assert shapes(proposed) == [(12, 12, 72)] * groups
 
 
 def test_a_partners_treatment_keeps_its_groups(saved, capsys):
