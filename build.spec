@@ -25,7 +25,8 @@ analysis = Analysis(
         ("docs/*.png", "docs"),
         *collect_data_files("ziamath"),
         *collect_data_files("latex2mathml"),
-        *copy_metadata("latex2mathml"),  # it reads its own version
+        *copy_metadata("latex2mathml"),  # these two read their own version
+        *copy_metadata("odfdo"),
         *(
             (str(font / f"SourceSansPro-{face}.ttf"), "font_source_sans_pro/files")
             for face in faces

@@ -152,7 +152,7 @@ def _words(keyword: str, value: Any) -> Iterator[str]:
         yield from [option] if value else []
     elif isinstance(value, Mapping):
         for name, own in value.items():
-            if not (values := list(own) if _is_list(own) else [own]):
+            if not (values := list(own) if _is_list(own) else ["" if own is None else own]):
                 raise InputError(f"{keyword}: the list for {quoted(str(name))} is empty.")
             if keyword == "column":  # where a repeat would only replace the one before
                 values = ["+".join(map(_text, values))]

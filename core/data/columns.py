@@ -50,6 +50,11 @@ def ranks(*parts: Ints) -> Ints:
     return keys
 
 
+def count_of(*parts: Ints) -> int:
+    """How many distinct combinations the rows have."""
+    return int(ranks(*parts).max(initial=-1)) + 1
+
+
 def first_rows(keys: Ints) -> Ints:
     """The first row of each rank."""
     return np.unique(keys, return_index=True)[1]

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.data.payoff_titles import is_earnings
 from core.data.sheet import Column, Origin, Sheet
 from core.data.treatment_games import TreatmentGames
 from core.errors import InputError
@@ -211,11 +212,6 @@ def numbered_subjects(game: ActionSets, slots: int) -> tuple[tuple[str, ...], ..
     """Names for made-up subjects, who each keep one role."""
     starts = range(0, len(game.players) * slots, slots)
     return tuple(tuple(str(start + slot + 1) for slot in range(slots)) for start in starts)
-
-
-def is_earnings(title: str) -> bool:
-    """Of a factor, whether or not it is checked against the game."""
-    return any(word in title for word in ("payoff", "profit", "earning"))
 
 
 def is_synthetic(treatment: str) -> bool:

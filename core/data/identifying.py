@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import digits
 
 import numpy as np
 
 from core.arrays import Ints
-from core.data.columns import first_rows, ranks
+from core.data.columns import count_of, first_rows, ranks
 from core.data.experiment import MAX_FACTOR_LEVELS
 from core.data.labels import merged, number, plain, spelling
 from core.data.sheet import Column
+from core.rules.registry import RULES
 
 # Whole words of a title. Most of these matter only where several subjects share a value.
 _TITLES = (
@@ -21,15 +23,16 @@ _TITLES = (
     r"dob|birth ?(day|date)|date ?of ?birth|geburts(tag|datum)",
     r"\w*(iban|paypal|venmo)|bic|blz|bank ?(account\w*|verbindung|leitzahl)|sort ?code",
     r"(account|konto|card|routing) ?(id|nr|no|number|nummer|holder|inhaber)",
-    r"(student|matr\w*|passport|steuer) ?(id|nr|no|number|nummer)|matrikel\w*|ssn",
+    r"(student|matr(iculation)?|passport|steuer) ?(id|nr|no|number|nummer)|matrikel\w*|ssn",
     r"\w*(mturk|prolific)\w*|(worker|assignment|response) ?id|external ?(data ?)?reference",
     r"(client|remote)?ip(addr)?",
 )
 _TITLE = re.compile(rf"\b(participant|player|subject|student|your)?({'|'.join(_TITLES)})\b")
-_NAME_TITLE = re.compile(r"name\b")
-_NAMED_THINGS = re.compile(
-    r"\b(treat|cond|sess|config|app|page|file|game|spiel|task|stage|role|type|group|gruppe|team"
-    r"|action|choice|strateg|lab(?!el)|countr|universit)"
+# Things have names too, so the title must say whose it is, or nothing else.
+_NAME_TITLE = re.compile(
+    r"^name( first| last)?$|\b(your|my|ihr|dein|participant|player|subject|student|partner|opponent"
+    r"|user|nick|real|family|given|middle|answer|client|vars|vor|nach|familien|teilnehmer|benutzer"
+    r"|vollständiger) ?name\b"
 )
 _TEXT_TITLES = re.compile("comment|remark|note|chat|message|feedback|expla|reason|why|freetext")
 _FLAGS = {"", "0", "1", "yes", "no", "true", "false", "na"}  # "mturk" may be a mere factor
@@ -83,7 +86,7 @@ def is_personal_title(title: str) -> bool:
     # A title may be joined of several, and may begin with an oTree app's name.
     for part in re.split(r"\+|, ", title.casefold()):
         words = " ".join(re.findall(r"[^\W\d_]+", part.rpartition(".player.")[2]))
-        if _TITLE.search(words) or (_NAME_TITLE.search(words) and not _NAMED_THINGS.search(words)):
+        if _TITLE.search(words) or _NAME_TITLE.search(words):
             return True
     return False
 
@@ -95,12 +98,15 @@ def is_name(label: str) -> bool:
 
 def are_names(labels: Sequence[str]) -> bool:
     """Of the subjects' labels: names, user names such as kim.lee7, or students' numbers."""
-    is_long_number = [label.isdecimal() and len(label) >= 7 for label in labels]
+    numbers = {int(label) for label in labels if label.isdecimal() and 7 <= len(label) < 30}
+    # Numbers that follow each other are a session's date with a seat.
+    students = 0 if 2 * sum(own + 1 in numbers for own in numbers) > len(numbers) else len(numbers)
     if all(map(_OTREE_CODE.fullmatch, labels)) and not all(map(is_name, labels)):
-        return all(is_long_number)
-    stems = {"".join(re.findall(r"[^\W\d_]{3,}", label)) for label in labels} - {""}
+        return students == len(labels)
+    # A random code has digits among its letters, and a user name only at its end.
+    stems = {stem for label in labels if is_name(stem := label.rstrip(digits)) and len(stem) > 2}
     are_user_names = len(stems) >= _FEWEST_PEOPLE and 2 * len(stems) > len(labels)
-    return are_user_names or 2 * (sum(map(is_name, labels)) + sum(is_long_number)) >= len(labels)
+    return are_user_names or 2 * (sum(map(is_name, labels)) + students) >= len(labels)
 
 
 def is_personal_value(title: str, text: str) -> bool:
@@ -130,12 +136,12 @@ def has_own_words(title: str, column: Column, subjects: Subjects) -> bool:
 
 
 def _is_telling(text: str) -> bool:
-    """Words, a date or a long string of digits. Not an age, a score or a round sum of money."""
+    """Words, a date or a long string of digits. Not an age, a score, a round sum or a rule."""
     if number(text) is None:
         is_text = has_word(text) or _DATE_OR_DIGITS.search(text)
-        return bool(is_text) and spelling(text) not in _BLANKS
-    digits = plain(text)
-    return digits.isdecimal() and len(digits) >= 6 and not digits.endswith("00")
+        return bool(is_text) and spelling(text) not in _BLANKS and text not in RULES
+    whole = plain(text)
+    return whole.isdecimal() and len(whole) >= 6 and not whole.endswith("00")
 
 
 def singles_out(column: Column, subjects: Subjects) -> bool:
@@ -145,13 +151,13 @@ def singles_out(column: Column, subjects: Subjects) -> bool:
     column = merged([column])
     filled = column.where(spelling(label) not in _BLANKS for label in column.labels)
     codes, keys = column.codes[filled], subjects.keys[filled]
-    if _count(keys, codes) > 1.25 * _count(keys):  # a few may have typed it in two ways
+    if count_of(keys, codes) > 1.25 * count_of(keys):  # a few may have typed it in two ways
         return False
-    values, telling = _count(codes), np.array([_is_telling(label) for label in column.labels])
+    values, telling = count_of(codes), np.array([_is_telling(label) for label in column.labels])
     for owners, fewest in ((keys, _FEWEST_PEOPLE), (subjects.labels[filled], _FEWEST_LABELS)):
         own = int(telling[np.flatnonzero(_holders(codes, owners) == 1)].sum())
         # A field of study has many rare values too, but most subjects are in the common ones.
-        is_no_factor = 2 * values > _count(owners) or values > MAX_FACTOR_LEVELS
+        is_no_factor = 2 * values > count_of(owners) or values > MAX_FACTOR_LEVELS
         if own >= fewest and 2 * own > values and is_no_factor:
             return True
     return False
@@ -160,7 +166,3 @@ def singles_out(column: Column, subjects: Subjects) -> bool:
 def _holders(codes: Ints, owners: Ints) -> Ints:
     """For each code, how many owners have it."""
     return np.bincount(codes[first_rows(ranks(codes, owners))])
-
-
-def _count(*parts: Ints) -> int:
-    return int(ranks(*parts).max(initial=-1)) + 1

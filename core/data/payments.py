@@ -35,11 +35,12 @@ class Payments:
         return bool(self._paid_periods.max(initial=0) == 1 < self._periods.max(initial=0))
 
     @property
-    def never_change(self) -> bool:
-        """Whether each subject has one amount in all of several periods."""
-        paid = self._paid[self._rows]
-        is_first = paid == paid[first_rows(self._subject)][self._subject]
-        return bool(is_first.all() and self._periods.max(initial=0) > 2)
+    def never_fall(self) -> bool:
+        """Whether, over several periods, each subject's amount stays or grows, as a total does."""
+        order = np.lexsort((self._period, self._subject))
+        falls = np.diff(self._paid[self._rows[order]]) < 0
+        is_own = np.diff(self._subject[order]) == 0
+        return bool(not (falls & is_own).any() and self._periods.max(initial=0) > 2)
 
     def surely_unpaid(self) -> Ints:
         """The rows beside the one paid period, or of a player who never has anything else."""

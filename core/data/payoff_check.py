@@ -128,7 +128,7 @@ class _Check:
         count, unpaid = len(self.verdict.found.rows), self.verdict.unpaid
         why = "it is 0 in unpaid rows" if unpaid else "no row of it has a whole match"
         if any(each.is_total for each in self.verdict.treatments.values()):
-            why = "it never changes for a subject, like a total"
+            why = "it never falls for a subject, like a total"
         if not count:
             return self.note(f"{why}, so it was not checked.")
         rest = f" Another {unpaid:,} were not checked, since {why}." if unpaid else ""

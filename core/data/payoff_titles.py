@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from core.data.sheet import Column
+from core.data.sheet import Column, letters_of
 
 PAYOFF = "payoff"
 IN_OTHER_UNITS = f"{PAYOFF} in other units"
@@ -20,8 +20,9 @@ _UNIT = "(in)?(ecus?|points|tokens|taler|cents?|eur|euros?|usd)"
 _AFTER = f"((this|per|in)?{_PERIOD})?(earned)?({_UNIT})?"
 
 
-def letters_of(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.casefold())
+def is_earnings(title: str) -> bool:
+    """Of a period or in total, whether or not it is checked against the game."""
+    return bool(re.search("|".join(_WORDS), letters_of(title)))
 
 
 def likely_payoffs(columns: Mapping[str, Column]) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.data.experiment import Experiment
-from core.data.implied_payoffs import implied_game
+from core.data.implied_payoffs import implied_game, is_interactive
 from core.data.payments import Payments
 from core.data.recorded_payoffs import Compared, RecordedPayoffs
 from core.game.kinds import AnyGame, as_any_game
@@ -89,6 +89,8 @@ class Verdict:
             slack = np.full_like(slack, 1e-6 * abs(paid).max())
         points = len(np.unique(expected.round(9)))
         lines = []
+        if not np.ptp(paid):
+            return None
         if points > 1:
             lines += [
                 (expected @ paid / (expected @ expected), 0.0),
@@ -112,8 +114,7 @@ def _of_periods(whole: TreatmentVerdict) -> TreatmentVerdict:
     if payments.pays_once:  # which is often booked in the last period, whichever was drawn
         is_own = rest.agrees or (not payments.pays_other_periods(whole.found) and rest.implied)
         return rest if is_own else rest.without(rest.found.rows)
-    if rest.implied:
-        return rest
-    if payments.never_change:
+    # A treatment's parameter would imply a game in which everything pays the same.
+    if payments.never_fall and not (rest.agrees or (rest.implied and is_interactive(rest.implied))):
         return replace(rest.without(rest.found.rows), is_total=True)
-    return rest.without(payments.perhaps_unpaid())
+    return rest if rest.implied else rest.without(payments.perhaps_unpaid())

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.data.chance import CHANCE
 from core.data.columns import ranks, relabelled, whole_column
-from core.data.experiment import SYNTHETIC, WHO, is_earnings
+from core.data.experiment import SYNTHETIC, WHO
 from core.data.identifying import (
     Subjects,
     are_names,
@@ -18,8 +18,9 @@ from core.data.identifying import (
     identifies,
     singles_out,
 )
-from core.data.labels import merged, row_keys, spelling
+from core.data.labels import merged, number, row_keys, spelling
 from core.data.opponents import OTHERS
+from core.data.payoff_titles import is_earnings
 from core.data.sheet import FIELDS, Column, Sheet
 from core.errors import listed, quoted
 
@@ -45,10 +46,12 @@ def subjects_of(tables: Sequence[Sheet]) -> Subjects:
 
 def personal_titles(columns: dict[str, Column], subjects: Subjects) -> list[str]:
     """With those of columns that repeat most of a personal one, as the opponent's name does."""
-    # Earnings too may be long numbers that no two subjects share.
-    own = [
-        t for t, column in columns.items() if not is_earnings(t) and singles_out(column, subjects)
-    ]
+
+    def is_money(title: str) -> bool:
+        """Earnings too may be long numbers that no two subjects share."""
+        return is_earnings(title) and None not in map(number, filter(None, columns[title].labels))
+
+    own = [t for t, column in columns.items() if not is_money(t) and singles_out(column, subjects)]
     known = [set(filter(has_word, _parts(columns[title]))) for title in own]
 
     def repeats(column: Column) -> bool:

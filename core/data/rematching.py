@@ -10,9 +10,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.arrays import Bools, Ints
-from core.data.columns import first_rows, ranks, whole_column
+from core.data.columns import count_of, first_rows, ranks, whole_column
 from core.data.experiment import Doubt
+from core.data.labels import number
 from core.data.records import Records
+from core.data.sheet import letters_of
 from core.errors import quoted
 
 _ID = "(id|nr|no|num|number|code)?"
@@ -31,10 +33,13 @@ def rematching_doubts(records: Records) -> Iterator[Doubt]:
         sessions.insert(0, "file")
     place = ranks(records.treatment.codes, *(records.factors[title].codes for title in sessions))
     person = ranks(place, records.subject.codes)
-    if _count(person, records.group.codes) == _count(person):
+    if count_of(person, records.group.codes) == count_of(person):
         return
     period = ranks(records.period)
-    outer = {title: records.factors[title].codes for title in _titled(records, _SUPERGAME)}
+    titled = {title: records.factors[title] for title in _titled(records, _SUPERGAME)}
+    outer = {
+        title: own.codes for title, own in titled.items() if None not in map(number, own.labels)
+    }
     if _holds_lasting_groups(records.match.codes, records.group.codes, person, period):
         outer["match"] = records.match.codes
     clocks = {"": period} | {
@@ -57,12 +62,8 @@ def _titled(records: Records, pattern: str) -> list[str]:
     return [
         title
         for title, column in records.factors.items()
-        if re.fullmatch(pattern, re.sub(r"[\W_]", "", title)) and all(column.labels)
+        if re.fullmatch(pattern, letters_of(title)) and all(column.labels)
     ]
-
-
-def _count(*parts: Ints) -> int:
-    return int(ranks(*parts).max()) + 1
 
 
 def _varies(keys: Ints, values: Ints) -> Bools:
@@ -91,7 +92,7 @@ def _is_supergame(codes: Ints, place: Ints, person: Ints, period: Ints) -> bool:
         return False
     each = np.bincount(place[first_rows(ranks(place, codes))])
     people = np.bincount(place[first_rows(person)])
-    return bool(_count(person, codes) >= _TAKING_PART * (each @ people))
+    return bool(count_of(person, codes) >= _TAKING_PART * (each @ people))
 
 
 def _moves(place: Ints, person: Ints, group: Ints, time: Ints) -> tuple[Ints, Ints]:

@@ -1,5 +1,6 @@
 """A file's cells as columns of text, with the line that each row came from."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -100,6 +101,11 @@ def reading(path: Path, name: str, kind: str) -> Iterator[None]:
     except Exception as error:  # a damaged file fails anywhere inside the libraries
         cause = " ".join(str(error).split())[:160].rstrip(".") or type(error).__name__
         raise InputError(f"{name}: cannot be read as {kind}: {cause}.") from None
+
+
+def letters_of(title: str) -> str:
+    """With its digits, and in lower case: what titles are recognised by."""
+    return re.sub(r"[\W_]", "", title.casefold())
 
 
 def check_size(size: int, name: str) -> None:

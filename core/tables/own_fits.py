@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from core.data.experiment import is_synthetic
+from core.errors import InputError
 from core.fitting.mixture.own_fits import own_fits
 from core.fitting.mixture.training import kind_titles
 from core.fitting.study import Study
@@ -18,7 +19,9 @@ NOTE = (
 
 
 def own_records(study: Study, models: Sequence[str]) -> Iterator[Record]:
-    for who, fits in own_fits(study, models).items():
+    if not (fitted := own_fits(study, models)):
+        raise InputError("Nobody has a second choice, and a first one cannot be predicted.")
+    for who, fits in fitted.items():
         for model, fit in zip(models, fits, strict=True):
             whose: Record = {"group": study.groups[who.group].label, "subject": who.name}
             whose["model"] = model

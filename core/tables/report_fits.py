@@ -9,7 +9,7 @@ from core.fitting.estimates import Fitted
 from core.fitting.exact import estimate
 from core.fitting.mixture.kinds import Mixture, find_kinds
 from core.fitting.mixture.training import usually_anchored
-from core.fitting.models import RIVALS, ranked_titles
+from core.fitting.models import MIXTURE, RIVALS, ranked_titles
 from core.fitting.ranking import Ranking, rank_models
 from core.fitting.study import Method, Study
 from core.jobs import last, stage, tracked
@@ -130,7 +130,7 @@ def _kinds(
 def _estimates(ranking: Ranking, commands: Commands) -> Part:
     fits: list[Fitted] = []
     problems = []
-    for scored in (scored for scored in ranking.scored if scored.model not in RIVALS):
+    for scored in (scored for scored in ranking.scored if scored.model not in (*RIVALS, MIXTURE)):
         try:
             with stage(len(fits) / _LEADING, (len(fits) + 1) / _LEADING):
                 fit = estimate(ranking.study, scored.model, "likelihood")

@@ -16,7 +16,7 @@ from core.data.mapping.meanings import action_named, actions_of, is_yes_or_no
 from core.data.mapping.missing import is_unreached
 from core.data.mapping.players import choice_titles, moves_before, names_in_fields, player_named
 from core.data.mapping.whole_match import is_alike_in_matches
-from core.data.sheet import Sheet
+from core.data.sheet import Sheet, letters_of
 from core.game.action_sets import InfoSet
 from core.game.symmetry import is_symmetric
 from core.game.tree import Game
@@ -116,7 +116,7 @@ class ChoiceFinder:
         others = ~self.rows[player]
         return [
             lambda title: others.any() and not self._texts(title, others),
-            lambda title: _word(self.game.player_names[player]) in _word(title),
+            lambda title: letters_of(self.game.player_names[player]) in letters_of(title),
             lambda title: word.search(title.casefold()),
         ]
 
@@ -144,13 +144,18 @@ class ChoiceFinder:
                 )
             )
             # Beside "reply", "other_reply" and "guessed_reply" are not the subject's own choices.
-            plain = [own for own in series if all(_word(own[0]) in _word(s[0]) for s in series)]
+            plain = [
+                own for own in series if all(letters_of(own[0]) in letters_of(s[0]) for s in series)
+            ]
             if titles_of_sets := self._likeliest(plain or series, player):
                 found[player] = titles_of_sets
         return found
 
     def _series(self, sets: Sequence[int], endings: Sequence[str]) -> Iterator[Titles]:
-        titles, ends = {_word(title): title for title in self.free}, list(map(_word, endings))
+        titles, ends = (
+            {letters_of(title): title for title in self.free},
+            list(map(letters_of, endings)),
+        )
         if not all(ends) or len(set(ends)) < len(ends):
             return
         for stem in (word.removesuffix(ends[0]) for word in titles if word.endswith(ends[0])):
@@ -199,10 +204,6 @@ class ChoiceFinder:
                 ]
                 found[field] = (fitting[0],) if len(fitting) == 1 else ()
         return found
-
-
-def _word(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.casefold())
 
 
 def _follow_one_another(game: Game, sets: Sequence[int]) -> bool:

@@ -34,12 +34,16 @@ from core.data.opponents import OTHER_CHOICE, OTHERS, other_roles
 from core.data.partners import listed_partners
 from core.data.payoff_titles import PAYOFF
 from core.data.records import read_column
-from core.data.sheet import FIELDS, Column, Origin, Sheet
+from core.data.sheet import FIELDS, Column, Origin, Sheet, letters_of
 from core.errors import InputError, listed, quoted
 from core.game.kinds import AnyGame
 from core.game.symmetry import is_symmetric
 
 _FORM_CLOCKS = ("timestamp", "zeitstempel", "horodateur", "marca temporal")  # first in an export
+_SAME_PEOPLE = (
+    "The same subjects are taken to play on through each {0}. If each has people of its own, "
+    "choose {0} as the group, and not as a part of the period."
+)
 _FOR_ALL_PLAYERS = "No role is chosen, so all of a row's choices are read as its subject's own."
 
 
@@ -69,6 +73,10 @@ def select_columns(source: Sheet, mapping: Mapping, game: AnyGame | None, alone:
     if not kept.all():
         notes.append(f"{kept.sum():,} of {len(kept):,} rows kept, where {in_words(filters)}.")
     chosen = {field: mapping.sources(field) for field in fields if mapping.sources(field)}
+    if len(period := chosen.get("period", ())) > 1 and any(
+        letters_of(title) == "group" for title in chosen.get("match", ())
+    ):
+        notes.insert(0, _SAME_PEOPLE.format(quoted(period[0])))
     if not alone:  # files that name no groups are separate sessions
         chosen.setdefault("group", (FILE,))
     columns, lines = dict[str, Column](), source.lines[kept]

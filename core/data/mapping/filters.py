@@ -40,7 +40,15 @@ def left_out_by(table: Sheet, filters: Sequence[Filter]) -> tuple[tuple[str, int
 
 
 def in_words(filters: Sequence[Filter]) -> str:
-    return listed([f"{f.column} is {'' if f.keep else 'not '}{f.value}" for f in filters])
+    values: dict[tuple[str, bool], list[str]] = {}
+    for each in filters:
+        values.setdefault((each.column, each.keep), []).append(each.value)
+    return listed(
+        [
+            f"{column} is {'' if keep else 'not '}{listed(own, 'or')}"
+            for (column, keep), own in values.items()
+        ]
+    )
 
 
 def no_row_error(table: Sheet, mapping: Mapping) -> InputError:

@@ -18,7 +18,7 @@ from core.data.mapping.mapping import PARTNER, Filter, Mapping, player_field
 from core.data.mapping.payoff_columns import with_likely_payoffs
 from core.data.mapping.players import names_in_fields
 from core.data.opponents import OTHER_CHOICE, OTHERS, usable_columns
-from core.data.sheet import Sheet
+from core.data.sheet import Sheet, letters_of
 from core.errors import InputError
 from core.game.formula.game import NumberGame
 from core.game.formula.syntax import MAX, MIN, SUM
@@ -118,9 +118,7 @@ def _groups(file: LabFile, name: str, titles: tuple[str, ...]) -> set[str]:
 
 
 def _named(table: Sheet, *patterns: str) -> list[str]:
-    words = {
-        t: re.sub(r"[\W_]", "", t.casefold()) for t, c in table.columns.items() if any(c.labels)
-    }
+    words = {t: letters_of(t) for t, c in table.columns.items() if any(c.labels)}
     found = (t for pattern in patterns for t, word in words.items() if re.fullmatch(pattern, word))
     return list(dict.fromkeys(found))
 

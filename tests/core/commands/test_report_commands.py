@@ -188,6 +188,14 @@ def test_treatments_with_their_own_games(reproduced):
         assert untrue not in page.text
 
 
+def test_a_mixture_among_the_leading_models_has_no_estimates_there(reproduced, monkeypatch):
+    monkeypatch.setattr(report_fits, "_LEADING", 99)
+    scenario = imported(lab_file("lab.csv", lambda d: d.choice(("Cooperate", "Defect"))), DILEMMA)
+    scenario = scenario.with_view_settings("kinds", models=("reinforcement", "habit"))
+    page = reproduced(scenario.with_view_settings("fit", mixture=True))
+    assert "|Mixture of kinds|" in page.text.partition("|Estimates of the leading models|")[0]
+
+
 def test_a_game_that_was_edited_since_its_payoffs_were_checked(write, capsys):
     rows = [f"{t},{s},1,Cooperate,3" for t, s in product((1, 2), (1, 2))]
     path = write("\n".join(["period,subject,match,choice,payoff", *rows]))

@@ -10,6 +10,7 @@ from core.data.mapping.mapping import Filter, mapping_text
 from core.data.mapping.preview import Draft, complete
 from core.data.personal import without_personal
 from core.errors import InputError
+from core.rules.registry import RULES
 from core.scenario.file import work_bytes
 from core.scenario.lesson import Work
 from core.scenario.opening import open_files
@@ -62,6 +63,7 @@ def test_values_that_each_belong_to_one_subject_are_left_out(values):
         ["economics"] * 8 + ["law", "art", "physics", "music"],
         [f"pair {at // 2}" for at in range(12)],
         [f"2031-03-0{at // 4}" for at in range(12)],
+        list(RULES)[:12],
         range(18, 30),
         range(10231, 10243),
         range(150000, 270000, 10000),
@@ -70,6 +72,12 @@ def test_values_that_each_belong_to_one_subject_are_left_out(values):
 )
 def test_factors_and_scores_stay(values):
     assert not is_left_out(values)
+
+
+@pytest.mark.parametrize(("values", "stays"), [(range(128541, 128553), True), (NAMES, False)])
+def test_a_title_of_earnings_keeps_only_numbers(values, stays):
+    columns = {"subject": list(map(str, range(12))), "Gesamtgewinn": list(map(str, values))}
+    assert ("Gesamtgewinn" in without_personal([sheet_of("a.csv", columns)])[0][0].columns) == stays
 
 
 def test_types_that_go_with_a_number_in_each_group_stay():
@@ -135,6 +143,7 @@ def test_names_stay_out_of_a_row_for_each_match(write):
         (["Lab=Bon"], 'no row where Lab is Bon. The column has "Bonn" and "Köln".'),
         (["round=1", "Lab=Bon"], 'no row where Lab is Bon. The column has "Bonn" and "Köln".'),
         (["Lab=Köln", "id=1"], "no row where Lab is Köln and id is 1."),
+        (["Lab=Köln", "id=1", "id=2"], "no row where Lab is Köln and id is 1 or 2."),
         (["Q2=Ann"], "no row where Q2 is Ann."),
         (["Q3=Ann"], "no row where Q3 is Ann."),
     ],

@@ -59,6 +59,11 @@ def test_a_treatment_of_zeros_leaves_the_others_checked(opened):
     assert "48 were not checked" in data.notes[-1]
 
 
+@pytest.mark.parametrize("paid", [lambda *_: 3, lambda _, period, payoff: 10 * period + payoff])
+def test_a_parameter_or_a_running_total_is_not_checked(opened, paid):
+    assert "like a total, so it was not checked" in opened(paid).notes[-1]
+
+
 def test_a_total_in_every_row_is_not_checked(opened):
     totals = cycle((17, 9, 21, 14))  # the subjects come in turn
     assert "like a total, so it was not checked" in opened(lambda *_: next(totals)).notes[-1]

@@ -84,6 +84,8 @@ def test_a_usual_title_is_enough():
         ("gender", ("f", "m")),
         ("session.config.name", ("high", "low")),
         ("treatment name", ("high", "low")),
+        ("frame_name", ("Wall Street", "Community")),
+        ("matrix_id", ("1", "2")),
         ("mturk", ("0", "1")),
         ("feedback", ("full information", "full information")),
         ("trust", ("Most people can be trusted, I think",)),
@@ -101,7 +103,17 @@ def test_an_ordinary_factor_stays(title, cells):
     assert not stripped(title, *cells)
 
 
-@pytest.mark.parametrize("labels", [("1", "2"), ("A", "B"), ("S1", "S2"), ("k3j2h1ab", "abcdefgh")])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("1", "2"),
+        ("A", "B"),
+        ("S1", "S2"),
+        ("k3j2h1ab", "abcdefgh"),
+        ("FWPG9H", "FRMSLR", "QT7GP2", "ZZK3WA"),
+        [f"20170516{seat:02}" for seat in range(1, 9)],
+    ],
+)
 def test_labels_that_name_nobody_stay(labels):
     assert not without_personal([sheet_of("a.csv", {"subject": labels})])[1]
 

@@ -109,6 +109,11 @@ def test_the_window_imports_and_a_command_names_the_line_that_mends(saved, capsy
     assert shapes(proposed) == [(12, 12, 72)] * groups
 
 
+def test_the_dialog_says_that_it_takes_numbered_parts_for_the_same_people(saved):
+    notes = complete(Draft(tuple(saved(restarting("Block", True))), GAME)).imported.notes
+    assert any('If each has people of its own, choose "Block" as the group' in n for n in notes[:2])
+
+
 def test_a_partners_treatment_keeps_its_groups(saved, capsys):
     partners = PARTNERS.assign(Treatment="partners", Subject=[1, 2] * 72)
     paths = saved(pd.concat([partners, STRANGERS.assign(Treatment="random strangers")]))
@@ -139,6 +144,10 @@ INDEPENDENT = {
     ),
     "pairs of subjects 1 and 2, in numbered matches": PARTNERS.assign(
         Subject=[1, 2] * 72, Match=lambda r: r.Group + 6 * r.Period
+    ),
+    "sessions of partners, told apart by their sequence of games": pd.concat(
+        session(at, every=12).assign(Sequence=order, Group=lambda r, at=at: r.Group + 6 * at)
+        for at, order in enumerate(("AB", "BA"))
     ),
     "other partners in another treatment": pd.concat(
         session(at, every=12).assign(Treatment=at, Period=lambda r, at=at: r.Period + 12 * at)
