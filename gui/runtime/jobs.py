@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -21,6 +21,7 @@ T = TypeVar("T")
 _PROGRESS_MILLISECONDS = 50  # between looks at the progress and the partial results
 _FRAME_SECONDS = 0.04
 _LONGEST_WAIT_SECONDS = 0.25
+_SECONDS_AWAKE, _SECONDS_ASLEEP = 0.01, 0.0001
 
 
 class _Signals(QObject):
@@ -32,7 +33,7 @@ _signals = _Signals()  # not a runner's own, since a cancelled worker may outliv
 
 class _Worker:
     def __init__(self, work: Work[Any], previous: "_Worker | None") -> None:
-        self._work = work
+        self._work, self._woke = work, perf_counter()
         self.task: Task[Any] = Task(self._at_checkpoint)
         self.error: Exception | None = None
         self.has_result, self.has_ended = threading.Event(), threading.Event()
@@ -63,6 +64,11 @@ class _Worker:
             self.has_result.set()
         if not self.may_run.is_set():
             self.may_run.wait(_LONGEST_WAIT_SECONDS)  # the window may need a lock that it holds
+        # Small NumPy calls drop the interpreter's lock and take it back at once. Without a real
+        # sleep, they can keep it from the window for over a second.
+        if perf_counter() - self._woke > _SECONDS_AWAKE:
+            sleep(_SECONDS_ASLEEP)
+            self._woke = perf_counter()
 
 
 @dataclass(eq=False)
