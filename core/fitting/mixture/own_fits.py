@@ -33,7 +33,6 @@ _A_ROUND = 48  # settings, for each side of the model
 _CLOUDS = 3  # rounds around the subjects' best settings, after two over the whole cube
 _ANCHORS = (0.0, 0.635, 1.0)  # places, which are always tried with a rule's usual parameters
 _NUISANCE_PLACES = np.linspace(0, 1, 33)
-_LITTLE_NOISE = _NUISANCE_PLACES[0]
 _CELLS_A_PASS = 4_000_000
 
 
@@ -132,7 +131,7 @@ class _OwnSearch:
             play = np.vstack([loss.predicted(own, values)[cells] for own, cells in batches])
             # Noise and a setting can make up for each other, and a noise of 1 hides every gain.
             quiet = self._points.copy()
-            quiet[-1] = _LITTLE_NOISE
+            quiet[-1] = 0.0
             heights = [self._keep_best(some, play, own) for own in (self._points.copy(), quiet)]
             self._tried.append((some, np.maximum(*heights)))
             checkpoint()
